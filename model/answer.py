@@ -1,0 +1,127 @@
+"""What the assistant replies, and how the findings for several questions become one reply."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from model import phrases
+from model.scene import Box, Line
+
+Status = Literal["answered", "unsure", "declined"]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    text: str
+    box: Box
+    confidence: float
+    kind: Literal["text", "object"] = "text"
+
+    @classmethod
+    def of(cls, line: Line) -> "Evidence":
+        return cls(line.text, line.box, line.confidence)
+
+
+@dataclass(frozen=True)
+class Part:
+    question: str
+    text: str
+    status: Status
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    status: Status
+    source: str
+    evidence: tuple[Evidence, ...] = ()
+    parts: tuple[Part, ...] = ()
+    seconds: float = 0.0
+    value: str = ""
+    """The printed words at the heart of the answer, for spelling out."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "status": self.status,
+            "source": self.source,
+            "evidence": [
+                {
+                    "text": one.text,
+                    "box": [round(side, 4) for side in one.box],
+                    "confidence": round(one.confidence, 3),
+                    "kind": one.kind,
+                }
+                for one in self.evidence
+            ],
+            "seconds": round(self.seconds, 3),
+            "parts": [vars(part).copy() for part in self.parts],
+        }
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The grounded result for one question. `clause` has any hedge in it already."""
+
+    clause: str
+    status: Status
+    source: str = "ocr"
+    evidence: tuple[Evidence, ...] = ()
+    value: str = ""
+
+    def hedged(self, hedge: str) -> "Finding":
+        """The first hedge stands: one is enough to warn the listener."""
+        if self.status != "answered":
+            return self
+        return replace(self, clause=hedge.format(clause=self.clause), status="unsure")
+
+    def followed_by(self, text: str) -> "Finding":
+        return replace(self, clause=f"{phrases.sentence(self.clause)} {text}")
+
+    def by(self, source: str) -> "Finding":
+        return replace(self, source=source)
+
+
+def declined(text: str, source: str = "grounding") -> Finding:
+    return Finding(text, "declined", source)
+
+
+def cannot_read(thing: str) -> Finding:
+    return declined(phrases.CANNOT_READ.format(name=phrases.THINGS[thing][1]))
+
+
+def compose(asked: list[tuple[str, Finding]]) -> Answer:
+    """Sure findings come first, so that no hedge seems to cover them and none of them is lost."""
+    findings = [finding for _, finding in asked]
+
+    def clauses(status: Status) -> list[str]:
+        return list(dict.fromkeys(f.clause for f in findings if f.status == status))
+
+    sure, unsure = clauses("answered"), clauses("unsure")
+    refusals = [
+        phrases.CANNOT_ANSWER.format(question=question.rstrip("?. "))
+        if len(asked) > 1 and finding.clause in (phrases.CANNOT_TELL, phrases.NO_TEXT)
+        else finding.clause
+        for question, finding in asked
+        if finding.status == "declined"
+    ]
+    said = unsure.copy()
+    if sure:
+        said.insert(0, _one_clause(sure))
+    if refusals and sure and not unsure:
+        said.append(phrases.NOT_SURE_OF_REST)
+    statuses = {finding.status for finding in findings}
+    given = [finding for finding in findings if finding.status != "declined"] or findings
+    return Answer(
+        text=" ".join(map(phrases.sentence, [*said, *dict.fromkeys(refusals)])),
+        status=statuses.pop() if len(statuses) == 1 else "unsure",
+        source="vlm" if any(finding.source == "vlm" for finding in given) else given[0].source,
+        evidence=tuple(dict.fromkeys(one for finding in findings for one in finding.evidence)),
+        parts=tuple(Part(q, phrases.sentence(f.clause), f.status) for q, f in asked),
+        value=" ".join(dict.fromkeys(finding.value for finding in findings if finding.value)),
+    )
+
+
+def _one_clause(clauses: list[str]) -> str:
+    if len(clauses) == 1:
+        return clauses[0]
+    return phrases.BOTH.format(first=", ".join(clauses[:-1]), second=clauses[-1])

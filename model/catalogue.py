@@ -1,0 +1,30 @@
+"""Which models are used. Importing this loads no library."""
+
+from dataclasses import dataclass
+
+CPU_VLM = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
+GPU_VLM = "Qwen/Qwen3-VL-2B-Instruct"
+DEVICES = ("auto", "cpu", "cuda", "mps")
+OCR_ENGINES = ("rapidocr", "paddleocr")
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """Each model is a hub id or a folder. An empty name leaves an optional model out."""
+
+    device: str = "auto"
+    ocr: str = "rapidocr"
+    ocr_folder: str = ""
+    vlm: str = "auto"
+    detector: str = "facebook/detr-resnet-50"
+    features: str = "timm/resnet18.a1_in1k"
+    depth: str = "depth-anything/Depth-Anything-V2-Small-hf"
+    concepts: str = "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
+
+    def vlms(self, device: str) -> list[str]:
+        """In order of preference. The small one is always the last resort."""
+        first = self.vlm if self.vlm != "auto" else CPU_VLM if device == "cpu" else GPU_VLM
+        return list(dict.fromkeys([first, CPU_VLM]))
+
+
+OPTIONAL_PARTS = ("detector", "features", "depth", "concepts")

@@ -1,0 +1,88 @@
+"""Chooses where networks run, and moves one to the CPU when the GPU's memory runs out."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import torch
+from torch import nn
+
+from model import phrases
+from model.errors import Checkpoint, InputError, carry_on
+
+T = TypeVar("T")
+Notify = Callable[[str], None]
+
+
+def choose_device(wanted: str = "auto") -> str:
+    present = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available}
+    if wanted == "auto":
+        return next((name for name, available in present.items() if available()), "cpu")
+    if wanted != "cpu" and not present[wanted]():
+        raise InputError(
+            f"the device {wanted} is not available on this computer; use --device auto"
+        )
+    return wanted
+
+
+def precision(device: str) -> torch.dtype:
+    return torch.float32 if device == "cpu" else torch.float16
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    return isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error).lower()
+
+
+class Placed:
+    """A network on its device, in half precision on a GPU. One thread uses it at a time."""
+
+    def __init__(self, network: nn.Module, device: str, notify: Notify) -> None:
+        self.network: Any = network.eval().requires_grad_(False)
+        self.device = device
+        self._notify = notify
+        self._check: Checkpoint = carry_on
+        for group in network.modules():
+            if isinstance(group, nn.ModuleList):  # lets a cancel land between any two layers
+                for layer in group:
+                    layer.register_forward_pre_hook(lambda *_: self._check())
+        self._surviving_memory(self._move)
+
+    def run(self, work: Callable[[], T], check: Checkpoint = carry_on) -> T:
+        """`work` may be called twice, and must place its inputs with `put` each time."""
+
+        def attempt() -> T:
+            with torch.inference_mode(), self._checking(check):
+                return work()
+
+        return self._surviving_memory(attempt)
+
+    def put(self, tensor: torch.Tensor) -> torch.Tensor:
+        dtype = precision(self.device) if tensor.is_floating_point() else None
+        return tensor.to(device=self.device, dtype=dtype)
+
+    def put_all(self, inputs: Any) -> dict[str, Any]:
+        return {k: self.put(v) if torch.is_tensor(v) else v for k, v in inputs.items()}
+
+    @contextmanager
+    def _checking(self, check: Checkpoint) -> Iterator[None]:
+        self._check = check
+        try:
+            yield
+        finally:
+            self._check = carry_on
+
+    def _move(self) -> None:
+        self.network.to(device=self.device, dtype=precision(self.device))
+
+    def _surviving_memory(self, work: Callable[[], T]) -> T:
+        try:
+            return work()
+        except RuntimeError as error:
+            if self.device == "cpu" or not is_out_of_memory(error):
+                raise
+        was, self.device = self.device, "cpu"
+        self._move()
+        if was == "cuda":
+            torch.cuda.empty_cache()
+        self._notify(phrases.GPU_FULL)
+        return work()

@@ -1,0 +1,1 @@
+"""Checks every reply against the text that was read. See docs/grounding.md for the rules."""

@@ -1,0 +1,99 @@
+"""Doses are quoted whole, with who they are for and their limits. Safety is never judged."""
+
+import re
+
+from model import phrases
+from model.answer import Finding, cannot_read, declined
+from model.grounding import allergens
+from model.grounding.amounts import is_transaction
+from model.grounding.passages import Passage, matching_statements, merged, quote, statement
+from model.scene import Scene, joined
+from model.words import content_words, pattern, print_pattern
+
+_COUNT = r"(?:\d|[\u00bc-\u00be]|(?<![a-z])(?:one|two|three|four|five|six|eight|ten|half|an?)\b)"
+_FORMS = r"(?:tablets?|tabs?\b|capsules?|caplets?|pills?|drops?|puffs?|sprays?|\w*spoon|ml\b|mg\b|sachets?|lozenges?|units?|doses?|patch)"
+DOSE = print_pattern(
+    rf"""\bdos(?:e|es|age|ing)\b|(?<![a-z])(?:take|give|swallow|chew|inject|apply|inhale|instil+|dissolve)\b.*{_COUNT}.*{_FORMS}
+    |^\W*(?:take|give|swallow|chew|inject|inhale) {_COUNT}|every {_COUNT}.*(?:hours?|hrs?|days?)
+    |(?:times|once|twice) (?:a|per|each)? (?:day|daily|week)|{_FORMS}.*(?:daily|a day|per day|at night|bedtime|morning)
+    |(?:exceed|more than|max\w*)\b.*{_COUNT}.*(?:{_FORMS}|hours|days)|in 24 (?:hours|h\b)
+    |(?:adults?|child\w*|infants?|elderly|years?|yrs|months)\b.*(?:{_COUNT} {_FORMS}|doctor|do not|not (?:recomm|suit))
+    |(?:not|never)\b.*\b(?:give|for|use)\b.*(?:child|under \d)"""
+)
+STRENGTH = print_pattern(r"\d (?:mg|mcg|[\u00b5\u03bcu]g|iu|milligrams?|micrograms?)(?![a-z])")
+_MEDICINE = print_pattern(
+    r"tablets|capsules|caplets|\brx\b|pharmac|drug facts|prescri|\bdos(?:e|age)\b|medicin|\boral\b"
+)
+_AUDIENCES = {
+    "child": pattern(r"child|\bkids?\b|infant|\bbab(?:y|ies)|toddler|\bson\b|daughter|under \d|\d.?(?:years?|yrs?|months?).?old|\d ?(?:-|to) ?\d+ ?(?:years|yrs|months)"),
+    "adult": pattern(r"adult|grown.?up|elderly|over \d|and (?:over|older|above)"),
+}  # fmt: skip
+_LIMIT = print_pattern(r"exceed|more than|\bmax|do not|never")
+MIN_LABEL_WORDS = 2
+
+
+def is_medicine(scene: Scene) -> bool:
+    text = scene.text
+    return bool(_MEDICINE.search(text) or STRENGTH.search(text)) and not is_transaction(scene)
+
+
+def has_label(scene: Scene) -> bool:
+    """A pill's imprint is a few letters and digits, or a lone word. A packet has more."""
+    words = [word for word in scene.words if len(re.sub(r"[\W\d]", "", word.text)) >= 4]
+    return len(words) >= MIN_LABEL_WORDS or bool(words and is_medicine(scene))
+
+
+def _audiences(text: str) -> set[str]:
+    return {name for name, rule in _AUDIENCES.items() if rule.search(text)}
+
+
+def _directions(scene: Scene) -> Passage:
+    """Every dosing statement, with the headings that say who it is for."""
+    doses = matching_statements(scene, DOSE)
+    if not doses:
+        return ()
+    near = range(doses[0].row - 2, doses[-1].row + 2)
+    headings = [row[0] for row in scene.rows if row[0].row in near and _audiences(joined(row))]
+    return merged(scene, [doses, *(statement(scene, line) for line in headings)])
+
+
+def _for_audience(scene: Scene, directions: Passage, audience: str) -> Passage:
+    """A line that names nobody goes with the one before. A limit at the very end is everyone's."""
+    kept: list[Passage] = []
+    limits: list[Passage] = []
+    current = {"adult"}
+    for passage in dict.fromkeys(statement(scene, line) for line in directions):
+        if named := _audiences(joined(passage)):
+            current, limits = named, []
+        if audience in current:
+            kept.append(passage)
+        elif audience == "adult" and not named and _LIMIT.search(joined(passage)):
+            limits.append(passage)
+    return merged(scene, kept + limits) if kept else ()
+
+
+def answer_dose(scene: Scene, question: str) -> Finding:
+    directions, asked = _directions(scene), _audiences(question)
+    if directions and len(asked) == 1:
+        audience = asked.pop()
+        passage = _for_audience(scene, directions, audience)
+        return quote(scene, passage) if passage else cannot_read(audience)
+    if directions:
+        return quote(scene, directions)
+    strength = matching_statements(scene, STRENGTH) if is_medicine(scene) else ()
+    if strength and re.search(r"(?i)\bdos", question) and not asked:
+        return quote(scene, strength, phrases.STRENGTH_ONLY).hedged(phrases.NOT_SURE)
+    return cannot_read("dose")
+
+
+def answer_safety(scene: Scene, question: str, context: str) -> Finding:
+    """Reads out what the label says about the matter, if anything, but gives no verdict."""
+    said = f"{context} {question}"
+    if allergens.named_allergens(said) and not is_medicine(scene):
+        return allergens.answer_contains(scene, said).hedged(phrases.NOT_SURE_SAFE)
+    terms = {word[:6] for word in content_words(said) if len(word) > 3}
+    terms -= {"take", "give", "safe", "drink", "okay", "still", "tablet", "medici", "pill", "while"}
+    rule = pattern(r"\b(?:" + "|".join(map(re.escape, sorted(terms))) + ")") if terms else None
+    if rule and (passage := matching_statements(scene, rule)) and is_medicine(scene):
+        return quote(scene, passage).hedged(phrases.NOT_SURE_SAFE)
+    return declined(phrases.NO_MEDICAL_ADVICE if is_medicine(scene) else phrases.NO_SAFETY_ADVICE)

@@ -1,0 +1,99 @@
+"""Finds models on disk. `download` is the only code in the project that uses the network."""
+
+import json
+import os
+from pathlib import Path
+
+from model.errors import ModelError, first_line
+
+_FILES = [
+    "*.json",
+    "*.txt",
+    "*.jinja",
+    "*.model",
+    "model*.safetensors",
+    "open_clip_model.safetensors",
+]
+
+
+def quieten_libraries() -> None:
+    """Call before the model libraries are imported: they read these once."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "critical")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+
+
+def go_offline() -> None:
+    """Forbid the hub's client any request, whatever a library asks of it."""
+    os.environ["HF_HUB_OFFLINE"] = "1"
+    os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+
+
+def locate(name: str) -> Path:
+    """The folder of a model that is named by its folder or by its hub id."""
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder
+    from huggingface_hub import try_to_load_from_cache
+
+    for config in ("config.json", "open_clip_config.json"):
+        try:
+            cached = try_to_load_from_cache(name, config)
+        except ValueError:
+            raise ModelError(f"there is no folder {name}") from None
+        if isinstance(cached, str) and any(Path(cached).parent.glob("*.safetensors")):
+            return Path(cached).parent
+    raise ModelError(f"{name} is not downloaded")
+
+
+def verify(name: str) -> Path:
+    """Like `locate`, and also catches files that were cut short, without loading them."""
+    from safetensors import safe_open
+
+    folder = locate(name)
+    for path in sorted(folder.iterdir()):
+        try:
+            if path.suffix == ".safetensors":
+                with safe_open(path, framework="numpy"):
+                    pass
+            elif path.name.endswith("config.json"):
+                json.loads(path.read_bytes())
+        except Exception as error:
+            raise ModelError(f"{name} is damaged, in {path.name}") from error
+    return folder
+
+
+def download(name: str) -> Path:
+    """Fetch what is missing, resuming where it can, and replace a damaged copy."""
+    if Path(name).expanduser().is_dir():
+        return verify(name)
+    from huggingface_hub import snapshot_download
+
+    try:
+        folder = Path(snapshot_download(name, allow_patterns=_FILES))
+        if not _is_intact(folder):
+            snapshot_download(name, allow_patterns=_FILES, force_download=True)
+    except Exception as error:
+        raise ModelError(f"{name} could not be downloaded: {first_line(error)}") from error
+    return verify(name)
+
+
+def _is_intact(folder: Path) -> bool:
+    """The cache names a large file by its SHA-256, which shows damage anywhere inside it."""
+    import hashlib
+
+    try:
+        verify(str(folder))
+        for path in folder.glob("*.json"):
+            json.loads(path.read_bytes())
+    except (ModelError, ValueError):
+        return False
+    for blob in (path.resolve() for path in folder.glob("*.safetensors")):
+        if len(blob.name) == 64:
+            with blob.open("rb") as file:
+                if hashlib.file_digest(file, "sha256").hexdigest() != blob.name:
+                    return False
+    return True

@@ -1,0 +1,39 @@
+"""Relative depth. Everywhere in the project, 0 is the nearest point and 255 the farthest."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from transformers import AutoImageProcessor, AutoModelForDepthEstimation
+
+from model.devices import Notify, Placed
+from model.errors import Checkpoint
+from model.pictures import shrink
+from model.scene import Box, Pixels
+
+
+class DepthEstimator:
+    def __init__(self, folder: Path, device: str, notify: Notify) -> None:
+        self._processor: Any = AutoImageProcessor.from_pretrained(folder, local_files_only=True)
+        network = AutoModelForDepthEstimation.from_pretrained(folder, local_files_only=True)
+        self._inverse = getattr(network.config, "depth_estimation_type", "relative") == "relative"
+        self._placed = Placed(network, device, notify)
+
+    def estimate(self, image: Pixels, check: Checkpoint) -> np.ndarray:
+        inputs = self._processor(images=Image.fromarray(shrink(image, 1024)), return_tensors="pt")
+        output = self._placed.run(
+            lambda: self._placed.network(**self._placed.put_all(inputs)), check
+        )
+        return to_depth_map(output.predicted_depth[0].float().cpu().numpy(), self._inverse)
+
+
+def to_depth_map(predicted: np.ndarray, inverse: bool) -> np.ndarray:
+    """Relative models such as Depth Anything give inverse depth, where larger is nearer."""
+    far = np.nan_to_num(-predicted if inverse else predicted)
+    return np.round(255 * (far - far.min()) / max(float(np.ptp(far)), 1e-12)).astype(np.uint8)
+
+
+def depth_of(box: Box, depth_map: np.ndarray) -> int:
+    """The commonest value inside the box, as in DEVICE."""
+    return int(np.bincount(box.cut(depth_map).ravel()).argmax())

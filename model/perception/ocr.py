@@ -1,0 +1,123 @@
+"""Reads a picture's text, whichever way up or round it is."""
+
+import cv2
+import numpy as np
+
+from model.errors import Checkpoint, carry_on
+from model.perception.engines import Engine, Reading
+from model.perception.layout import Found, lay_out
+from model.pictures import shrink
+from model.scene import Line, Orientation, Pixels
+
+DETECTION_SIDE = 1600
+MAX_ASPECT = 4
+MIN_CONFIDENCE = 0.6
+LEGIBLE, CLEAR = 0.8, 0.93
+PROBES = 6
+UPRIGHT_BIAS = 1.12
+"""Another orientation must read this much better: a 6 upside down is a confident 9."""
+
+
+def read_text(
+    engine: Engine, image: Pixels, check: Checkpoint = carry_on
+) -> tuple[tuple[Line, ...], Orientation]:
+    """The lines in reading order, and the orientation in which they were read."""
+    quads = _detect(engine, image)
+    check()
+    orientation = _find_orientation(engine, image, quads, check)
+    upright = orientation.apply(image)
+    if orientation != Orientation():
+        quads = _detect(engine, upright)
+    found = []
+    for quad in quads:
+        check()
+        best = _read_line(engine, upright, quad)
+        if _mean(best.reading) >= MIN_CONFIDENCE and any(map(str.isalnum, best.reading.text)):
+            found.append(best)
+    return lay_out(found, upright, orientation), orientation
+
+
+def _detect(engine: Engine, image: Pixels) -> np.ndarray:
+    small = shrink(image, DETECTION_SIDE)
+    height, width = small.shape[:2]
+    # The detector enlarges the short side, which would make a thin strip enormous.
+    least = max(max(height, width) // MAX_ASPECT, 32)
+    padding = (0, max(least - height, 0), 0, max(least - width, 0))
+    padded = cv2.copyMakeBorder(small, *padding, cv2.BORDER_CONSTANT, value=small.mean((0, 1)))
+    quads = engine.detect(np.asarray(padded, np.uint8))
+    scale = np.array([image.shape[1] / width, image.shape[0] / height])
+    return (np.minimum(quads, [width, height]) * scale).astype(np.float32)
+
+
+def _size(quad: np.ndarray) -> tuple[float, float]:
+    return float(np.linalg.norm(quad[1] - quad[0])), float(np.linalg.norm(quad[3] - quad[0]))
+
+
+def _is_tall(quad: np.ndarray) -> bool:
+    width, height = _size(quad)
+    return height > 1.5 * width
+
+
+def _crop(image: Pixels, quad: np.ndarray) -> Pixels:
+    """Straighten the quad, with its first edge along the top."""
+    width, height = (max(round(side), 2) for side in _size(quad))
+    corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
+    matrix = cv2.getPerspectiveTransform(np.ascontiguousarray(quad), corners)
+    crop = cv2.warpPerspective(
+        image, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+    return shrink(np.asarray(crop, np.uint8), max(width, height) * 96 // min(width, height))
+
+
+def _mean(reading: Reading) -> float:
+    return float(np.mean(reading.confidences)) if reading.text.strip() else 0.0
+
+
+def _legibility(reading: Reading) -> float:
+    """Roughly the number of characters read with confidence. Digits read well any way up."""
+    return sum(
+        confidence**4 * (1.0 if character.isalpha() else 0.5)
+        for character, confidence in zip(*reading, strict=True)
+        if character.isalnum()
+    )
+
+
+def _find_orientation(
+    engine: Engine, image: Pixels, quads: np.ndarray, check: Checkpoint
+) -> Orientation:
+    """Read the longest lines in each orientation that their shape allows, and keep the best."""
+    lying = [quad for quad in quads if not _is_tall(quad)]
+    standing = [quad for quad in quads if _is_tall(quad)]
+    scores = {Orientation(): 0.0}
+    groups = [(lying, (0, 2)), (standing, (1, 3))]
+    lengths = [sum(max(_size(quad)) for quad in group) for group, _ in groups]
+    for (group, turns), length in zip(groups, lengths, strict=True):
+        if not group or length < max(lengths) / 2:
+            continue
+        longest = sorted(group, key=lambda quad: -max(_size(quad)))[:PROBES]
+        crops = [_crop(image, quad) for quad in longest]
+        for candidate in [Orientation(n, mirrored) for mirrored in (False, True) for n in turns]:
+            check()
+            readings = [engine.recognise(candidate.apply(crop)) for crop in crops]
+            if candidate == Orientation() or max(map(_mean, readings)) > LEGIBLE:
+                scores[candidate] = sum(map(_legibility, readings))
+            letters = sum(c.isalpha() for reading in readings for c in reading.text)
+            if letters >= 20 and min(map(_mean, readings)) > CLEAR:
+                return candidate
+    scores[Orientation()] = scores[Orientation()] * UPRIGHT_BIAS + 1
+    return max(scores, key=lambda candidate: scores[candidate])
+
+
+def _read_line(engine: Engine, image: Pixels, quad: np.ndarray) -> Found:
+    """A line that reads poorly may run another way than the rest, like a date up a side."""
+    best = Found(quad, engine.recognise(_crop(image, quad)))
+    tall = _is_tall(quad)
+    if not tall and _mean(best.reading) > 0.85:
+        return best
+    for corner in (1, 3) if tall else (2,):
+        turned = np.roll(quad, -corner, axis=0)
+        reading = engine.recognise(_crop(image, turned))
+        better = _legibility(reading) > _legibility(best.reading) * UPRIGHT_BIAS + 0.5
+        if better and (tall or _mean(reading) > CLEAR):
+            best = Found(turned, reading)
+    return best

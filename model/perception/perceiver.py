@@ -1,0 +1,71 @@
+"""The one path from pixels to a Scene."""
+
+from dataclasses import replace
+
+from model import phrases
+from model.errors import Checkpoint, ModelError, carry_on
+from model.models import Models
+from model.perception.ocr import read_text
+from model.perception.quality import measure_quality
+from model.scene import Concept, Pixels, Scene
+
+CONCEPTS = 5
+
+
+def read_scene(models: Models, image: Pixels, check: Checkpoint = carry_on) -> Scene:
+    """Quality and text, which nearly every answer needs."""
+    quality = measure_quality(image)
+    if models.ocr is None:
+        raise ModelError(phrases.MODEL_MISSING.format(part=phrases.PARTS["ocr"]))
+    try:
+        lines, orientation = read_text(models.ocr, image, check)
+    except Exception as error:
+        if "cuda" not in str(error).lower() and "failed to allocate" not in str(error).lower():
+            raise
+        models.ocr_to_cpu()
+        lines, orientation = read_text(models.ocr, image, check)
+    if quality.flaw:  # in a hopeless picture, anything short of a clear word is made up
+        lines = lines if any(x.confidence > 0.95 and len(x.text) > 3 for x in lines) else ()
+    return Scene(image, quality, lines, orientation)
+
+
+def complete_scene(models: Models, scene: Scene, check: Checkpoint = carry_on) -> Scene:
+    """Adds objects, their features, the depth of every box, and concepts, where models allow."""
+    if scene.objects is not None:
+        return scene
+    image = scene.image
+    objects = models.detector.detect(image, check) if models.detector else []
+    check()
+    if models.features:
+        features = models.features.features(image, [thing.box for thing in objects], check)
+        objects = [
+            replace(thing, features=row) for thing, row in zip(objects, features, strict=True)
+        ]
+    if models.concepts:
+        concepts = models.concepts.rank(image, CONCEPTS, check)
+    else:
+        labels = {thing.label: thing.confidence for thing in reversed(objects)}
+        concepts = [Concept(*pair) for pair in labels.items()]
+        concepts += models.features.concepts(image, CONCEPTS, check) if models.features else []
+    best = sorted(concepts, key=lambda concept: -concept.score)[:CONCEPTS]
+    scene = replace(scene, objects=tuple(objects), concepts=tuple(best))
+    check()
+    return _with_depth(models, scene, check)
+
+
+def _with_depth(models: Models, scene: Scene, check: Checkpoint) -> Scene:
+    if not models.depth:
+        return scene
+    from model.perception.depth import depth_of
+
+    depths = models.depth.estimate(scene.image, check)
+    lines = tuple(
+        replace(
+            line,
+            depth=depth_of(line.box, depths),
+            words=tuple(replace(word, depth=depth_of(word.box, depths)) for word in line.words),
+        )
+        for line in scene.lines
+    )
+    objects = tuple(replace(one, depth=depth_of(one.box, depths)) for one in scene.objects or ())
+    return replace(scene, lines=lines, objects=objects)

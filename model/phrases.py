@@ -1,0 +1,290 @@
+"""Every sentence that the assistant can say, in one place for review and translation.
+
+A hedge must be audible: each reply that is not sure starts with one. A refusal says what to do.
+"""
+
+from collections.abc import Sequence
+
+
+def listed(items: Sequence[str], word: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def sentence(clause: str) -> str:
+    return clause[:1].upper() + clause[1:] + ("" if clause.rstrip('"')[-1:] in ".!?" else ".")
+
+
+# Answers, as clauses that `sentence` finishes.
+SAYS = 'it says "{text}"'
+VALUE = "the {name} is {value}"
+NAMED = "it's {text}"
+SEEN = "{text}"
+SEEN_MARKED = '{text}, marked "{printed}"'
+BOTH = "{first}, and {second}"
+YES, NO = "the answer is yes", "the answer is no"
+SAYS_AND_MORE = 'the largest print says "{text}". Say "read everything" for the rest'
+RIVALS = "I can read {values}"
+DATE_WITHOUT_LABEL = "I can read {value}, but no label says what that date is"
+STRENGTH_ONLY = 'I can\'t read how much to take, only "{text}"'
+NOT_CALLED = 'I can\'t see {name} in the part I can read. It says "{text}"'
+PLACE = "{name} is {place} of the camera's view"
+CLOSEST = "the closest thing I recognise is {name}, {place} of the camera's view"
+FARTHEST = "the farthest thing I recognise is {name}, {place} of the camera's view"
+NEARER = "{clause}, nearer than {name}"
+FARTHER = "{clause}, farther than {name}"
+THAT = "that"
+THE = "the {name}"
+THE_TEXT = 'the text "{text}"'
+PLACES = (
+    ("at the top left", "at the top", "at the top right"),
+    ("on the left", "in the middle", "on the right"),
+    ("at the bottom left", "at the bottom", "at the bottom right"),
+)
+
+# Hedges.
+GUESS = "I think {clause}"
+GUESS_IT_IS = "I think it's {clause}"
+NOT_SURE_ALL = "I'm not sure which part you want, but {clause}"
+LOOKS_LIKE = "it looks like {clause}"
+CUT_OFF = "I'm not sure, as the text is cut off: {clause}"
+UNCLEAR = "I'm not sure, as the print is unclear: {clause}"
+NOT_SURE = "I'm not sure: {clause}"
+NOT_SURE_WHICH = "I'm not sure which: {clause}"
+NOT_SURE_SAFE = "I can't be sure what is safe, but {clause}"
+NOT_SURE_OF_REST = "I'm not sure of the rest."
+FROM_HELD = "From the held picture: {text}"
+_FROM_EARLIER = "From an earlier picture: "
+
+
+def from_earlier(text: str) -> str:
+    return _FROM_EARLIER + text.removeprefix(_FROM_EARLIER)
+
+
+# Refusals.
+FLAWS = {
+    "dark": "It's too dark to see. Turn on a light, or uncover the camera.",
+    "bright": "There's too much glare to see. Tilt it away from the light.",
+    "blank": "I only see a blank surface. Move the camera back, or point it at the object.",
+    "noisy": "I only see noise. Add light, and check the camera.",
+    "blurred": "It's too blurred to make out. Hold it still, a little farther from the camera.",
+}
+NO_TEXT = "I can't read any text here. Try moving closer, or turning it."
+CANNOT_READ = "I can't read {name} on this side. Try turning it."
+SEE_ELSEWHERE = 'I can\'t read {name} here. It says "{text}".'
+NOT_MENTIONED = "I can't see {name} mentioned in the part I can read. Check the other sides."
+NOT_IN_VIEW = "I can't make out {name} in this view. Try moving the camera slowly around."
+CANNOT_TELL = "I can't tell from this view. Try moving closer, or turning it."
+CANNOT_ANSWER = 'I can\'t answer "{question}" from this view.'
+CANNOT_IDENTIFY = "I can't tell what this is. Try moving the camera back a little."
+NO_TRAFFIC_ADVICE = "I can't tell whether the way is safe. Please don't rely on me for that."
+NO_SAFETY_ADVICE = "I can't judge whether that is safe. Please ask someone who can check."
+NO_MEDICAL_ADVICE = "I can't judge that. Please ask a pharmacist or doctor."
+NO_LOOSE_PILLS = "I can't identify a pill by its looks. Show me its packet, or ask a pharmacist."
+NO_DEPTH = "I can't judge distance without the depth model. Run qc-assistant download to get it."
+NO_DISTANCES = "I can tell nearer from farther, but I can't measure distance."
+NO_OBJECTS = "I can't make out separate objects here. Try moving the camera back."
+NEEDS_MODEL = "I can't answer that without the {part} model. Run qc-assistant download to get it."
+TOO_MANY_QUESTIONS = "That's too many questions at once. Please ask a few at a time."
+
+# What was asked for: the bare name, and the form that follows "I can't read".
+THINGS = {
+    "date": ("date", "a date"),
+    "bought": ("date", "a date of purchase"),
+    "expiry": ("expiry date", "an expiry date"),
+    "made": ("date of making", "a date of making"),
+    "due": ("due date", "a due date"),
+    "birth": ("date of birth", "a date of birth"),
+    "total": ("total", "a total"),
+    "subtotal": ("subtotal", "a subtotal"),
+    "price": ("price", "a price"),
+    "change": ("change", "the change"),
+    "tax": ("tax", "the tax"),
+    "tip": ("tip", "a tip"),
+    "discount": ("discount", "a discount"),
+    "cash": ("cash given", "the cash given"),
+    "balance": ("balance", "a balance"),
+    "dose": ("dose", "a dose"),
+    "child": ("dose", "a dose for children"),
+    "adult": ("dose", "a dose for adults"),
+    "strength": ("strength", "a strength"),
+    "allergens": ("allergens", "allergens"),
+    "ingredients": ("ingredients", "the ingredients"),
+    "warnings": ("warnings", "any warnings"),
+    "directions": ("directions", "directions"),
+    "storage": ("storage", "how to store it"),
+    "weight": ("weight", "a weight"),
+    "volume": ("volume", "a volume"),
+    "count": ("count", "how many it holds"),
+    "nutrient": ("figure", "that nutrition figure"),
+    "phone": ("phone number", "a phone number"),
+    "email": ("email address", "an email address"),
+    "website": ("website", "a website"),
+    "address": ("address", "an address"),
+    "password": ("password", "a password"),
+    "network": ("network name", "a network name"),
+    "serial": ("serial number", "a serial number"),
+    "model": ("model number", "a model number"),
+    "batch": ("batch number", "a batch number"),
+    "code": ("number", "that number"),
+    "brand": ("brand", "a brand"),
+    "shop": ("shop", "a shop's name"),
+    "title": ("title", "a title"),
+    "author": ("author", "an author"),
+    "addressee": ("addressee", "who it is for"),
+    "sender": ("sender", "who it is from"),
+    "doctor": ("doctor", "a doctor's name"),
+    "name": ("name", "a name"),
+}
+
+# The conversation.
+STARTING = "Starting. One moment."
+READY = "Ready."
+READY_TO_PRESS = "Ready. Press Enter to talk."
+READY_FOR_WAKE_WORD = "Ready. Start with {word} to talk to me."
+STILL_STARTING = "I'm still starting, and will answer in a moment."
+HELP = (
+    "Point the camera at something and ask about it. You can also say: describe, read everything,"
+    " repeat, spell that, faster, slower, stop, hold this, look again, stop listening,"
+    " start listening, or quit. The Escape key stops my speech, and the Enter key lets you talk."
+)
+FASTER, SLOWER = "Faster.", "Slower."
+FASTEST, SLOWEST = "That's my fastest.", "That's my slowest."
+HOLDING = 'Holding this picture. Say "look again" to let it go.'
+LISTENING = "I'm listening."
+NOT_LISTENING = 'I\'ve stopped listening, except for the words "start listening".'
+CONFIRM_QUIT = "Do you want to quit? Say yes or no."
+NOT_QUITTING = "Carrying on."
+GOODBYE = "Goodbye."
+NOTHING_TO_REPEAT = "I haven't answered anything yet."
+NOT_UNDERSTOOD = "I didn't catch that. Please say it again."
+NOTHING_HEARD = "I didn't hear anything."
+YOU_SAID = "You said: {text}"
+VOICE_TEST = "This is my voice."
+
+# Faults.
+KEEP_TRYING = " I'll keep trying."
+CANNOT_START = "I can't start: {reason}."
+FAILED = "Something went wrong, and I couldn't answer. Please try again."
+CRASHED = "Something went wrong, and I have to close. Please start me again."
+NO_CAMERA = "I can't find the camera. Check that it's plugged in." + KEEP_TRYING
+CAMERA_BUSY = "The camera is busy or blocked. Close other programs that use it." + KEEP_TRYING
+CAMERA_LOST = "I've lost the camera. Check its cable." + KEEP_TRYING
+CAMERA_FROZEN = "The camera's picture has frozen." + KEEP_TRYING
+CAMERA_BACK = "The camera is working again."
+CANNOT_SEE = "I can't see anything, because the camera isn't working."
+NO_MICROPHONE = "I can't find a microphone. You can type your questions." + KEEP_TRYING
+MICROPHONE_LOST = "I've lost the microphone. You can type your questions." + KEEP_TRYING
+MICROPHONE_BACK = "The microphone is working again."
+OTHER_MICROPHONE = "I can't find the microphone you chose, so I'm using the default one."
+OTHER_SPEAKER = "I can't find the speaker you chose, so I'm using the default one."
+OTHER_VOICE = "I can't find the voice you chose, so I'm using the default one."
+NO_VOICE = "My voice isn't working, so answers are only shown as text. Run qc-assistant doctor."
+NO_SPEAKER = "I can't play sound, so answers are only shown as text. Run qc-assistant doctor."
+CANNOT_HEAR = (
+    "I can't understand speech, because its model is missing or damaged."
+    " You can type your questions. Run qc-assistant download to mend it."
+)
+OTHER_RECOGNISER = "I can't load {wanted}, so I'm listening with {used}."
+MODEL_MISSING = "The {part} model is missing or damaged. Run qc-assistant download to mend it."
+MODEL_REPLACED = "I can't load the chosen {part} model, so I'm using another."
+GOING_WITHOUT = "I'm working without these models: {parts}."
+PARTS = {
+    "ocr": "text reading",
+    "vlm": "picture answering",
+    "detector": "object finding",
+    "features": "appearance",
+    "depth": "depth",
+    "concepts": "concepts",
+}
+GPU_FULL = "The graphics card is out of memory, so I'm using the processor. Answers will be slower."
+SETTINGS_BROKEN = "I can't read the settings file, so I'm using the defaults. It's left as it was."
+SETTINGS_PARTLY_BROKEN = (
+    "The settings file has a mistake in {names}, so I'm using the default there."
+)
+SETTINGS_NOT_SAVED = "I couldn't save that setting, so it lasts until I close."
+
+# Words for reading print aloud.
+MONTHS = (
+    "January February March April May June July August September October November December"
+).split()
+UNITS = {
+    "mg": ("milligram", "milligrams"),
+    "mcg": ("microgram", "micrograms"),
+    "\u00b5g": ("microgram", "micrograms"),
+    "\u03bcg": ("microgram", "micrograms"),
+    "ug": ("microgram", "micrograms"),
+    "g": ("gram", "grams"),
+    "kg": ("kilogram", "kilograms"),
+    "ml": ("millilitre", "millilitres"),
+    "cl": ("centilitre", "centilitres"),
+    "dl": ("decilitre", "decilitres"),
+    "l": ("litre", "litres"),
+    "fl oz": ("fluid ounce", "fluid ounces"),
+    "oz": ("ounce", "ounces"),
+    "lb": ("pound", "pounds"),
+    "lbs": ("pound", "pounds"),
+    "iu": ("international unit", "international units"),
+    "kcal": ("kilocalorie", "kilocalories"),
+    "kj": ("kilojoule", "kilojoules"),
+    "tsp": ("teaspoon", "teaspoons"),
+    "tbsp": ("tablespoon", "tablespoons"),
+    "hr": ("hour", "hours"),
+    "hrs": ("hour", "hours"),
+    "min": ("minute", "minutes"),
+    "mins": ("minute", "minutes"),
+    "mm": ("millimetre", "millimetres"),
+    "cm": ("centimetre", "centimetres"),
+    "km": ("kilometre", "kilometres"),
+    "\u00b0c": ("degree Celsius", "degrees Celsius"),
+    "\u00b0f": ("degree Fahrenheit", "degrees Fahrenheit"),
+    "%": ("percent", "percent"),
+}
+CURRENCIES = {
+    "$": ("dollar", "dollars", "cent", "cents"),
+    "\u00a3": ("pound", "pounds", "penny", "pence"),
+    "\u20ac": ("euro", "euros", "cent", "cents"),
+    "\u20b9": ("rupee", "rupees", "paisa", "paise"),
+    "RM": ("ringgit", "ringgit", "sen", "sen"),
+}
+FRACTIONS = {
+    "1/2": "one half",
+    "1/3": "one third",
+    "2/3": "two thirds",
+    "1/4": "one quarter",
+    "3/4": "three quarters",
+}
+ABBREVIATIONS = {"exp": "expiry", "mfg": "manufactured", "mfd": "manufactured", "wt": "weight"}
+SYMBOLS = {
+    "<": "less than",
+    ">": "more than",
+    "\u2264": "at most",
+    "\u2265": "at least",
+    "&": "and",
+    "@": "at",
+    "#": "hash",
+    "/": "slash",
+    "\\": "backslash",
+    "+": "plus",
+    "=": "equals",
+    "_": "underscore",
+    "*": "star",
+    "\u00d7": "times",
+}
+SPELLED_SYMBOLS = {
+    **SYMBOLS,
+    " ": "space",
+    ".": "dot",
+    ",": "comma",
+    "-": "dash",
+    ":": "colon",
+    ";": "semicolon",
+    "!": "exclamation mark",
+    "?": "question mark",
+    "'": "apostrophe",
+    "$": "dollar sign",
+    "%": "percent sign",
+    "(": "open bracket",
+    ")": "close bracket",
+}
+CAPITAL = "capital {letter}"
+TO, PER, POINT, AND, MINUS, OCLOCK, OH = "to", "per", "point", "and", "minus", "o'clock", "oh"

@@ -1,0 +1,1 @@
+"""Understands what was asked: how many questions, and what each one wants."""

@@ -1,0 +1,54 @@
+"""Answers questions about still pictures: the entry point for commands and for other programs."""
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from model import answering
+from model.answer import Answer
+from model.catalogue import ModelChoice
+from model.errors import InputError
+from model.models import Models
+from model.perception.perceiver import read_scene
+from model.pictures import load_picture
+from model.scene import Pixels, Scene
+
+Picture = str | os.PathLike[str] | Pixels
+
+
+class Reader:
+    """Models load on first use. Consecutive calls about the same picture share its Scene.
+
+    A picture is a path or an RGB array. `notify` is told when a model is missing or replaced.
+    """
+
+    def __init__(
+        self, choice: ModelChoice | None = None, notify: Callable[[str], None] = lambda _: None
+    ) -> None:
+        self._models = Models(choice or ModelChoice(), notify)
+        self._scene: Scene | None = None
+        if self._models.choice.device != "auto":
+            _ = self._models.device
+
+    def ask(self, picture: Picture, question: str = "") -> Answer:
+        """With no question, the opening description."""
+        if not question.strip():
+            return self._timed(picture, lambda scene: answering.describe(self._models, scene))
+        return self._timed(picture, lambda scene: answering.answer(self._models, scene, question))
+
+    def read(self, picture: Picture) -> Answer:
+        """All the text, in reading order."""
+        return self._timed(picture, answering.read_all)
+
+    def _timed(self, picture: Picture, reply: Callable[[Scene], Answer]) -> Answer:
+        started = time.perf_counter() - self._models.loading_seconds
+        image = picture if isinstance(picture, np.ndarray) else load_picture(picture)
+        if image.dtype != np.uint8 or image.ndim != 3 or image.shape[2] != 3 or not image.size:
+            raise InputError("a picture array must be RGB bytes, shaped (height, width, 3)")
+        if self._scene is None or not np.array_equal(self._scene.image, image):
+            self._scene = read_scene(self._models, image.copy())
+        answer = reply(self._scene)
+        return replace(answer, seconds=time.perf_counter() - self._models.loading_seconds - started)

@@ -1,0 +1,151 @@
+"""What perception found in one picture, as immutable data."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+"""An RGB picture: (height, width, 3)."""
+
+Flaw = Literal["dark", "bright", "blank", "noisy", "blurred"]
+
+
+class Box(NamedTuple):
+    """A rectangle. Unless said otherwise, in fractions of the picture's width and height."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def cut(self, array: np.ndarray) -> np.ndarray:
+        """The part of a picture or depth map under this box: at least one pixel."""
+        height, width = array.shape[:2]
+        top = min(max(int(self.top * height), 0), height - 1)
+        left = min(max(int(self.left * width), 0), width - 1)
+        bottom, right = round(self.bottom * height), round(self.right * width)
+        return array[top : max(bottom, top + 1), left : max(right, left + 1)]
+
+
+@dataclass(frozen=True)
+class Orientation:
+    """How to bring a picture's text upright: mirror it first, then turn it anticlockwise."""
+
+    quarter_turns: int = 0
+    mirrored: bool = False
+
+    def apply(self, image: Pixels) -> Pixels:
+        flipped = image[:, ::-1] if self.mirrored else image
+        return np.ascontiguousarray(np.rot90(flipped, self.quarter_turns))
+
+    def restore(self, points: np.ndarray) -> np.ndarray:
+        """Map (n, 2) fractional points of the upright picture to the picture as it was taken."""
+        x, y = points[:, 0], points[:, 1]
+        for _ in range(self.quarter_turns):
+            x, y = 1 - y, x
+        return np.stack([1 - x if self.mirrored else x, y], axis=1)
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    box: Box
+    confidence: float
+    """That of its least certain character, where the OCR engine reports characters."""
+    depth: int | None = None
+    """Relative distance, from 0 (nearest) to 255 (farthest). None without a depth model."""
+
+
+@dataclass(frozen=True)
+class Line:
+    """One run of print. A label and its value with a gap between them are two lines of a row."""
+
+    text: str
+    box: Box
+    confidence: float
+    words: tuple[Word, ...]
+    page: Box
+    """Its place once the text is upright and level, in fractions of the picture's longer side."""
+    row: int = 0
+    cut_off: bool = False
+    """It touches the frame's edge, so some of it may be missing."""
+    depth: int | None = None
+
+
+@dataclass(frozen=True)
+class SceneObject:
+    label: str
+    box: Box
+    confidence: float
+    features: NDArray[np.float32] | None = field(default=None, compare=False, repr=False)
+    depth: int | None = None
+
+
+class Concept(NamedTuple):
+    label: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Quality:
+    brightness: float
+    contrast: float
+    sharpness: float
+    flaw: Flaw | None = None
+    """Set when the picture is too poor to trust anything but clearly read text."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Text and quality come first. The slower parts are None until they have been looked for."""
+
+    image: Pixels = field(repr=False)
+    quality: Quality
+    lines: tuple[Line, ...] = ()
+    orientation: Orientation = Orientation()
+    objects: tuple[SceneObject, ...] | None = None
+    concepts: tuple[Concept, ...] | None = None
+
+    @cached_property
+    def rows(self) -> tuple[tuple[Line, ...], ...]:
+        return tuple(tuple(row) for _, row in groupby(self.lines, lambda line: line.row))
+
+    @cached_property
+    def words(self) -> tuple[Word, ...]:
+        return tuple(word for line in self.lines for word in line.words)
+
+    @cached_property
+    def text(self) -> str:
+        """Everything that was read, in reading order, one row to a line."""
+        return "\n".join(joined(row) for row in self.rows)
+
+    @cached_property
+    def upright(self) -> Pixels:
+        return self.orientation.apply(self.image)
+
+    def row_of(self, line: Line) -> tuple[Line, ...]:
+        return tuple(other for other in self.lines if other.row == line.row)
+
+
+def joined(lines: tuple[Line, ...]) -> str:
+    return " ".join(line.text for line in lines)
