@@ -1,0 +1,1 @@
+"""The app: command line, conversation, camera, hearing and speech."""

@@ -1,0 +1,48 @@
+"""Decides which speech is meant for the assistant."""
+
+from assistant.settings import Settings
+from assistant.utterances import Command, after_wake_word, parse_command
+
+INVITATION_SECONDS = 10.0
+
+
+class Attention:
+    """The talk key, or the wake word on its own, invites one utterance whatever the mode."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._hands_free = settings.listening == "hands-free"
+        self._wake_word = settings.wake_word.strip()
+        self._invited_until: float | None = None
+        self.paused = False
+
+    @property
+    def invited(self) -> bool:
+        return self._invited_until is not None
+
+    @property
+    def wants_sound(self) -> bool:
+        return self._hands_free or self.invited
+
+    @property
+    def open_to_all(self) -> bool:
+        """Any voice is taken to be the user's."""
+        return self.invited or (self._hands_free and not self.paused and not self._wake_word)
+
+    def invite(self, now: float) -> None:
+        self._invited_until = now + INVITATION_SECONDS
+
+    def withdraw(self) -> None:
+        self._invited_until = None
+
+    def lapsed(self, now: float) -> bool:
+        return self._invited_until is not None and now > self._invited_until
+
+    def addressed(self, text: str) -> str | None:
+        """The words meant for the assistant: empty for the wake word alone, None for others' talk."""
+        rest = after_wake_word(text, self._wake_word) if self._wake_word else None
+        if rest is None and not self.invited and self._wake_word:
+            return None
+        text = text if rest is None else rest
+        if self.paused and not self.invited and parse_command(text) is not Command.START_LISTENING:
+            return None
+        return text

@@ -1,0 +1,1 @@
+"""The voice, the loudspeaker and the microphone."""

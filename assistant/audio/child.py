@@ -1,0 +1,112 @@
+"""Helper processes for the voice, the loudspeaker and the microphone.
+
+Audio libraries can hang or abort when a device goes away, PortAudio lists devices only once for
+each process, and Python's lock stalls sound while a model is imported. A process for each job
+answers all three: it is killed and started again. A helper ends when its parent's pipe closes, so
+none outlives the app, however that dies.
+"""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, Any
+
+from model.errors import first_line
+
+
+class AudioError(Exception):
+    """A voice or an audio device failed. The message names the cause."""
+
+
+def _pump(source: IO[bytes], inbox: "queue.Queue[Any]") -> None:
+    with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError), source:
+        while True:
+            inbox.put(pickle.load(source))
+
+
+class Child:
+    """The parent's end. Messages are tuples whose first item names them."""
+
+    def __init__(self, module: str, *arguments: str) -> None:
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", module, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                start_new_session=True,  # Ctrl-C is for the parent, which still has to say goodbye
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        except OSError as error:
+            raise AudioError(first_line(error)) from error
+        self._inbox: queue.Queue[tuple[Any, ...]] = queue.Queue()
+        threading.Thread(target=self._listen, name=module, daemon=True).start()
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        _pump(self._process.stdout, self._inbox)
+        self._inbox.put(("error", "its helper process ended"))
+
+    def send(self, *message: Any) -> None:
+        assert self._process.stdin
+        try:
+            pickle.dump(message, self._process.stdin)
+            self._process.stdin.flush()
+        except (OSError, ValueError):
+            pass  # the next `receive` gives the helper's own last words
+
+    def poll(self, timeout: float) -> tuple[Any, ...] | None:
+        try:
+            message = self._inbox.get(timeout=timeout)
+        except queue.Empty:
+            return None
+        if message[0] == "error":
+            raise AudioError(message[1])
+        return message
+
+    def receive(self, timeout: float) -> tuple[Any, ...]:
+        if (message := self.poll(timeout)) is None:
+            raise AudioError("it stopped responding")
+        return message
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+
+
+class Parent:
+    """The helper's end. It takes over standard output, which libraries like to print to."""
+
+    def __init__(self) -> None:
+        self.inbox: queue.Queue[tuple[Any, ...]] = queue.Queue()
+        self._outbox = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        _pump(sys.stdin.buffer, self.inbox)
+        os._exit(0)
+
+    def send(self, *message: Any) -> None:
+        pickle.dump(message, self._outbox)
+        self._outbox.flush()
+
+
+def serve(work: Callable[..., None]) -> None:
+    """Run `work(parent, *arguments)` as a helper, and tell the parent why if it fails."""
+    parent = Parent()
+    try:
+        work(parent, *sys.argv[1:])
+    except Exception as error:
+        parent.send("error", first_line(error))
+    finally:
+        os._exit(0)

@@ -1,0 +1,121 @@
+"""The `qc-assistant` program. Imports wait until they are needed, so that it starts at once."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+
+def run() -> NoReturn:
+    """Ends without Python's own shutdown, which a model still working on a thread could abort."""
+    try:
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), _interrupt)
+        status = main(sys.argv[1:])
+        _ignore_signals()
+    except KeyboardInterrupt:
+        status = 130
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, AttributeError):
+            stream.flush()
+    os._exit(status)
+
+
+def _interrupt(*_: object) -> None:
+    """The first signal starts the clean-up. A second ends the process, and so its helpers."""
+    for name in ("SIGINT", "SIGTERM"):
+        signal.signal(getattr(signal, name), lambda *_: os._exit(130))
+    raise KeyboardInterrupt
+
+
+def _ignore_signals() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def main(arguments: Sequence[str]) -> int:
+    from assistant import console
+    from model.errors import InputError, ModelError, first_line
+
+    try:
+        _prepare_output()
+        return _dispatch(arguments)
+    except (InputError, ModelError) as error:
+        console.note(f"qc-assistant: {error}")
+        return 2 if isinstance(error, InputError) else 1
+    except BrokenPipeError:
+        return 1
+    except Exception as error:
+        console.debug(error)
+        console.note(f"qc-assistant: failed: {first_line(error)}")
+        return 1
+
+
+def _prepare_output() -> None:
+    import io
+    import logging
+    import warnings
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    if not os.environ.get("QC_ASSISTANT_DEBUG"):
+        warnings.simplefilter("ignore")
+        logging.disable(logging.ERROR)
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    from dataclasses import replace
+
+    from assistant import console
+    from assistant.arguments import parse
+    from assistant.settings import NAMES, SettingsFile
+    from model import hub
+    from model.errors import InputError
+
+    given = parse(arguments)
+    store = SettingsFile(given.settings)
+    if given.settings and not given.save and not given.settings.exists():
+        raise InputError(f"{given.settings} does not exist")
+    loaded = store.load()
+    flags = {name: value for name in NAMES if (value := getattr(given, name)) is not None}
+    settings = replace(loaded.settings, **flags)
+    if given.checkpoint or settings.answerer == "captioner":
+        raise InputError("this release has no captioner; use --answerer vlm, without --checkpoint")
+    if given.save:
+        store.save(**flags)
+    if loaded.problem and given.command != "doctor":
+        console.note(f"qc-assistant: {loaded.problem}; using the defaults")
+    hub.quieten_libraries()
+    if given.command != "download":
+        hub.go_offline()
+
+    match given.command:
+        case "ask":
+            from assistant.commands import ask
+
+            return ask.ask(
+                settings, given.picture, given.question, given.json, given.speak, given.events
+            )
+        case "read":
+            from assistant.commands import ask
+
+            return ask.read(settings, given.picture, given.json, given.speak, given.events)
+        case "batch":
+            from assistant.commands import batch
+
+            return batch.run(settings, given.questions, given.out, given.events)
+        case "doctor":
+            from assistant.commands import doctor
+
+            return doctor.run(settings, store, loaded, given.list)
+        case "download":
+            from assistant.commands import download
+
+            return download.run(settings)
+        case _:
+            from assistant.commands import converse
+
+            return converse.run(settings, store, loaded, given.events)

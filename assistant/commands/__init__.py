@@ -1,0 +1,1 @@
+"""One module for each subcommand. Each `run` returns the exit status."""

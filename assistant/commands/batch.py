@@ -1,0 +1,96 @@
+"""`qc-assistant batch`: answers a file of questions, one JSON object a line."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing, nullcontext
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from assistant import console
+from assistant.events import EventLog
+from assistant.files import read_text
+from assistant.settings import Settings
+from model.errors import InputError, ModelError, first_line
+from model.reader import Reader
+
+
+def run(settings: Settings, questions: Path, out: Path | None, events: Path | None) -> int:
+    rows = list(_rows(questions))
+    if out and out.exists() and out.samefile(questions):
+        raise InputError(f"{out} is the question file; choose another file for the answers")
+    reader = Reader(settings, console.note)
+    try:
+        if out:
+            out.parent.mkdir(parents=True, exist_ok=True)
+        with (
+            closing(EventLog(events)) as log,
+            out.open("w", encoding="utf-8") if out else nullcontext(sys.stdout) as file,
+        ):
+            for number, row in tqdm(rows, unit="question", disable=None):
+                reply = _reply(reader, row, questions, number)
+                log.write("error" if reply["status"] == "error" else "answer", **reply)
+                print(json.dumps(reply), file=file, flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"{out} cannot be written: {error.strerror}") from None
+    return 0
+
+
+def _rows(path: Path) -> Iterator[tuple[int, Any]]:
+    """Each row with its line number. A line that is not JSON is None."""
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path} is empty")
+    if isinstance(whole := _parsed(text), list):
+        yield from enumerate(whole, 1)
+    elif isinstance(whole, dict):
+        yield 1, whole
+    else:
+        lines = enumerate(text.split("\n"), 1)
+        rows = [
+            (number, _parsed(line.strip("\ufeff \t,"))) for number, line in lines if line.strip()
+        ]
+        if not any(isinstance(row, dict) for _, row in rows):
+            raise InputError(f"{path} is not JSON lines: no line of it is a JSON object")
+        yield from rows
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text, parse_constant=lambda _: None)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _reply(reader: Reader, row: Any, questions: Path, number: int) -> dict[str, Any]:
+    identity = row.get("id") if isinstance(row, dict) else None
+    try:
+        image, question = _fields(row, questions.parent)
+        return {"id": identity, **reader.ask(image, question).to_json()}
+    except (InputError, ModelError) as error:
+        problem = str(error)
+    except Exception as error:
+        console.debug(error)
+        problem = f"it could not be answered: {first_line(error)}"
+    text = f"{questions.name}, line {number}: {problem}"
+    console.note(text)
+    empty = {"source": "error", "evidence": [], "seconds": 0.0, "parts": []}
+    return {"id": identity, "text": text, "status": "error", **empty}
+
+
+def _fields(row: Any, folder: Path) -> tuple[Path, str]:
+    if not isinstance(row, dict):
+        raise InputError("it is not a JSON object")
+    if row.get("id") is None:
+        raise InputError('it has no "id"')
+    for name in ("image", "question"):
+        if not isinstance(row.get(name), str):
+            raise InputError(f'its "{name}" is missing or is not text')
+    path = folder / row["image"]
+    if "\\" in row["image"] and not path.exists():  # written on Windows
+        path = folder / row["image"].replace("\\", "/")
+    return path, row["question"]

@@ -1,0 +1,171 @@
+"""`qc-assistant doctor`: tries each part for real, and says how to mend what fails."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from assistant import console
+from assistant.audio.child import AudioError
+from assistant.audio.devices import device_names
+from assistant.audio.microphone import Microphone
+from assistant.audio.player import Player
+from assistant.audio.voice import Voice
+from assistant.hearing.endpointing import VoiceDetector
+from assistant.hearing.recognisers import load_recogniser
+from assistant.settings import Loaded, Settings, SettingsFile
+from assistant.sight.camera import Camera
+from assistant.sight.sources import source_for
+from model import phrases
+from model.catalogue import OPTIONAL_PARTS
+from model.errors import InputError, ModelError, first_line
+from model.models import Models
+from model.perception.quality import measure_quality
+
+Verdict = Literal["OK", "Limited", "Problem"]
+DOWNLOAD = "Run qc-assistant download."
+_LINUX = sys.platform == "linux"
+SOUND = "Check that it is plugged in and allowed in the privacy settings."
+SOUND += " Linux also needs the package libportaudio2." if _LINUX else ""
+VOICE = (
+    "Install the package espeak-ng." if _LINUX else "Add a voice in the system's speech settings."
+)
+
+
+class Result(NamedTuple):
+    verdict: Verdict
+    detail: str
+
+
+def run(settings: Settings, store: SettingsFile, loaded: Loaded, listing: bool) -> int:
+    if listing:
+        return _list_devices()
+    problems = 0
+    for name, check, remedy in _checks(settings, store, loaded):
+        try:
+            verdict, detail = check()
+        except (AudioError, InputError, ModelError) as error:
+            verdict, detail = "Problem", f"{first_line(error).rstrip('.')}. {remedy}"
+        problems += verdict == "Problem"
+        console.result(f"{verdict}: {name}. {phrases.sentence(detail.strip())}")
+    console.result(
+        f"Problems to mend: {problems}." if problems else "Everything that is needed works."
+    )
+    return 1 if problems else 0
+
+
+def _checks(
+    settings: Settings, store: SettingsFile, loaded: Loaded
+) -> Iterator[tuple[str, Callable[[], Result], str]]:
+    models = Models(settings, lambda _: None)
+    yield "settings", partial(_settings, store, loaded), "Mend or delete that file."
+    yield "camera", partial(_camera, settings), "Choose another with --camera."
+    yield "microphone", partial(_microphone, settings), SOUND
+    yield "voice", partial(_voice, settings), VOICE
+    yield "speaker", partial(_speaker, settings), SOUND
+    yield "GPU", partial(_gpu, models), ""
+    yield "speech model", partial(_recogniser, settings), DOWNLOAD
+    for part in ("ocr", "vlm", *OPTIONAL_PARTS):
+        yield f"{phrases.PARTS[part]} model", partial(_model, models, part), ""
+
+
+def _settings(store: SettingsFile, loaded: Loaded) -> Result:
+    if loaded.problem:
+        raise InputError(loaded.problem)
+    return Result("OK", f"The file {'is' if store.path.exists() else 'will be'} {store.path}")
+
+
+def _camera(settings: Settings) -> Result:
+    with closing(Camera(source_for(settings.camera))) as camera:
+        while camera.newest() is None and not camera.fault:
+            time.sleep(0.05)
+        time.sleep(0 if camera.fault else 1)  # the first frames are often black
+        frame = camera.newest()
+        if frame is None:
+            raise InputError(camera.fault.removesuffix(phrases.KEEP_TRYING))
+    size = f"{frame.shape[1]} by {frame.shape[0]} pixels."
+    flaw = measure_quality(frame).flaw
+    return Result("Limited", f"{size} {phrases.FLAWS[flaw]}") if flaw else Result("OK", size)
+
+
+def _named(found: bool, warning: str, detail: str) -> Result:
+    return Result("OK", detail) if found else Result("Limited", f"{warning} See doctor --list.")
+
+
+def _microphone(settings: Settings) -> Result:
+    with closing(Microphone(settings.microphone)) as microphone:
+        samples = np.concatenate([microphone.read().samples for _ in range(15)])
+    if not samples.any() and microphone.found_named:
+        return Result(
+            "Limited", f"The device {microphone.name} is silent. Check that it is not muted."
+        )
+    return _named(microphone.found_named, phrases.OTHER_MICROPHONE, f"Using {microphone.name}")
+
+
+def _voice(settings: Settings) -> Result:
+    with closing(Voice(settings.voice)) as voice:
+        voice.synthesise(phrases.VOICE_TEST, settings.rate)
+        return _named(
+            voice.found_named, phrases.OTHER_VOICE, f"{len(voice.names())} voices are installed"
+        )
+
+
+def _speaker(settings: Settings) -> Result:
+    from assistant.audio.cues import Cue
+
+    with closing(Player(settings.speaker)) as player:
+        player.play(Cue.READY.sound(), threading.Event(), lambda: None)
+        return _named(
+            player.found_named, phrases.OTHER_SPEAKER, f"Three notes were played on {player.open()}"
+        )
+
+
+def _gpu(models: Models) -> Result:
+    if models.device == "cpu":
+        return Result("Limited", "None is in use, so models run on the CPU, which is slower")
+    return Result("OK", f"Models run on {models.device}, in half precision")
+
+
+def _recogniser(settings: Settings) -> Result:
+    VoiceDetector()
+    load_recogniser(settings.recognizer, settings, "cpu", console.note)
+    return Result("OK", f"Using {getattr(settings, settings.recognizer)}")
+
+
+def _model(models: Models, part: str) -> Result:
+    loaded = getattr(models, part)
+    if part not in models.problems:
+        return (
+            Result("OK", "It loads")
+            if loaded
+            else Result("Limited", "It is turned off in the settings")
+        )
+    remedy = (
+        "Install qc-assistant again, with the paddleocr extra if you chose that."
+        if part == "ocr"
+        else DOWNLOAD
+    )
+    other = " Another is used instead." if loaded else ""
+    verdict: Verdict = "Limited" if loaded or part in OPTIONAL_PARTS else "Problem"
+    return Result(verdict, f"It did not load: {models.problems[part]}.{other} {remedy}")
+
+
+def _list_devices() -> int:
+    with closing(Voice()) as voice:
+        listers = {
+            "Microphone": partial(device_names, "input"),
+            "Speaker": partial(device_names, "output"),
+            "Voice": voice.names,
+        }
+        for kind, names in listers.items():
+            try:
+                for name in names():
+                    console.result(f"{kind}: {name}")
+            except AudioError as error:
+                console.note(f"{kind}: cannot be listed: {error}")
+    return 0

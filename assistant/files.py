@@ -1,0 +1,64 @@
+"""Reads text files however they were saved, and writes them whole or not at all."""
+
+import codecs
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from model.errors import InputError
+
+MAX_MEGABYTES = 100
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ending."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_MEGABYTES * 10**6 + 1)
+    except FileNotFoundError:
+        raise InputError(f"{path} does not exist") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}") from None
+    if len(data) > MAX_MEGABYTES * 10**6:
+        raise InputError(f"{path} is over the limit of {MAX_MEGABYTES} megabytes")
+    for encoding in _encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    raise InputError(f"{path} is not a text file")
+
+
+def _encodings(data: bytes) -> list[str]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return [encoding]
+    if b"\0" in data[:2]:
+        return ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    return ["utf-8-sig", "cp1252"]
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """Raises `OSError`, and then the old file is as it was."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(handle, "w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, name)
+        os.replace(name, path)
+    finally:
+        Path(name).unlink(missing_ok=True)

@@ -1,0 +1,117 @@
+"""Listens to the microphone, survives its loss, and never takes our own voice for the user's."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+
+from assistant import console
+from assistant.audio.child import AudioError
+from assistant.audio.microphone import RATE, Block, Microphone
+from assistant.hearing.endpointing import Endpointer, VoiceDetector
+from assistant.hearing.recognisers import Recogniser
+from assistant.messages import Event, Fault, Heard, Notice, UserStarted
+from assistant.settings import Settings
+from assistant.utterances import is_echo
+from model import phrases
+
+RETRY_SECONDS = 2.0
+LATE_ECHO_SECONDS = 0.3
+
+
+class OwnVoice(Protocol):
+    def was_audible(self, moment: float) -> bool: ...
+
+    def said_since(self, moment: float) -> str: ...
+
+
+class Listener:
+    """`capture` and `recognise` each run on their own thread, so no sound is lost to a model."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        recogniser: Recogniser,
+        own_voice: OwnVoice,
+        post: Callable[[Event], None],
+    ) -> None:
+        self._settings, self._recogniser = settings, recogniser
+        self._own_voice, self._post = own_voice, post
+        self._detector, self._endpointer = VoiceDetector(), Endpointer()
+        self._utterances: queue.Queue[tuple[np.ndarray | None, str]] = queue.Queue()
+        self._microphone: Microphone | None = None
+        self._on = self._finish_now = False
+        self._closed = threading.Event()
+        self.tried = threading.Event()
+        """Set once the microphone has either delivered sound or failed."""
+
+    def listen(self, on: bool) -> None:
+        self._on = on
+        self._finish_now |= not on
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._microphone:
+            self._microphone.close()
+
+    def capture(self) -> None:
+        working: bool | None = None
+        while not self._closed.is_set():
+            try:
+                microphone = self._microphone = Microphone(self._settings.microphone)
+                microphone.read()
+                if working is False:
+                    self._post(Notice(phrases.MICROPHONE_BACK))
+                if not microphone.found_named:
+                    self._post(Fault(phrases.OTHER_MICROPHONE))
+                working = True
+                self.tried.set()
+                while True:
+                    self._feed(microphone.read())
+            except AudioError:
+                if self._microphone:
+                    self._microphone.close()
+                self._end_utterance(keep=False)
+                if working is not False and not self._closed.is_set():
+                    self._post(Fault(phrases.MICROPHONE_LOST if working else phrases.NO_MICROPHONE))
+                working = False
+                self.tried.set()
+            self._closed.wait(RETRY_SECONDS)
+
+    def recognise(self) -> None:
+        while True:
+            samples, ours = self._utterances.get()
+            try:
+                text = "" if samples is None else self._recogniser.transcribe(samples)
+            except Exception as error:
+                console.debug(error)
+                text = None
+            self._post(Heard("" if ours and (text is None or is_echo(text, ours)) else text))
+
+    def _feed(self, block: Block) -> None:
+        finish, self._finish_now = self._finish_now, False
+        deafened = not self._settings.headset and self._own_voice.was_audible(block.time)
+        if finish or deafened or not self._on:
+            self._end_utterance()
+            self._detector.reset()
+            return
+        was_in_speech = self._endpointer.in_speech
+        ended = self._endpointer.feed(block.samples, self._detector(block.samples))
+        if self._endpointer.in_speech and not was_in_speech:
+            self._post(UserStarted())
+        if ended:
+            self._end_utterance()
+
+    def _end_utterance(self, keep: bool = True) -> None:
+        started = self._endpointer.in_speech
+        samples = self._endpointer.take()
+        if not started:
+            return
+        if samples is None or not keep:
+            self._utterances.put((None, ""))
+        else:  # a wireless speaker or a leaky headset can bring our words back late
+            began = time.time() - len(samples) / RATE
+            self._utterances.put((samples, self._own_voice.said_since(began - LATE_ECHO_SECONDS)))

@@ -1,0 +1,121 @@
+"""The settings, and the versioned TOML file that keeps them."""
+
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from platformdirs import user_config_path
+from tomlkit.exceptions import TOMLKitError
+
+from assistant.files import read_text, write_atomically
+from model.catalogue import DEVICES, OCR_ENGINES, ModelChoice
+from model.errors import InputError, first_line
+
+VERSION = 1
+SLOWEST, FASTEST = 80, 500
+CHOICES = {
+    "device": DEVICES,
+    "ocr": OCR_ENGINES,
+    "answerer": ("auto", "captioner", "vlm"),
+    "listening": ("hands-free", "push-to-talk"),
+    "recognizer": ("whisper", "vosk"),
+}
+
+
+@dataclass(frozen=True)
+class Settings(ModelChoice):
+    answerer: str = "auto"
+    camera: str = "0"
+    microphone: str = ""
+    speaker: str = ""
+    voice: str = ""
+    rate: int = 180
+    listening: str = "hands-free"
+    wake_word: str = ""
+    headset: bool = False
+    recognizer: str = "whisper"
+    whisper: str = "openai/whisper-base"
+    vosk: str = "vosk-model-small-en-us-0.15"
+
+
+NAMES = tuple(field.name for field in fields(Settings))
+
+
+def checked(name: str, value: Any) -> Any:
+    """The value as the setting holds it. Raises `ValueError`, saying what it must be."""
+    default = getattr(Settings, name)
+    if name == "camera" and type(value) is int:
+        value = str(value)
+    if name == "rate":
+        if isinstance(value, str) and value.strip().isdecimal():
+            value = int(value)
+        if type(value) not in (int, float) or not SLOWEST <= value <= FASTEST:
+            raise ValueError(f"must be a number from {SLOWEST} to {FASTEST}")
+        return round(value)
+    if type(value) is not type(default):
+        raise ValueError("must be true or false" if type(default) is bool else "must be in quotes")
+    if name in CHOICES:
+        value = value.strip().lower()
+        if value not in CHOICES[name]:
+            raise ValueError(f"must be one of {', '.join(CHOICES[name])}")
+    return value
+
+
+@dataclass(frozen=True)
+class Loaded:
+    settings: Settings
+    problem: str = ""
+    """One line on what is wrong with the file, if anything."""
+    bad_names: tuple[str, ...] = ()
+    """The settings at fault, where the rest of the file could be used."""
+
+
+def default_path() -> Path:
+    return user_config_path("qc-assistant", appauthor=False) / "settings.toml"
+
+
+class SettingsFile:
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or default_path()
+
+    def load(self) -> Loaded:
+        """Never fails: what cannot be read takes its default, and is named in the result."""
+        try:
+            values = self._document().unwrap()
+        except InputError as error:
+            return Loaded(Settings(), str(error))
+        good, bad = {}, {}
+        for name, value in values.items():
+            try:
+                if name in NAMES:
+                    good[name] = checked(name, value)
+                elif name != "version":
+                    bad[name] = "is not a setting"
+            except ValueError as error:
+                bad[name] = str(error)
+        faults = "; ".join(f"{name} {reason}" for name, reason in bad.items())
+        return Loaded(replace(Settings(), **good), faults and f"{self.path}: {faults}", tuple(bad))
+
+    def save(self, **changes: Any) -> None:
+        """Changes only these, keeping the user's comments. A file with a fault is left alone."""
+        if problem := self.load().problem:
+            raise InputError(problem)
+        document = self._document()
+        document.update({"version": VERSION, **changes})
+        try:
+            write_atomically(self.path, tomlkit.dumps(document))
+        except OSError as error:
+            raise InputError(f"{self.path} cannot be written: {error.strerror}") from None
+
+    def _document(self) -> tomlkit.TOMLDocument:
+        try:
+            if not self.path.exists():
+                return tomlkit.document()
+            document = tomlkit.parse(read_text(self.path))
+        except (TOMLKitError, OSError) as error:
+            raise InputError(f"{self.path} cannot be read: {first_line(error)}") from None
+        version = document.unwrap().get("version", VERSION)
+        if type(version) is not int or not 1 <= version <= VERSION:
+            raise InputError(f"{self.path} has version {version}, and this release reads {VERSION}")
+        return document

@@ -1,0 +1,1 @@
+"""From camera frames to the picture that a question is about."""

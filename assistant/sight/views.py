@@ -1,0 +1,63 @@
+"""Decides when the view is steady, and when it is new, from small grey copies of the frames."""
+
+import cv2
+import numpy as np
+
+from assistant.messages import ViewLeft, ViewSteady
+from model.scene import Pixels
+
+SIZE = (128, 96)
+STEADY_SECONDS = 0.6
+STEADY_CHANGE, STEADY_SHIFT = 0.2, 0.05
+NEW_CHANGE, NEW_SHIFT = 0.3, 0.2
+NEW_BRIGHTNESS = 60
+FAINT = 4.0
+"""Detail weaker than this many squared grey levels is sensor noise."""
+
+
+def thumbnail(frame: Pixels) -> np.ndarray:
+    step = max(min(frame.shape[:2]) // 400, 1)
+    small = cv2.resize(frame[::step, ::step], SIZE, interpolation=cv2.INTER_AREA)
+    return small.mean(axis=2, dtype=np.float32)
+
+
+def _detail(grey: np.ndarray) -> np.ndarray:
+    return cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.GaussianBlur(grey, (0, 0), 4)
+
+
+def _unlike(a: np.ndarray, b: np.ndarray) -> float:
+    return float(np.mean((a - b) ** 2) / (np.mean(a**2) + np.mean(b**2) + FAINT))
+
+
+def _differs(a: np.ndarray, b: np.ndarray, change: float, shift: float) -> bool:
+    """Compares detail once a hand's small shift is undone, so exposure and tremor do not count."""
+    if abs(a.mean() - b.mean()) > NEW_BRIGHTNESS:
+        return True
+    a, b = _detail(a), _detail(b)
+    if _unlike(a, b) <= change:
+        return False
+    (dx, dy), _ = cv2.phaseCorrelate(a, b)
+    if not np.hypot(dx, dy) <= shift * SIZE[0]:
+        return True
+    move = np.array([[1, 0, -dx], [0, 1, -dy]], np.float32)
+    return _unlike(a, cv2.warpAffine(b, move, SIZE)) > change
+
+
+class ViewTracker:
+    def __init__(self) -> None:
+        self._anchor: np.ndarray | None = None
+        self._view: np.ndarray | None = None
+        self.still_since = 0.0
+        self.steady = False
+
+    def feed(self, grey: np.ndarray, now: float) -> ViewLeft | ViewSteady | None:
+        if self._anchor is None or _differs(self._anchor, grey, STEADY_CHANGE, STEADY_SHIFT):
+            self._anchor, self.still_since = grey, now
+        self.steady = now - self.still_since >= STEADY_SECONDS
+        if self._view is not None and _differs(self._view, grey, NEW_CHANGE, NEW_SHIFT):
+            self._view = None
+            return ViewLeft()
+        if self._view is None and self.steady:
+            self._view = grey
+            return ViewSteady()
+        return None

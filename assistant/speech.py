@@ -1,0 +1,225 @@
+"""The one owner of everything that is heard from the assistant.
+
+Rules:
+- Errors go before answers, and each kind goes in the order given. Neither is cut short by another.
+- A hint is dropped if anything else is playing or waiting, and is cut short by an error or answer.
+- `stop` ends what is playing and drops what waits. Errors that wait are kept: a fault is never lost.
+- `speech_start` and `speech_end` bracket a whole message. Cues have no events.
+- With no voice, a recording says so once, and each later message sounds the failure cue.
+"""
+
+import itertools
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from assistant.audio.child import AudioError
+from assistant.audio.cues import Cue, no_voice_recording
+from assistant.audio.player import Player, Sound
+from assistant.audio.voice import Voice
+from assistant.events import EventLog
+from assistant.spoken import sentences, speakable
+from model import phrases
+
+ECHO_SECONDS = 0.3
+"""How long the room and the audio buffers may still hold our voice after it ends."""
+PAUSE_WORDS = 0.6
+
+
+class Priority(IntEnum):
+    ERROR = 0
+    ANSWER = 1
+    HINT = 2
+
+
+@dataclass
+class _Item:
+    id: int
+    priority: Priority
+    text: str = ""
+    cue: Cue | None = None
+    started: bool = False
+    stop: threading.Event = field(default_factory=threading.Event)
+
+
+class Speech:
+    def __init__(
+        self,
+        voice: Voice,
+        player: Player,
+        rate: int,
+        events: EventLog,
+        on_fault: Callable[[str], None],
+        on_quiet: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`on_fault` gets what cannot be spoken because speech itself has failed."""
+        self.rate = rate
+        self._voice, self._player, self._events = voice, player, events
+        self._on_fault, self._on_quiet = on_fault, on_quiet
+        self._changed = threading.Condition()
+        self._waiting: list[_Item] = []
+        self._playing: _Item | None = None
+        self._ids = itertools.count(1)
+        self._broken: set[str] = set()
+        self._warned: set[str] = set()
+        self._closed = False
+        self._audible = (0.0, 0.0)
+        self._last_said = ""
+        voice.start()
+        player.start()
+        self._thread = threading.Thread(target=self._run, name="speech", daemon=True)
+        self._thread.start()
+
+    def next_id(self) -> int:
+        return next(self._ids)
+
+    def say(self, text: str, priority: Priority = Priority.ANSWER, identity: int = 0) -> None:
+        """The message's events carry `identity`, which comes from `next_id`."""
+        item = _Item(identity or self.next_id(), priority, text)
+        with self._changed:
+            if priority is Priority.HINT and self.talking:
+                return
+            if priority is not Priority.HINT:
+                self._drop(lambda other: other.priority is Priority.HINT)
+            self._add(item)
+
+    def cue(self, cue: Cue) -> None:
+        priority = {Cue.FAILURE: Priority.ERROR, Cue.THINKING: Priority.HINT}
+        with self._changed:
+            if cue is not Cue.THINKING or not self.talking:
+                self._add(_Item(0, priority.get(cue, Priority.ANSWER), cue=cue))
+
+    def stop(self, errors_too: bool = False) -> None:
+        def unwanted(item: _Item) -> bool:
+            return errors_too or item.priority is not Priority.ERROR or item is self._playing
+
+        with self._changed:
+            self._drop(unwanted)
+
+    @property
+    def broken(self) -> bool:
+        return bool(self._broken)
+
+    @property
+    def talking(self) -> bool:
+        with self._changed:
+            items = [*self._waiting, self._playing]
+            return any(item and item.text and not item.stop.is_set() for item in items)
+
+    def was_audible(self, moment: float) -> bool:
+        """Whether a microphone could have caught our voice at this Unix time."""
+        start, end = self._audible
+        return start <= moment <= end + ECHO_SECONDS
+
+    def said_since(self, moment: float) -> str:
+        """The words of the last message, if it was still playing after this Unix time."""
+        return self._last_said if self._audible[1] >= moment else ""
+
+    def wait(self, timeout: float | None = None) -> bool:
+        with self._changed:
+            return self._changed.wait_for(lambda: not self._waiting and not self._playing, timeout)
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._drop(lambda _: True)
+        self._thread.join(0.5)
+        self._voice.close()
+        self._player.close()
+
+    def _add(self, item: _Item) -> None:
+        self._waiting.append(item)
+        self._waiting.sort(key=lambda other: other.priority)
+        self._changed.notify_all()
+
+    def _drop(self, unwanted: Callable[[_Item], bool]) -> None:
+        self._waiting = [item for item in self._waiting if not unwanted(item)]
+        if self._playing and unwanted(self._playing):
+            self._playing.stop.set()
+        self._changed.notify_all()
+
+    def _run(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._waiting or self._closed)
+                if self._closed:
+                    return
+                item = self._playing = self._waiting.pop(0)
+            if item.cue:
+                self._play(item, item.cue.sound())
+            else:
+                self._speak(item)
+            with self._changed:
+                self._playing = None
+                self._changed.notify_all()
+            self._on_quiet()
+
+    def _speak(self, item: _Item) -> None:
+        spoken = speakable(item.text)
+        for number, sentence in enumerate(sentences(spoken)):
+            if item.stop.wait(60 * PAUSE_WORDS / self.rate if number else 0):
+                break
+            sound = self._synthesise(item, sentence)
+            if sound is None or not self._play(item, sound, lambda: self._begin(item, spoken)):
+                break
+        if item.started:
+            self._audible = (self._audible[0], time.time())
+            self._events.write("speech_end", item.text, id=item.id, stopped=item.stop.is_set())
+            self._warn_of_missing_names()
+
+    def _begin(self, item: _Item, spoken: str) -> None:
+        if not item.started:
+            item.started, self._last_said = True, spoken
+            self._audible = (time.time(), math.inf)
+            self._events.write("speech_start", item.text, id=item.id)
+
+    def _synthesise(self, item: _Item, sentence: str) -> Sound | None:
+        for _ in range(2):  # the second try has a new helper process
+            try:
+                sound = self._voice.synthesise(sentence, self.rate)
+            except AudioError:
+                if item.stop.is_set():
+                    return None
+            else:
+                self._broken.discard("voice")
+                return sound
+        if self._newly_broken("voice", phrases.NO_VOICE):
+            self._audible = (time.time(), math.inf)
+            self._play(item, no_voice_recording())
+            self._audible = (self._audible[0], time.time())
+        else:
+            self._play(item, Cue.FAILURE.sound())
+        return None
+
+    def _play(self, item: _Item, sound: Sound, on_start: Callable[[], None] = lambda: None) -> bool:
+        for _ in range(2):
+            if item.stop.is_set():
+                return False
+            try:
+                self._player.play(sound, item.stop, on_start)
+            except AudioError:
+                continue
+            self._broken.discard("speaker")
+            return True
+        self._newly_broken("speaker", phrases.NO_SPEAKER)
+        return False
+
+    def _newly_broken(self, part: str, message: str) -> bool:
+        if part in self._broken or self._closed:
+            return False
+        self._broken.add(part)
+        self._on_fault(message)
+        return True
+
+    def _warn_of_missing_names(self) -> None:
+        found = {
+            phrases.OTHER_VOICE: self._voice.found_named,
+            phrases.OTHER_SPEAKER: self._player.found_named,
+        }
+        for warning in {text for text, there in found.items() if not there} - self._warned:
+            self._warned.add(warning)
+            self._on_fault(warning)
+            self.say(warning, Priority.ERROR)

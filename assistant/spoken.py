@@ -1,0 +1,194 @@
+"""Rewrites text as a person would read it aloud, leaving nothing that a synthesiser could obey."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Callable
+from datetime import date
+
+from num2words import num2words
+
+from model import phrases
+
+MAX_SENTENCE = 240
+_NUMBER = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"
+_UNIT = "|".join(map(re.escape, sorted(phrases.UNITS, key=len, reverse=True)))
+_MONEY = "|".join(map(re.escape, phrases.CURRENCIES))
+_MONTH = "|".join(f"{name[:3]}(?:{name[3:]}|t)?" for name in phrases.MONTHS)
+_SHORT_WORDS = frozenset(
+    "a an and any are as at be by day do eat for if in is it may net no not of off on one or out"
+    " per six ten the to two up us use you all nut egg soy oil tea fat tax".split()
+)
+
+
+def _digits(digits: str) -> str:
+    return " ".join(num2words(int(digit)) for digit in digits)
+
+
+def _whole(digits: str) -> str:
+    return _digits(digits) if len(digits) > 12 else str(num2words(int(digits))).replace(",", "")
+
+
+def _number(text: str) -> str:
+    """Every printed decimal digit is said: 2.50 is "two point five zero"."""
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
+        text = text.replace(",", "")
+    whole, _, fraction = text.replace(",", ".").partition(".")
+    words = _digits(whole) if len(whole) > 1 and whole[0] == "0" else _whole(whole or "0")
+    return f"{words} {phrases.POINT} {_digits(fraction)}" if fraction else words
+
+
+def _year(digits: str) -> str:
+    return str(num2words(int(digits), to="year"))
+
+
+def _day(day: int, month: int, year: str) -> str | None:
+    try:
+        date(int(year), month, day)
+    except ValueError:
+        return None
+    return f"{phrases.MONTHS[month - 1]} {num2words(day, to='ordinal')}, {_year(year)}"
+
+
+def _numeric_date(match: re.Match[str]) -> str:
+    """03/04/2027 is March to some and April to others, so it stays as numbers, in their order."""
+    first, _, second, third = match.groups()
+    if len(first) == 4:
+        readings = {_day(int(third), int(second), first)}
+    elif len(third) == 4:
+        readings = {_day(int(first), int(second), third), _day(int(second), int(first), third)}
+    else:
+        readings = set()
+    if len(certain := [reading for reading in readings if reading]) == 1:
+        return certain[0]
+    return ", ".join(_year(n) if len(n) == 4 else _number(n) for n in (first, second, third))
+
+
+def _month_name(text: str) -> str:
+    return next(name for name in phrases.MONTHS if name[:3].lower() == text[:3].lower())
+
+
+def _money(match: re.Match[str]) -> str:
+    symbol, amount = match["symbol"], match["amount"]
+    one, many, cent, cents = phrases.CURRENCIES[symbol]
+    split = re.fullmatch(r"([\d,]*?)(?:[.,](\d\d))?", amount)
+    if split is None or ("," in split[1] and not re.fullmatch(r"\d{1,3}(,\d{3})+", split[1])):
+        return f"{_number(amount)} {many}"
+    whole, fraction = split[1].replace(",", "").lstrip("0") or "0", int(split[2] or 0)
+    large = f"{_whole(whole)} {one if whole == '1' else many}"
+    small = f"{_whole(str(fraction))} {cent if fraction == 1 else cents}"
+    return large if not fraction else small if whole == "0" else f"{large} {phrases.AND} {small}"
+
+
+def _measure(match: re.Match[str]) -> str:
+    one, many = phrases.UNITS.get(match[2].lower(), (match[2], match[2]))
+    return f"{_number(match[1])} {one if match[1] == '1' else many}"
+
+
+def _time(match: re.Match[str]) -> str:
+    hour, minute = _whole(match[1]), match[2]
+    if minute == "00":
+        return f"{hour} {phrases.OCLOCK}"
+    return (
+        f"{hour} {phrases.OH} {_whole(minute)}" if minute[0] == "0" else f"{hour} {_whole(minute)}"
+    )
+
+
+def _code(match: re.Match[str]) -> str:
+    """Character by character, with a pause between groups. A word inside it stays a word."""
+    groups = []
+    for group in re.findall(r"[A-Za-z]+|\d{1,4}", match.group()):
+        word = len(group) > 3 and group.isalpha() and re.search(r"(?i)[aeiou]", group)
+        groups.append(
+            _digits(group) if group.isdigit() else group if word else " ".join(group.upper())
+        )
+    return ", ".join(groups)
+
+
+def _address(match: re.Match[str]) -> str:
+    return re.sub(r"[.:/@_-]", lambda m: f" {phrases.SPELLED_SYMBOLS[m.group()]} ", match.group())
+
+
+def _fraction(match: re.Match[str]) -> str:
+    words = phrases.FRACTIONS[match[2]]
+    return f"{_whole(match[1])} {phrases.AND} {words}" if match[1] else words
+
+
+def _capitals(match: re.Match[str]) -> str:
+    """Synthesisers spell out words in capitals. Short ones that may be initials are left to them."""
+    word = match.group()
+    return word.lower() if len(word) > 3 or word.lower() in _SHORT_WORDS else word
+
+
+_Rule = tuple[str, Callable[[re.Match[str]], str]]
+_RULES: tuple[_Rule, ...] = (
+    (r"(?i)(?:https?://|www\.)\S*\w|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", _address),
+    (r"(?i)\b(exp|mfg|mfd|wt)(?![a-z])\.?", lambda m: phrases.ABBREVIATIONS[m[1].lower()]),
+    (r"(?<![\d/.-])(\d{4}|\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?![\d/-]|\.\d)", _numeric_date),
+    (r"(?<![\d/.-])(0?[1-9]|1[0-2])/((?:19|20)\d\d)(?![\d/])|(?<![\d/.-])(0[1-9]|1[0-2])-(20\d\d)(?![\d-])",
+     lambda m: f"{phrases.MONTHS[int(m[1] or m[3]) - 1]} {_year(m[2] or m[4])}"),
+    (r"(?<![\d/.-])(20\d\d)[/-](0[1-9]|1[0-2])(?![\d/-])", lambda m: f"{phrases.MONTHS[int(m[2]) - 1]} {_year(m[1])}"),
+    (rf"(?i)(?<![\d.])(\d\d?)[ /.-]?({_MONTH})\b[ /.,-]*(\d{{4}}|\d\d)(?!\d)",
+     lambda m: f"{_whole(m[1])} {_month_name(m[2])} {_year(m[3])}"),
+    (rf"(?i)\b({_MONTH})\b\.? ?(?:(\d\d?),? )?((?:19|20)\d\d)(?!\d)",
+     lambda m: f"{_month_name(m[1])} {_whole(m[2]) + ',' if m[2] else ''} {_year(m[3])}"),
+    (rf"(?<![\w-])-(?=(?:{_MONEY})\s?\d|{_NUMBER}\s?\u00b0|\d+\.\d\d\b)", lambda m: phrases.MINUS),
+    (rf"(?<![A-Za-z])(?P<symbol>{_MONEY})\s?(?P<amount>{_NUMBER})", _money),
+    (rf"(?<![\w.,])(?P<amount>{_NUMBER})\s?(?P<symbol>\u20ac)", _money),
+    (r"(?<![\d:])([01]?\d|2[0-3]):([0-5]\d)(?![\d:])", _time),
+    (r"(?<![\d/.])(?:(\d) )?(1/2|1/3|2/3|1/4|3/4)(?![\d/])", _fraction),
+    (r"(?<![\w.,-])\+?\(?\d{2,}\)?(?:[ -]\d{2,}){2,}(?![\w.,]\w)|(?<![\w.,-])\d{1,3}(?:-\d{3,}){2,}|\b0\d+-\d{4,}", _code),
+    (r"(?<![\w.,-])(\d{1,4}(?:\.\d+)?) ?[-\u2013] ?(?=\d{1,4}(?![\d-]))", lambda m: f"{_number(m[1])} {phrases.TO}"),
+    (rf"(?i)(?:(?<=\d)|(?<=\d ))({_UNIT}) ?/ ?(?=\d|(?:{_UNIT}|day|dose)\b)", lambda m: f"{m[1]} {phrases.PER}"),
+    (r"(?<=\d) ?[xX] ?(?=\d)", lambda m: phrases.SYMBOLS["\u00d7"]),
+    (rf"(?i)(?<![\d,])(?<!\b[A-Z])(?<!\b[A-Z]{{2}})({_NUMBER}) ?({_UNIT})(?![^\W_]|'\w)", _measure),
+    (rf"(?i)\b({phrases.PER}) +({_UNIT})\b", lambda m: f"{m[1]} {phrases.UNITS.get(m[2].lower(), (m[2],))[0]}"),
+    (r"(?i)\b(\d{1,3})(?:st|nd|rd|th)\b", lambda m: str(num2words(int(m[1]), to="ordinal"))),
+    (r"(?i)(?<![\w.])(\d+(?:\.\d+)?)(?=(?:[a-z]{4,}|[ap]m|p)\b)", lambda m: _number(m[1])),
+    (r"(?<![\w.,])(?=[A-Za-z0-9-]*\d)(?=[0-9-]*[A-Za-z])[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*(?![\w]|[.,]\d)", _code),
+    (r"(?<![\d.,])\d{5,}(?![.,]?\d)", _code),
+    (_NUMBER, lambda m: _number(m.group())),
+    (r"\b[A-Z]{2,}(?:'S)?\b", _capitals),
+    ("|".join(map(re.escape, phrases.SYMBOLS)), lambda m: phrases.SYMBOLS[m.group()]),
+)  # fmt: skip
+_COMPILED = [(re.compile(expression), rewrite) for expression, rewrite in _RULES]
+
+
+def speakable(text: str) -> str:
+    text = re.sub(r"[\u00bc-\u00be\u2153\u2154]", lambda m: " " + _plain_fraction(m.group()), text)
+    text = re.sub(r"(?<![.!?:;,\s])[ \t]*\n\s*", ". ", text)
+    text = "".join(c if c.isprintable() else " " for c in text)
+    text = re.sub(r"[\[\]{}|^~`\"]", " ", text)  # "[[" starts commands in espeak and on macOS
+    for rule, rewrite in _COMPILED:
+        text = rule.sub(lambda match: f" {rewrite(match)} ", text)  # noqa: B023
+        text = re.sub(r" {2,}", " ", text)
+    return re.sub(r" (?=[.,;:!?](?: |$))", "", text).strip()
+
+
+def _plain_fraction(character: str) -> str:
+    return unicodedata.normalize("NFKC", character).replace("\u2044", "/")
+
+
+def sentences(spoken: str) -> list[str]:
+    """Pieces short enough to synthesise at once, so that speech starts promptly."""
+    pieces = re.split(r"(?<=[.!?;]) ", spoken)
+    wrapped = (part for piece in pieces for part in textwrap.wrap(piece, MAX_SENTENCE))
+    return [part for part in wrapped if any(map(str.isalnum, part))]
+
+
+def spelled(text: str) -> str:
+    """Letter by letter. Capitals are named where they could matter, as in a password."""
+    exact = any(
+        not (word.islower() or word.isupper() or (word.istitle() and not re.search(r"\d", word)))
+        for word in text.split()
+        if any(map(str.isalpha, word))
+    )
+
+    def name(character: str) -> str:
+        if exact and character.isupper():
+            return phrases.CAPITAL.format(letter=character)
+        if character.isalnum():
+            return character.upper()
+        return phrases.SPELLED_SYMBOLS.get(character) or unicodedata.name(character, "").lower()
+
+    return ", ".join(filter(None, map(name, " ".join(text.split())))) + "."

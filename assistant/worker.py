@@ -1,0 +1,110 @@
+"""Runs the slow jobs, one at a time, on its own thread. Only the newest job matters."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from assistant import console
+from assistant.messages import Done, Event, Failed, Job
+from assistant.sight.subject import NoPictureError, Subject
+from model import answering, phrases
+from model.answer import Answer
+from model.errors import Cancelled, Checkpoint, ModelError
+from model.grounding.freshness import same_text
+from model.models import Models
+from model.scene import Scene
+
+IDLE_SECONDS = 3.0
+
+
+class Worker:
+    def __init__(self, models: Models, subject: Subject, post: Callable[[Event], None]) -> None:
+        self._models, self._subject, self._post = models, subject, post
+        self._changed = threading.Condition()
+        self._next: Job | None = None
+        self._cancelled = threading.Event()
+        self._disturbed = threading.Event()
+        self._closed = False
+        self._last_seen: Scene | None = None
+
+    def start(self, job: Job | None) -> None:
+        """Cancels the job in progress. With None, that is all."""
+        with self._changed:
+            self._cancelled.set()
+            self._disturbed.set()
+            self._next, self._cancelled = job, threading.Event()
+            self._changed.notify()
+
+    def make_way(self) -> None:
+        """Drops the work that nobody asked for, to leave the processor to the recogniser."""
+        self._disturbed.set()
+
+    def close(self) -> None:
+        self._closed = True
+        self.start(None)
+
+    def run(self) -> None:
+        timeout = None
+        while not self._closed:
+            with self._changed:
+                self._changed.wait_for(lambda: self._next or self._closed, timeout)
+                job, self._next, cancelled = self._next, None, self._cancelled
+                if job:
+                    self._disturbed = threading.Event()
+            with suppress(Cancelled):
+                if job:
+                    self._post(self._outcome(job, _checkpoint(cancelled)))
+                elif not self._closed:
+                    self._use_idle_time(_checkpoint(self._disturbed))
+            timeout = IDLE_SECONDS if job else None
+
+    def _use_idle_time(self, check: Checkpoint) -> None:
+        check()
+        try:
+            self._subject.complete(check)
+        except Exception as error:  # a question that needs these parts tries again, and says so
+            console.debug(error)
+
+    def _outcome(self, job: Job, check: Checkpoint) -> Done | Failed:
+        started = time.perf_counter()
+        try:
+            answer = self._answer(job, check)
+        except NoPictureError:
+            return (
+                Done(job.id, None) if job.kind == "glance" else Failed(job.id, phrases.CANNOT_SEE)
+            )
+        except ModelError as error:
+            return Done(job.id, None) if job.kind == "glance" else Failed(job.id, str(error))
+        except Exception as error:
+            console.debug(error)
+            return Failed(job.id, phrases.FAILED)
+        return Done(job.id, answer and replace(answer, seconds=time.perf_counter() - started))
+
+    def _answer(self, job: Job, check: Checkpoint) -> Answer | None:
+        scene = self._subject.scene(check)
+        if job.kind == "question":
+            answer = answering.answer(self._models, scene, job.question, job.earlier, check)
+        elif job.kind == "read":
+            answer = answering.read_all(scene)
+        elif job.kind == "glance" and self._is_familiar(scene):
+            return None
+        else:
+            answer = answering.describe(self._models, scene, check)
+        answer = self._subject.confirmed(answer, scene, check)
+        self._last_seen = scene
+        return answer
+
+    def _is_familiar(self, scene: Scene) -> bool:
+        """The same thing, moved a little."""
+        last = self._last_seen
+        return last is not None and len(scene.words) >= 2 and same_text(last, scene)
+
+
+def _checkpoint(cancelled: threading.Event) -> Checkpoint:
+    def check() -> None:
+        if cancelled.is_set():
+            raise Cancelled
+
+    return check
