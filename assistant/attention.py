@@ -38,7 +38,7 @@ class Attention:
         return self._invited_until is not None and now > self._invited_until
 
     def addressed(self, text: str) -> str | None:
-        """The words meant for the assistant: empty for the wake word alone, None for others' talk."""
+        """The words meant for us: empty for the wake word alone, None for other people's talk."""
         rest = after_wake_word(text, self._wake_word) if self._wake_word else None
         if rest is None and not self.invited and self._wake_word:
             return None

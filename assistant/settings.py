@@ -23,7 +23,7 @@ CHOICES = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings(ModelChoice):
     answerer: str = "auto"
     camera: str = "0"

@@ -3,7 +3,7 @@
 Rules:
 - Errors go before answers, and each kind goes in the order given. Neither is cut short by another.
 - A hint is dropped if anything else is playing or waiting, and is cut short by an error or answer.
-- `stop` ends what is playing and drops what waits. Errors that wait are kept: a fault is never lost.
+- `stop` ends what is playing and drops what waits. Errors that wait are kept, to be heard.
 - `speech_start` and `speech_end` bracket a whole message. Cues have no events.
 - With no voice, a recording says so once, and each later message sounds the failure cue.
 """

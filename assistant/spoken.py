@@ -80,9 +80,12 @@ def _money(match: re.Match[str]) -> str:
     return large if not fraction else small if whole == "0" else f"{large} {phrases.AND} {small}"
 
 
+def _unit(text: str, single: bool) -> str:
+    return phrases.UNITS.get(text.lower(), (text, text))[not single]
+
+
 def _measure(match: re.Match[str]) -> str:
-    one, many = phrases.UNITS.get(match[2].lower(), (match[2], match[2]))
-    return f"{_number(match[1])} {one if match[1] == '1' else many}"
+    return f"{_number(match[1])} {_unit(match[2], single=match[1] == '1')}"
 
 
 def _time(match: re.Match[str]) -> str:
@@ -111,46 +114,75 @@ def _address(match: re.Match[str]) -> str:
 
 def _fraction(match: re.Match[str]) -> str:
     words = phrases.FRACTIONS[match[2]]
-    return f"{_whole(match[1])} {phrases.AND} {words}" if match[1] else words
+    words = f"{_whole(match[1])} {phrases.AND} {words}" if match[1] else words
+    return f"{words} {_unit(match[3] or '', single=not match[1])}"
 
 
 def _capitals(match: re.Match[str]) -> str:
-    """Synthesisers spell out words in capitals. Short ones that may be initials are left to them."""
+    """Synthesisers spell out words in capitals. Short ones may be initials, and stay."""
     word = match.group()
     return word.lower() if len(word) > 3 or word.lower() in _SHORT_WORDS else word
 
 
-_Rule = tuple[str, Callable[[re.Match[str]], str]]
-_RULES: tuple[_Rule, ...] = (
+def _month_and_year(match: re.Match[str]) -> str:
+    return f"{phrases.MONTHS[int(match['month']) - 1]} {_year(match['year'])}"
+
+
+def _day_first(match: re.Match[str]) -> str:
+    return f"{_whole(match[1])} {_month_name(match[2])} {_year(match[3])}"
+
+
+def _month_first(match: re.Match[str]) -> str:
+    day = f"{_whole(match[2])}," if match[2] else ""
+    return f"{_month_name(match[1])} {day} {_year(match[3])}"
+
+
+def _per_unit(match: re.Match[str]) -> str:
+    return f"{match[1]} {_unit(match[2], single=True)}"
+
+
+_START, _CODE_START = r"(?<![\d/.-])", r"(?<![\w.,-])"
+_FRACTIONS = "|".join(phrases.FRACTIONS)
+_PHONE = (
+    rf"{_CODE_START}(?:\+?\(?\d{{2,}}\)?(?:[ -]\d{{2,}}){{2,}}(?![\w.,]\w)"
+    r"|\d{1,3}(?:-\d{3,}){2,}|0\d+-\d{4,}|\d{3}-(?!\d\d00)\d{4}\b)"
+)
+_MIXED = (
+    r"(?<![\w.,])(?=[A-Za-z0-9-]*\d)(?=[0-9-]*[A-Za-z])"
+    r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*(?!\w|[.,]\d)"
+)
+_RANGE = rf"{_CODE_START}(\d{{1,4}}(?:\.\d+)?) ?[-\u2013] ?(?=\d{{1,4}}(?![\d-]))"
+_RATIO = rf"(?i)(?:(?<=\d)|(?<=\d ))({_UNIT}) ?/ ?(?=\d|(?:{_UNIT}|day|dose)\b)"
+
+# In order: what an earlier rule has put into words, a later one cannot mistake.
+_RULES: tuple[tuple[str, Callable[[re.Match[str]], str]], ...] = (
     (r"(?i)(?:https?://|www\.)\S*\w|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", _address),
-    (r"(?i)\b(exp|mfg|mfd|wt)(?![a-z])\.?", lambda m: phrases.ABBREVIATIONS[m[1].lower()]),
-    (r"(?<![\d/.-])(\d{4}|\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?![\d/-]|\.\d)", _numeric_date),
-    (r"(?<![\d/.-])(0?[1-9]|1[0-2])/((?:19|20)\d\d)(?![\d/])|(?<![\d/.-])(0[1-9]|1[0-2])-(20\d\d)(?![\d-])",
-     lambda m: f"{phrases.MONTHS[int(m[1] or m[3]) - 1]} {_year(m[2] or m[4])}"),
-    (r"(?<![\d/.-])(20\d\d)[/-](0[1-9]|1[0-2])(?![\d/-])", lambda m: f"{phrases.MONTHS[int(m[2]) - 1]} {_year(m[1])}"),
-    (rf"(?i)(?<![\d.])(\d\d?)[ /.-]?({_MONTH})\b[ /.,-]*(\d{{4}}|\d\d)(?!\d)",
-     lambda m: f"{_whole(m[1])} {_month_name(m[2])} {_year(m[3])}"),
-    (rf"(?i)\b({_MONTH})\b\.? ?(?:(\d\d?),? )?((?:19|20)\d\d)(?!\d)",
-     lambda m: f"{_month_name(m[1])} {_whole(m[2]) + ',' if m[2] else ''} {_year(m[3])}"),
-    (rf"(?<![\w-])-(?=(?:{_MONEY})\s?\d|{_NUMBER}\s?\u00b0|\d+\.\d\d\b)", lambda m: phrases.MINUS),
+    (r"(?i)\b(exp|mfg|mfd|wt)(?![a-z])\.?", lambda m: phrases.ABBREVIATIONS[m[1].casefold()]),
+    (_START + r"(\d{4}|\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?![\d/-]|\.\d)", _numeric_date),
+    (_START + r"(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)(?![\d/])", _month_and_year),
+    (_START + r"(?P<month>0[1-9]|1[0-2])-(?P<year>20\d\d)(?![\d-])", _month_and_year),
+    (_START + r"(?P<year>20\d\d)[/-](?P<month>0[1-9]|1[0-2])(?![\d/-])", _month_and_year),
+    (rf"(?ia)(?<![\d.])(\d\d?)[ /.-]?({_MONTH})\b[ /.,-]*(\d{{4}}|\d\d)(?!\d)", _day_first),
+    (rf"(?ia)\b({_MONTH})\b\.? ?(?:(\d\d?),? )?((?:19|20)\d\d)(?!\d)", _month_first),
+    (rf"(?<![\w-])-(?=(?:{_MONEY})\s?\d|{_NUMBER}\s?\u00b0|\d+\.\d\d\b)", lambda _: phrases.MINUS),
     (rf"(?<![A-Za-z])(?P<symbol>{_MONEY})\s?(?P<amount>{_NUMBER})", _money),
     (rf"(?<![\w.,])(?P<amount>{_NUMBER})\s?(?P<symbol>\u20ac)", _money),
     (r"(?<![\d:])([01]?\d|2[0-3]):([0-5]\d)(?![\d:])", _time),
-    (r"(?<![\d/.])(?:(\d) )?(1/2|1/3|2/3|1/4|3/4)(?![\d/])", _fraction),
-    (r"(?<![\w.,-])\+?\(?\d{2,}\)?(?:[ -]\d{2,}){2,}(?![\w.,]\w)|(?<![\w.,-])\d{1,3}(?:-\d{3,}){2,}|\b0\d+-\d{4,}", _code),
-    (r"(?<![\w.,-])(\d{1,4}(?:\.\d+)?) ?[-\u2013] ?(?=\d{1,4}(?![\d-]))", lambda m: f"{_number(m[1])} {phrases.TO}"),
-    (rf"(?i)(?:(?<=\d)|(?<=\d ))({_UNIT}) ?/ ?(?=\d|(?:{_UNIT}|day|dose)\b)", lambda m: f"{m[1]} {phrases.PER}"),
-    (r"(?<=\d) ?[xX] ?(?=\d)", lambda m: phrases.SYMBOLS["\u00d7"]),
+    (rf"(?i)(?<![\d/.])(?:(\d) )?({_FRACTIONS})(?![\d/])(?: ?({_UNIT})\b)?", _fraction),
+    (_PHONE, _code),
+    (_RANGE, lambda m: f"{_number(m[1])} {phrases.TO}"),
+    (_RATIO, lambda m: f"{m[1]} {phrases.PER}"),
+    (r"(?<=\d) ?[xX] ?(?=\d)", lambda _: phrases.SYMBOLS["\u00d7"]),
     (rf"(?i)(?<![\d,])(?<!\b[A-Z])(?<!\b[A-Z]{{2}})({_NUMBER}) ?({_UNIT})(?![^\W_]|'\w)", _measure),
-    (rf"(?i)\b({phrases.PER}) +({_UNIT})\b", lambda m: f"{m[1]} {phrases.UNITS.get(m[2].lower(), (m[2],))[0]}"),
+    (rf"(?i)\b({phrases.PER}) +({_UNIT})\b", _per_unit),
     (r"(?i)\b(\d{1,3})(?:st|nd|rd|th)\b", lambda m: str(num2words(int(m[1]), to="ordinal"))),
     (r"(?i)(?<![\w.])(\d+(?:\.\d+)?)(?=(?:[a-z]{4,}|[ap]m|p)\b)", lambda m: _number(m[1])),
-    (r"(?<![\w.,])(?=[A-Za-z0-9-]*\d)(?=[0-9-]*[A-Za-z])[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*(?![\w]|[.,]\d)", _code),
+    (_MIXED, _code),
     (r"(?<![\d.,])\d{5,}(?![.,]?\d)", _code),
     (_NUMBER, lambda m: _number(m.group())),
     (r"\b[A-Z]{2,}(?:'S)?\b", _capitals),
     ("|".join(map(re.escape, phrases.SYMBOLS)), lambda m: phrases.SYMBOLS[m.group()]),
-)  # fmt: skip
+)
 _COMPILED = [(re.compile(expression), rewrite) for expression, rewrite in _RULES]
 
 

@@ -13,18 +13,24 @@ class Command(Enum):
 
     DESCRIBE = r"describe( (it|this|that|again|the (scene|view|picture)|what you see))?"
     READ = (
-        r"(read|reed|red) ?(everything|every thing|all|it all|all of (it|this)|(all )?(of )?the text"
-        r"|the whole (thing|page|label)|it|this|that)?( out| aloud| out loud)?( to me)?"
+        r"repeat everything|(read|reed|red) ?(every ?thing|all|it all|all of (it|this)|it|this|that"
+        r"|(all )?(of )?the text|the whole (thing|page|label))?( out| aloud| out loud)?( to me)?"
     )
-    REPEAT = r"repeat( (that|it|this|the (last )?answer))?|say (that|it) again|say again|again|pardon|what did you say"
-    SPELL = r"(spell|spelled|spelt)( (that|it|this))?( out)?|how (do you spell|is) (that|it)( spelled| spelt)?"
+    REPEAT = (
+        r"repeat( (that|it|this|the (last )?answer))?|(say (that |it )?)?again|pardon"
+        r"|what did you say"
+    )
+    SPELL = r"spel(l|led|t)( (that|it|this))?( out)?|how (do you spell|is) (that|it)( spel(led|t))?"
     FASTER = r"((speak|talk|go|read) )?(a (bit|little) )?(faster|quicker)|speed up"
     SLOWER = r"((speak|talk|go|read) )?(a (bit|little) )?(slower|more slowly)|slow down"
-    STOP = r"(stop ?)+( (it|that|talking|speaking|reading))?|(be )?quiet|cancel|never ?mind|shut up|enough"
+    STOP = (
+        r"(stop ?)+( (it|that|talking|speaking|reading))?|(be )?quiet|cancel|never ?mind|shut up"
+        r"|enough"
+    )
     HOLD = r"(hold|keep|freeze)( (this|that|it|the))( (picture|one|view|image))?|hold"
-    LOOK = r"look again|(take )?(another|a new) (look|picture)|release( (it|the picture))?|let (it )?go"
+    LOOK = r"look again|(take )?(another|a new) (look|picture)|release( it)?|let (it )?go"
     STOP_LISTENING = r"(stop|pause) listening|go to sleep|mute( the microphone)?"
-    START_LISTENING = r"(start|resume) listening( again)?|wake up|unmute( the microphone)?"
+    START_LISTENING = r"(start?|resume) listening( again)?|wake up|unmute( the microphone)?"
     HELP = r"help( me)?|what can (i say|you do)|(list )?(the )?commands"
     QUIT = r"(quit|exit|close)( the (app|program|assistant))?|good ?bye|shut down"
     YES = r"(yes|yeah|yep|y|sure|confirm)( (quit|i do|i am))?"
@@ -35,8 +41,8 @@ _BEFORE = r"((hey|ok|okay|now|and|um|uh|please|just|(can|could|would|will) you) 
 _AFTER = r"( (please|now|thanks|thank you|for me))*"
 _COMMANDS = {command: re.compile(f"{_BEFORE}({command.value}){_AFTER}") for command in Command}
 _FILLER = re.compile(
-    r"((u+[hm]+|h?m+|a+h+|o+h*|huh|so|well|you|the|ok|okay|right|alright|good|great|cool|bye|hi|hello"
-    r"|thanks|thank you)( very much| so much| for watching)?( |$))*"
+    r"((u+[hm]+|h?m+|a+h+|o+h*|huh|so|well|you|the|ok|okay|right|alright|good|great|cool|bye"
+    r"|hi|hello|thanks|thank you)( very much| so much| for watching)?( |$))*"
 )
 MAX_COMMAND_WORDS = 10
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from model import phrases
 from model.answer import Answer, Evidence, Finding, cannot_read, compose, declined
 from model.errors import Checkpoint, ModelError, carry_on
-from model.grounding import claims, medicine, places
+from model.grounding import description, medicine, open_questions, places
 from model.grounding.allergens import answer_contains
 from model.grounding.amounts import answer_amount
 from model.grounding.consulting import Consultant
@@ -82,8 +82,8 @@ class _Turn:
                 return medicine.answer_safety(scene, question, request.context)
             case "pill" if not medicine.has_label(scene):
                 return declined(phrases.NO_LOOSE_PILLS)
-            case "pill":
-                return claims.name_medicine(scene)
+            case "pill" if medicine.asks_only_its_name(question):
+                return description.name_medicine(scene)
             case "contains":
                 return answer_contains(scene, question, request.context)
             case "dose":
@@ -101,17 +101,17 @@ class _Turn:
             case "where":
                 return places.answer_where(self._with_objects(), question)
             case "read":
-                return claims.read_aloud(scene)
+                return description.read_aloud(scene)
             case "name" if not scene.lines:
                 return cannot_read(thing)
             case "name":
                 return answer_name(scene, thing, question, self._vlm())
             case "identify":
-                return claims.describe(scene, self._vlm() if self._models.vlm else None)
+                return description.describe(scene, self._vlm() if self._models.vlm else None)
             case "yes-no":
-                return claims.answer_yes_no(scene, question, self._vlm())
+                return open_questions.answer_yes_no(scene, question, self._vlm())
             case _:
-                return claims.answer_open(scene, question, self._vlm())
+                return open_questions.answer_open(scene, question, self._vlm())
 
     def _hint(self, question: str) -> str:
         return self._vlm().with_text(question).text if self._models.vlm else ""

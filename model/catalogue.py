@@ -8,7 +8,7 @@ DEVICES = ("auto", "cpu", "cuda", "mps")
 OCR_ENGINES = ("rapidocr", "paddleocr")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ModelChoice:
     """Each model is a hub id or a folder. An empty name leaves an optional model out."""
 

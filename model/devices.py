@@ -1,7 +1,6 @@
 """Chooses where networks run, and moves one to the CPU when the GPU's memory runs out."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import torch
@@ -45,16 +44,22 @@ class Placed:
             if isinstance(group, nn.ModuleList):  # lets a cancel land between any two layers
                 for layer in group:
                     layer.register_forward_pre_hook(lambda *_: self._check())
-        self._surviving_memory(self._move)
+        try:
+            self._move()
+        except RuntimeError as error:
+            self._fall_back(error)
 
     def run(self, work: Callable[[], T], check: Checkpoint = carry_on) -> T:
         """`work` may be called twice, and must place its inputs with `put` each time."""
-
-        def attempt() -> T:
-            with torch.inference_mode(), self._checking(check):
+        self._check = check
+        try:
+            with torch.inference_mode():
                 return work()
-
-        return self._surviving_memory(attempt)
+        except RuntimeError as error:
+            self._fall_back(error)
+        finally:
+            self._check = carry_on
+        return self.run(work, check)
 
     def put(self, tensor: torch.Tensor) -> torch.Tensor:
         dtype = precision(self.device) if tensor.is_floating_point() else None
@@ -63,26 +68,14 @@ class Placed:
     def put_all(self, inputs: Any) -> dict[str, Any]:
         return {k: self.put(v) if torch.is_tensor(v) else v for k, v in inputs.items()}
 
-    @contextmanager
-    def _checking(self, check: Checkpoint) -> Iterator[None]:
-        self._check = check
-        try:
-            yield
-        finally:
-            self._check = carry_on
-
     def _move(self) -> None:
         self.network.to(device=self.device, dtype=precision(self.device))
 
-    def _surviving_memory(self, work: Callable[[], T]) -> T:
-        try:
-            return work()
-        except RuntimeError as error:
-            if self.device == "cpu" or not is_out_of_memory(error):
-                raise
+    def _fall_back(self, error: RuntimeError) -> None:
+        if self.device == "cpu" or not is_out_of_memory(error):
+            raise error
         was, self.device = self.device, "cpu"
         self._move()
         if was == "cuda":
             torch.cuda.empty_cache()
         self._notify(phrases.GPU_FULL)
-        return work()

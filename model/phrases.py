@@ -17,8 +17,7 @@ def sentence(clause: str) -> str:
 # Answers, as clauses that `sentence` finishes.
 SAYS = 'it says "{text}"'
 VALUE = "the {name} is {value}"
-NAMED = "it's {text}"
-SEEN = "{text}"
+NAMED = "it's {value}"
 SEEN_MARKED = '{text}, marked "{printed}"'
 BOTH = "{first}, and {second}"
 YES, NO = "the answer is yes", "the answer is no"

@@ -104,7 +104,7 @@ def _speak(parent: Parent, name: str) -> None:
             engine.runAndWait()
             while sys.platform == "linux" and not finished:  # espeak's loop returns early
                 time.sleep(0.002)
-            with open(path, "rb") as file:  # by content: macOS writes AIFF under any name
+            with Path(path).open("rb") as file:  # by content: macOS writes AIFF under any name
                 samples, sample_rate = soundfile.read(file, dtype="float32", always_2d=True)
         parent.send("sound", _trimmed(samples.mean(axis=1), sample_rate), sample_rate)
 

@@ -8,8 +8,8 @@ from assistant import console
 from assistant.events import EventLog
 from assistant.settings import Settings
 from model.answer import Answer
-from model.reader import Reader
 from model.pictures import load_picture
+from model.reader import Reader
 
 
 def ask(

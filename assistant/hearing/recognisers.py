@@ -14,6 +14,12 @@ from assistant.settings import Settings
 from model import hub
 from model.errors import ModelError, first_line
 
+VOCABULARY = (
+    "Describe. Read everything. Repeat. Spell that. Faster. Slower. Hold this. Look again."
+    " Stop listening. Start listening. Help. Quit."
+    " What is the dose? When does it expire? Any nuts in it? What brand is it?"
+)
+"""Whisper takes this as what was said before. Without it, it mishears many one-word commands."""
 MIN_LOG_PROBABILITY = -1.0
 MIN_VOSK_CONFIDENCE = 0.5
 
@@ -33,6 +39,7 @@ class Whisper:
         network = WhisperForConditionalGeneration.from_pretrained(folder, local_files_only=True)
         multilingual = getattr(network.generation_config, "is_multilingual", False)
         self._language = {"language": "en", "task": "transcribe"} if multilingual else {}
+        self._prompt = self._processor.get_prompt_ids(VOCABULARY, return_tensors="pt")
         self._placed = Placed(network, device, notify)
 
     def transcribe(self, samples: np.ndarray) -> str | None:
@@ -40,6 +47,7 @@ class Whisper:
         output = self._placed.run(
             lambda: self._placed.network.generate(
                 self._placed.put(features),
+                prompt_ids=self._placed.put(self._prompt),
                 max_new_tokens=12 + 6 * len(samples) // RATE,
                 return_dict_in_generate=True,
                 output_scores=True,

@@ -36,9 +36,12 @@ def download(name: str, source: str = SOURCE) -> Path:
         _home().mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=_home()) as scratch:
             archive = Path(scratch) / "model.zip"
-            with urlopen(f"{source}/{name}.zip", timeout=30) as reply, archive.open("wb") as file:
-                with tqdm.wrapattr(reply, "read", total=reply.length, desc=name) as counted:
-                    shutil.copyfileobj(counted, file)
+            with (
+                urlopen(f"{source}/{name}.zip", timeout=30) as reply,
+                archive.open("wb") as file,
+                tqdm.wrapattr(reply, "read", total=reply.length, desc=name) as counted,
+            ):
+                shutil.copyfileobj(counted, file)
             shutil.unpack_archive(archive, scratch)
             return (Path(scratch) / name).rename(_home() / name)
     except Exception as error:

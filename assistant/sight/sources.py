@@ -14,6 +14,7 @@ from model.errors import InputError
 from model.pictures import is_picture, load_picture
 from model.scene import Pixels
 
+DEVICE_FOLDER = Path("/dev")
 WANTED_SIZE = (1920, 1080)
 STREAM_PATIENCE_MS = 4000
 
@@ -49,8 +50,8 @@ class _Capture:
 class Device(_Capture):
     live = True
 
-    def __init__(self, index: int, nodes: Path = Path("/dev")) -> None:
-        self._index, self._node = index, nodes / f"video{index}"
+    def __init__(self, index: int) -> None:
+        self._index, self._node = index, DEVICE_FOLDER / f"video{index}"
 
     def open(self) -> None:
         self._capture = cv2.VideoCapture(self._index)

@@ -42,7 +42,7 @@ class Subject:
         self._held = self._eyes.sharpest() if on else None
 
     def scene(self, check: Checkpoint) -> Scene:
-        """The held picture, or what is in view now. The last Scene is kept only if nothing changed."""
+        """The held picture, or what is in view now. A Scene is kept only if nothing changed."""
         held = self._held
         self._scene_is_held = held is not None
         frame = self._settled_frame(check) if held is None else held

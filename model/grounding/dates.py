@@ -6,33 +6,38 @@ from dataclasses import dataclass
 from model import phrases
 from model.answer import Finding, cannot_read, declined
 from model.grounding.amounts import is_transaction
-from model.grounding.passages import above, supported
+from model.grounding.passages import Passage, above, supported
 from model.scene import Line, Scene, joined
 from model.words import print_pattern, tokens
 
 _MONTH = r"""(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?
     |sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"""
 _DAY, _YEAR = r"(?:[12]\d|3[01]|0?[1-9])", r"(?:19|20)\d\d"
-_TIME_NEXT = r"(?:(?!\d)|(?=\d\d:\d\d))"
-_FULL = rf"""(?<![\d/])(?<!\d[.-])(?:{_YEAR}(?P<a>[/.-]){_DAY}(?P=a){_DAY}|{_DAY}(?P<b>[/.-]){_DAY}(?P=b)(?:{_YEAR}|\d\d)){_TIME_NEXT}(?![/-]\d)
-    |(?<![\d:.]){_DAY}(?:st|nd|rd|th)? [/.-]? {_MONTH}[/.,-]? (?:{_YEAR}|\d\d(?![:.]\d))(?!\d)
+_TIME_NEXT = r"(?:(?!\d)|(?=\d\d?:\d\d))"
+_FULL = rf"""(?<![\d/])(?<!\d[.-])(?:{_YEAR}(?P<a>[/.-]){_DAY}(?P=a){_DAY}
+    |{_DAY}(?P<b>[/.-]){_DAY}(?P=b)(?:{_YEAR}|\d\d)){_TIME_NEXT}(?![/-]\d)|(?<![\d:.]){_DAY}(?:st|nd
+    |rd|th)? [/.-]? {_MONTH}[/.,-]? (?:{_YEAR}|\d\d(?![:.]\d))(?!\d)
     |(?<![a-z]){_MONTH}\.? (?:{_DAY}(?:st|nd|rd|th)?[,./-]? |[/.-] )?{_YEAR}(?!\d)
     |(?<![\d/.-])(?:(?:0?[1-9]|1[0-2])[/.-]{_YEAR}|{_YEAR}[/-](?:0[1-9]|1[0-2]))(?![\d/-]|\.\d)"""
-_SHORT = rf"""(?<![\d/.-])\d\d?[/.-]\d\d(?![\d/.-])|(?<!\d){_DAY} {_MONTH}|(?<![a-z]){_MONTH}[\s./-]*\d\d?(?:[\s,]+\d\d)?(?!\d)
-    |(?<!\d)\d\d\s\d\d\s(?:{_YEAR}|\d\d)(?!\d)|(?<!\d)\d\d\s{_YEAR}(?!\d)|(?<!\d)(?:{_YEAR}(?:\d{{4}})?|\d{{4}}(?:{_YEAR}|\d\d))(?!\d)"""
+_SHORT = rf"""(?<![\d/.-])\d\d?[/.-]\d\d(?![\d/.-])|(?<!\d){_DAY} {_MONTH}
+    |(?<![a-z]){_MONTH}[\s./-]*\d\d?(?:[\s,]+\d\d)?(?!\d)|(?<!\d)\d\d\s\d\d\s(?:{_YEAR}|\d\d)(?!\d)
+    |(?<!\d)\d\d\s{_YEAR}(?!\d)|(?<!\d)(?:{_YEAR}(?:\d{{4}})?|\d{{4}}(?:{_YEAR}|\d\d))(?!\d)"""
 DATE = print_pattern(_FULL)
 _DATE_OR_SHORT = print_pattern(f"{_FULL}|{_SHORT}")
 """Forms such as 03/27 are dates only when a label says so."""
 
 _LABELS = {
-    "expiry": r"""(?<![a-z])(?:exp(?:iry|ires?|iration)?|bbe?|bbd)(?![a-z])|exp date|best (?:before|by|if used by)
-        |use (?:by|before)|valid (?:until|till|thru|through|to)|good (?:until|thru|through)|discard (?:after|by)
-        |(?:not|never) use after|consume (?:by|before)""",
+    "expiry": r"""(?<![a-z])(?:exp(?:iry|ires?|iration)?|bbe?|bbd)(?![a-z])|exp date
+        |best (?:before|by|if used by)|use (?:by|before)|valid (?:until|till|thru|through|to)
+        |good (?:until|thru|through)|discard (?:after|by)|(?:not|never) use after
+        |consume (?:by|before)""",
     "sell": r"sell by|display until",
-    "made": r"(?<![a-z])(?:mf[gd]|pkd|prod|made|packed)(?![a-z])|manufactur|produc(?:ed|tion)|pack(?:ing)? date",
+    "made": r"""(?<![a-z])(?:mf[gd]|pkd|prod|made|packed)(?![a-z])|manufactur|produc(?:ed|tion)
+        |pack(?:ing)? date""",
     "due": r"(?<![a-z])due(?![a-z])|due date|pay (?:by|before)|payable by|return by",
     "birth": r"(?<![a-z])(?:d\.?o\.?b|born)(?![a-z])|birth",
-    "other": r"filled|dispensed|issued?\b|valid from|\bsince\b|deliver|\bopened\b|\blot\b|\bbatch\b",
+    "other": r"""filled|dispensed|issued?\b|valid from|\bsince\b|deliver|\bopened\b|\blot\b
+        |\bbatch\b""",
 }
 _LABEL_RULES = {kind: print_pattern(expression) for kind, expression in _LABELS.items()}
 _PLAIN_LABEL = print_pattern(r"(?<![a-z])date")
@@ -44,7 +49,7 @@ class _Date:
     line: Line
     kinds: frozenset[str]
     label: str
-    label_lines: tuple[Line, ...]
+    label_lines: Passage
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -65,27 +70,45 @@ def _kinds(label: str) -> frozenset[str]:
 
 
 def _find(scene: Scene) -> list[_Date]:
-    dates = []
+    dates: list[_Date] = []
     for row in scene.rows:
-        text = joined(row)
-        matches = list(_DATE_OR_SHORT.finditer(text))
+        matches = list(_DATE_OR_SHORT.finditer(joined(row)))
         for number, match in enumerate(matches):
             line = _line_at(row, match.start())
-            label = text[matches[number - 1].end() if number else 0 : match.start()]
-            sources = row[: row.index(line)][-1:]
-            if not _kinds(label) and len(matches) == 1 and len(tokens(text[match.end() :])) == 1:
-                label, sources = text[match.end() :], row[-1:]
-            upper = None if _kinds(label) else above(scene, line, 2.0)
-            if upper and _kinds(upper.text) and not re.search(r"\d", upper.text):
-                label, sources = upper.text, (upper,)
+            label, sources = _label(scene, row, line, matches, number)
             kinds = _kinds(label)
-            full = bool(DATE.match(text, match.start()))
-            if full or (kinds - {"other"} and not re.search(r"\d", label[-8:])):
-                dates.append(_Date(match.group().strip(), line, kinds, label.strip(), sources))
+            if number and not label and dates and len(dates[-1].kinds) > 1:
+                kinds = dates[-1].kinds
+            if _is_date(match, label, kinds):
+                dates.append(_Date(match.group().strip(), line, kinds, label, sources))
     return dates
 
 
-def _line_at(row: tuple[Line, ...], offset: int) -> Line:
+def _label(
+    scene: Scene, row: Passage, line: Line, matches: list[re.Match[str]], number: int
+) -> tuple[str, Passage]:
+    """The words before a date in its row, a lone word after it, or the line above."""
+    match = matches[number]
+    before = match.string[matches[number - 1].end() if number else 0 : match.start()].strip()
+    after = match.string[match.end() :].strip()
+    if not _kinds(before):
+        if len(matches) == 1 and len(tokens(after)) == 1 and _kinds(after):
+            return after, row[-1:]
+        upper = above(scene, line, 2.0)
+        if upper and _kinds(upper.text) and not re.search(r"\d", upper.text):
+            return upper.text, (upper,)
+    return before, row[: row.index(line)][-1:]
+
+
+def _is_date(match: re.Match[str], label: str, kinds: frozenset[str]) -> bool:
+    pair = re.fullmatch(r"(\d\d)\W(\d\d)\W\d+", match.group())
+    if pair and min(map(int, pair.groups())) > 12:  # neither can be a month
+        return False
+    labelled = bool(kinds - {"other"}) and not re.search(r"\d\W*$", label)
+    return labelled or bool(DATE.match(match.string, match.start()))
+
+
+def _line_at(row: Passage, offset: int) -> Line:
     for line in row:
         offset -= len(line.text) + 1
         if offset < 0:
@@ -141,7 +164,7 @@ def answer_date(scene: Scene, kind: str, question: str = "") -> Finding:
 
 
 def _about(dates: list[_Date], question: str) -> list[_Date]:
-    """Those whose label shares a word with the question, as "Filled" does with "when was it filled"."""
+    """Those whose label shares a word with the question, such as "filled"."""
     asked = {token[:5] for token in tokens(question) if len(token) > 3} - {"date", "when", "this"}
     return [date for date in dates if asked & {token[:5] for token in tokens(date.label)}]
 

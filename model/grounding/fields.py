@@ -21,14 +21,17 @@ from model.scene import Line, Scene, joined
 from model.words import FUNCTION_WORDS, pattern, print_pattern, tokens
 
 ADDRESS = print_pattern(
-    r"""\d.*\b(?:street|st|road|rd|avenue|ave|lane|ln|drive|dr|way|boulevard|blvd|close|court|place|square|terrace)\b
-    |\bp\.?o\.? box|^(?:no|lot|unit|suite|flat|apt)\b\W*\w?\d.*[a-z]{3}|(?<![\d#:-])\b\d{5},?\s+[a-z]{3}|(?-i:\b[A-Z]{2}\s\d{5}\b)
+    r"""\d.*\b(?:street|st|road|rd|avenue|ave|lane|ln|drive|dr|way|boulevard|blvd|close|court|place
+    |square|terrace)\b|\bp\.?o\.? box|^(?:no|lot|unit|suite|flat|apt)\b\W*\w?\d.*[a-z]{3}
+    |(?<![\d#:-])\b\d{5},?\s+[a-z]{3}|(?-i:\b[A-Z]{2}\s\d{5}\b)
     |(?-i:\b[A-Z]{1,2}\d[A-Z\d]?\s\d[A-Z]{2}\b)"""
 )
 _NO = r"(?:\.? (?:number|num|no|nr|code|id|#))?"
 _CODES = {
-    "phone": rf"(?<![a-z])(?:tel(?:ephone)?|phone|ph|call|mobile|hotline|helpline|contact)(?![a-z]){_NO}",
-    "password": r"pass (?:word|code|phrase|key)|\bpwd?\b|(?:wi.?fi|network|wireless|wpa2?|security) key",
+    "phone": rf"""(?<![a-z])(?:tel(?:ephone)?|phone|ph|call|mobile|hotline|helpline
+        |contact)(?![a-z]){_NO}""",
+    "password": r"""pass (?:word|code|phrase|key)|\bpwd?\b|(?:wi.?fi|network|wireless|wpa2?
+        |security) key""",
     "network": r"\bssid\b|(?:wi.?fi|network)(?: name)?(?! (?:pass|key))",
     "serial": rf"(?:serial|\bs/n\b|\bsn\b|\bser\b){_NO}",
     "model": rf"(?:\bmodel(?![a-z])|\bm/n\b){_NO}",
@@ -39,22 +42,37 @@ _CODE = r"(?:[A-Z]{1,3}\s(?=\d))?[\w#/.-]*\d[\w/-]*(?:\s(?-i:[A-Z]{0,4})\d[\dA-Z
 _VALUES = {"phone": _PHONE, "password": r"\S{4,}.*", "network": r"\S{2,}.*"}
 _SELF_EVIDENT = {
     "email": pattern(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"),
-    "website": pattern(r"(?:https?://|www\.)\S+\w|(?<![\w@.-])[a-z][\w-]{2,}\.(?:com|org|net|gov|edu|co\.uk)\b\S*"),
-    "phone": pattern(r"\+\d[\d ()-]{8,}\d|\(\d{3}\) ?\d{3}[ -]\d{4}|(?<![\d-])(?:1-)?\d{3}-\d{3}-\d{4}(?![\d-])"),
-}  # fmt: skip
+    "website": pattern(
+        r"(?:https?://|www\.)\S+\w|(?<![\w@.-])[a-z][\w-]{2,}\.(?:com|org|net|gov|edu|co\.uk)\b\S*"
+    ),
+    "phone": pattern(
+        r"\+\d[\d ()-]{8,}\d|\(\d{3}\) ?\d{3}[ -]\d{4}|(?<![\d-])(?:1-)?\d{3}-\d{3}-\d{4}(?![\d-])"
+    ),
+}
 _MEASURES = {
     "weight": print_pattern(r"\d (?:k?g|grams?|(?<!fl\s)oz|ounces?|lbs?|pounds?)(?![a-z])"),
-    "volume": print_pattern(r"\d (?:[mcd]?l|lit(?:re|er)s?|fl\.? oz|pints?|gal(?:lons?)?|quarts?)(?![a-z])"),
-    "count": print_pattern(r"\d (?:[a-z-]+\s){0,2}(?:tablets|capsules|caplets|pills|pieces|pcs|count|ct\b|pack|\w*bags|sachets|sheets|doses)"),
-}  # fmt: skip
+    "volume": print_pattern(
+        r"\d (?:[mcd]?l|lit(?:re|er)s?|fl\.? oz|pints?|gal(?:lons?)?|quarts?)(?![a-z])"
+    ),
+    "count": print_pattern(
+        r"""\d (?:[a-z-]+\s){0,2}(?:tablets|capsules|caplets|pills|pieces|pcs|count|ct\b|pack
+        |\w*bags|sachets|sheets|doses)"""
+    ),
+}
 _SECTIONS = {
     "ingredients": print_pattern(r"ingredients?"),
-    "warnings": print_pattern(r"warning|caution|danger|side effects?|may cause|do not|keep (?:out|away)|\bavoid\b"),
-    "storage": print_pattern(r"\bstor(?:e (?:in|at|below|away|between)|age)|keep (?:refrig|frozen|cool|dry|in)|refrigerate|once opened"),
-    "directions": print_pattern(
-        rf"""directions|instructions|how to use|\d (?:min|seconds|\u00b0)|preheat|microwave\b|shake well|{DOSE.pattern}"""
+    "warnings": print_pattern(
+        r"warning|caution|danger|side effects?|may cause|do not|keep (?:out|away)|\bavoid\b"
     ),
-}  # fmt: skip
+    "storage": print_pattern(
+        r"""\bstor(?:e (?:in|at|below|away|between)|age)|keep (?:refrig|frozen|cool|dry|in)
+        |refrigerate|once opened"""
+    ),
+    "directions": print_pattern(
+        rf"""directions|instructions|how to use|\d (?:min|seconds|\u00b0)|preheat|microwave\b
+        |shake well|{DOSE.pattern}"""
+    ),
+}
 _NUTRIENT = pattern(NUTRIENTS)
 _SAME_NUTRIENT = ("calorie|kcal|energy", "salt|sodium", "fibre|fiber")
 

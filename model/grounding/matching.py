@@ -1,4 +1,4 @@
-"""Finds the printed words that a model's reply refers to. Letters may differ a little; digits never."""
+"""Finds the print that a model's reply refers to. Letters may differ a little; digits never."""
 
 import re
 from collections.abc import Iterator
@@ -66,7 +66,7 @@ def find_span(scene: Scene, text: str) -> Span | None:
 
 def _stacked(a: Line, b: Line) -> bool:
     shorter, taller = sorted((a.page.height, b.page.height))
-    single = all(len(line.words) == 1 and line.text.isalpha() for line in (a, b))
+    single = all(len(line.text) > 1 and line.text.isalpha() for line in (a, b))
     return single and taller < 1.35 * shorter and a.text.isupper() == b.text.isupper()
 
 

@@ -11,23 +11,28 @@ from model.scene import Scene, joined
 from model.words import content_words, pattern, print_pattern
 
 _COUNT = r"(?:\d|[\u00bc-\u00be]|(?<![a-z])(?:one|two|three|four|five|six|eight|ten|half|an?)\b)"
-_FORMS = r"(?:tablets?|tabs?\b|capsules?|caplets?|pills?|drops?|puffs?|sprays?|\w*spoon|ml\b|mg\b|sachets?|lozenges?|units?|doses?|patch)"
+_FORMS = r"""(?:tablets?|tabs?\b|capsules?|caplets?|pills?|drops?|puffs?|sprays?|\w*spoon|ml\b|mg\b
+    |sachets?|lozenges?|units?|doses?|patch)"""
 DOSE = print_pattern(
-    rf"""\bdos(?:e|es|age|ing)\b|(?<![a-z])(?:take|give|swallow|chew|inject|apply|inhale|instil+|dissolve)\b.*{_COUNT}.*{_FORMS}
-    |^\W*(?:take|give|swallow|chew|inject|inhale) {_COUNT}|every {_COUNT}.*(?:hours?|hrs?|days?)
-    |(?:times|once|twice) (?:a|per|each)? (?:day|daily|week)|{_FORMS}.*(?:daily|a day|per day|at night|bedtime|morning)
+    rf"""\bdos(?:e|es|age|ing)\b|(?<![a-z])(?:take|give|swallow|chew|inject|apply|inhale|instil+
+    |dissolve)\b.*{_COUNT}.*{_FORMS}|^\W*(?:take|give|swallow|chew|inject|inhale) {_COUNT}
+    |every {_COUNT}.*(?:hours?|hrs?|days?)|(?:times|once|twice) (?:a|per|each)? (?:day|daily|week)
+    |{_FORMS}.*(?:daily|a day|per day|at night|bedtime|morning)
     |(?:exceed|more than|max\w*)\b.*{_COUNT}.*(?:{_FORMS}|hours|days)|in 24 (?:hours|h\b)
-    |(?:adults?|child\w*|infants?|elderly|years?|yrs|months)\b.*(?:{_COUNT} {_FORMS}|doctor|do not|not (?:recomm|suit))
-    |(?:not|never)\b.*\b(?:give|for|use)\b.*(?:child|under \d)"""
+    |(?:adults?|child\w*|infants?|elderly|years?|yrs|months)\b.*(?:{_COUNT} {_FORMS}|doctor|do not
+    |not (?:recomm|suit))|(?:not|never)\b.*\b(?:give|for|use)\b.*(?:child|under \d)"""
 )
 STRENGTH = print_pattern(r"\d (?:mg|mcg|[\u00b5\u03bcu]g|iu|milligrams?|micrograms?)(?![a-z])")
 _MEDICINE = print_pattern(
     r"tablets|capsules|caplets|\brx\b|pharmac|drug facts|prescri|\bdos(?:e|age)\b|medicin|\boral\b"
 )
 _AUDIENCES = {
-    "child": pattern(r"child|\bkids?\b|infant|\bbab(?:y|ies)|toddler|\bson\b|daughter|under \d|\d.?(?:years?|yrs?|months?).?old|\d ?(?:-|to) ?\d+ ?(?:years|yrs|months)"),
+    "child": pattern(
+        r"""child|\bkids?\b|infant|\bbab(?:y|ies)|toddler|\bson\b|daughter|under \d
+        |\d.?(?:years?|yrs?|months?).?old|\d ?(?:-|to) ?\d+ ?(?:years|yrs|months)"""
+    ),
     "adult": pattern(r"adult|grown.?up|elderly|over \d|and (?:over|older|above)"),
-}  # fmt: skip
+}
 _LIMIT = print_pattern(r"exceed|more than|\bmax|do not|never")
 MIN_LABEL_WORDS = 2
 
@@ -41,6 +46,12 @@ def has_label(scene: Scene) -> bool:
     """A pill's imprint is a few letters and digits, or a lone word. A packet has more."""
     words = [word for word in scene.words if len(re.sub(r"[\W\d]", "", word.text)) >= 4]
     return len(words) >= MIN_LABEL_WORDS or bool(words and is_medicine(scene))
+
+
+def asks_only_its_name(question: str) -> bool:
+    general = "pill tablet capsule caplet medicine medication drug med identify name called bottle"
+    about = set(content_words(question)) - set(general.split()) - {"box", "packet", "inside"}
+    return not about and not re.search(r"(?i)\bfor\W*$|^\W*is\b", question)
 
 
 def _audiences(text: str) -> set[str]:

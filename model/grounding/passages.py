@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from model import phrases
 from model.answer import Evidence, Finding
 from model.scene import Line, Scene, joined
-from model.words import print_pattern
+from model.words import pattern, print_pattern
 
 Passage = tuple[Line, ...]
 
@@ -21,6 +22,7 @@ _LEADS_ON = print_pattern(
 _CARRIES_ON = print_pattern(
     rf"^(?:\(|(?:{_JOINING}|free|daily|hours?|days?|times|only|mg|ml)\b(?<!not)(?<!no))"
 )
+NEGATION = pattern(r"\b(?:no|not|never|non|without|free|except|unless|avoid)\b|n't\b")
 _REVERSIBLE = re.compile(r"[01689\W]*[689][01689\W]*")
 
 
@@ -96,7 +98,7 @@ def matching_statements(scene: Scene, rule: re.Pattern[str]) -> Passage:
 def as_text(passage: Sequence[Line]) -> str:
     """Separate rows get a semicolon between them, so that their numbers do not run together."""
     text = passage[0].text
-    for before, line in zip(passage, passage[1:], strict=False):
+    for before, line in pairwise(passage):
         runs_on = before.row == line.row or _wraps(before, line) or before.text[-1] in ".!?;"
         text += (" " if runs_on else "; ") + line.text
     return text

@@ -11,7 +11,7 @@ SURE_OBJECT = 0.9
 DEPTH_MARGIN = 12
 _ASKING = frozenset(
     "find locate put leave left closest nearest closer nearer farthest furthest farther further"
-    " thing object item camera now".split()
+    " thing object item camera now away front view".split()
 )
 _SAME = {
     "mug": "cup", "glass": "cup", "mobile": "phone", "smartphone": "phone", "sofa": "couch",
@@ -61,10 +61,11 @@ def answer_where(scene: Scene, question: str) -> Finding:
 
 def _with_depth(scene: Scene, thing: SceneObject, clause: str) -> str:
     for other in scene.objects or ():
-        if other.label != thing.label and other.depth is not None and thing.depth is not None:
-            if abs(other.depth - thing.depth) >= DEPTH_MARGIN and other.confidence >= SURE_OBJECT:
-                wording = phrases.NEARER if thing.depth < other.depth else phrases.FARTHER
-                return wording.format(clause=clause, name=phrases.THE.format(name=other.label))
+        if other.label == thing.label or other.depth is None or thing.depth is None:
+            continue
+        if abs(other.depth - thing.depth) >= DEPTH_MARGIN and other.confidence >= SURE_OBJECT:
+            wording = phrases.NEARER if thing.depth < other.depth else phrases.FARTHER
+            return wording.format(clause=clause, name=phrases.THE.format(name=other.label))
     return clause
 
 

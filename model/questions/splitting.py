@@ -11,7 +11,7 @@ _ORDERS = r"tell|read|give|describe|find|name|identify"
 _SENTENCE_END = re.compile(r"(?<=[?!;])\s*|(?<!\b[A-Z])(?<!\b[DM]r)(?<!\bMrs)(?<!\bno)\.(?:\s+|$)")
 _JOINED = re.compile(
     rf"(?:,\s*(?:and |also |then )*|\s(?:and|also|plus)\s+(?:also |then )?)"
-    rf"(?=(?:{_WH}|{_HELPING}|{_ORDERS}|if|whether)\b)",
+    rf"(?=(?:{_WH}|{_HELPING}|{_ORDERS}|if(?! so)|whether)\b)",
     re.IGNORECASE,
 )
 _RUN_ON = re.compile(
@@ -20,7 +20,8 @@ _RUN_ON = re.compile(
     re.IGNORECASE,
 )
 _ASKS = re.compile(
-    rf"\b(?:{_WH}|{_ORDERS}|need|want|wonder\w*|know if)\b|^\W*(?:and |so )?(?:{_HELPING}|any)\b|\?",
+    rf"""\b(?:{_WH}|{_ORDERS}|need|want|wonder\w*|know if)\b|^\W*(?:and |so )?(?:{_HELPING}|any)\b
+    |\?""",
     re.IGNORECASE,
 )
 _COURTESY = re.compile(
@@ -31,20 +32,18 @@ _COURTESY = re.compile(
 
 
 def understand(text: str, earlier: str = "") -> list[Request]:
-    """One request for each question. `earlier` is the last turn, which "and for children?" needs."""
+    """One request for each question. "And for children?" needs the `earlier` turn."""
     text = " ".join(text.replace("\u2019", "'").split())
     cleaned = (_COURTESY.sub("", sentence).strip() for sentence in _SENTENCE_END.split(text))
     sentences = [sentence for sentence in cleaned if any(map(str.isalnum, sentence))] or [text]
-    questions = [sentence for sentence in sentences if _ASKS.search(sentence)] or sentences
-    remarks = [sentence for sentence in sentences if sentence not in questions]
+    questions = [sentence for sentence in sentences if _ASKS.search(sentence)]
+    remarks = [sentence for sentence in sentences if questions and sentence not in questions]
     previous = understand(earlier)[-1] if earlier.strip() else None
     requests: dict[str, Request] = {}
-    for sentence in questions:
+    for sentence in questions or [". ".join(sentences)]:
         clauses = _clauses(sentence)
-        asked = [clause for clause in clauses if _ASKS.search(clause)] or clauses
+        asked = [one for one in clauses if _ASKS.search(one) or _is_item(one)] or clauses
         context = " ".join([*remarks, *(clause for clause in clauses if clause not in asked)])
-        if len(asked) < len(clauses):  # "the date and what I paid": the first part asks too
-            asked = [c for c in clauses if c in asked or _is_item(c)]
         for clause in asked:
             for item in _items(clause):
                 previous = follow_up(classify(item, context), previous)
@@ -66,6 +65,7 @@ def _clauses(sentence: str) -> list[str]:
 
 
 def _is_item(text: str) -> bool:
+    """In "the date and what I paid", the first part asks too."""
     return len(text.split()) <= 4 and bool(classify(text).thing)
 
 
@@ -78,8 +78,8 @@ def _items(clause: str) -> list[str]:
     named = [request.thing or request.topic for request in requests if request.topic != "open"]
     opens = len(requests) - len(named)
     plain = first.casefold().startswith(("what", "tell")) and named and opens <= 1
-    if len(set(named)) < len(named) or not (opens == 0 or plain):
+    if (len(set(named)) < len(named) and "nutrient" not in named) or not (opens == 0 or plain):
         return [clause]
-    if any(request.topic in ("contains", "read") for request in requests[:1]):
+    if requests[0].topic == "contains":
         return [clause]
     return [first, *(f"What is the {re.sub(r'^(?:the|its) ', '', piece)}" for piece in rest)]

@@ -14,8 +14,40 @@ ROOT = Path(__file__).parents[2]
 PROGRAM = [sys.executable, "-m", "assistant"]
 
 
-def run(*arguments, env=None):
-    command = [*PROGRAM, *map(str, arguments)]
+SPY = """
+import os, sys
+def note(kind, detail):
+    with open({log!r}, "a") as log:
+        print(kind, detail, file=log)
+def watch(event, details):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto"):
+        note("network", details)
+    elif event == "import" and details[0] in ("torch", "onnxruntime"):
+        note("model", details[0])
+    elif event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR):
+        if str(details[0]).endswith((".wav", ".flac", ".aiff", ".raw", ".png", ".jpg", ".npy")):
+            note("stored", details[0])
+sys.addaudithook(watch)
+"""
+
+
+def on_start(folder, code):
+    """An environment in which the program and each of its helpers run `code` first."""
+    (folder / "site").mkdir()
+    (folder / "site" / "sitecustomize.py").write_text(code)
+    return {"PYTHONPATH": os.pathsep.join([str(folder / "site"), str(ROOT)])}
+
+
+def spy(folder):
+    """An environment, and a function that says what the program did in it, by kind."""
+    log = folder / "spied.txt"
+    log.touch()
+    env = {**on_start(folder, SPY.format(log=str(log))), "HF_HUB_OFFLINE": "0"}
+    return env, lambda: dict(line.split(" ", 1) for line in log.read_text().splitlines())
+
+
+def run(*arguments, env=None, program=PROGRAM):
+    command = [*program, *map(str, arguments)]
     env = {**os.environ, **(env or {})}
     done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, env=env, timeout=300)
     assert "Traceback" not in done.stderr
@@ -66,10 +98,10 @@ class Live:
             find, timeout, lambda: f"{kind} {holding!r}; the output was:\n{self.output}"
         )
 
-    def spoken(self, kind, holding="", **options):
+    def spoken(self, kind, holding="", anywhere=False, **ending):
         """Like `expect`, and also waits until the message has been said."""
-        event = self.expect(kind, holding, **options)
-        self.expect("speech_end", id=event["id"], anywhere=True)
+        event = self.expect(kind, holding, anywhere=anywhere)
+        self.expect("speech_end", id=event["id"], anywhere=True, **ending)
         return event
 
     def type(self, text):

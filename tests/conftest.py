@@ -1,0 +1,94 @@
+import os
+import subprocess
+from contextlib import ExitStack, closing
+
+import pytest
+from hypothesis import settings
+
+from model import hub
+
+hub.quieten_libraries()
+hub.go_offline()
+
+from assistant.settings import Settings  # noqa: E402
+from model.models import Models  # noqa: E402
+from model.perception.perceiver import read_scene  # noqa: E402
+from tests.support import pictures  # noqa: E402
+from tests.support.pulse import Pulse  # noqa: E402
+from tests.support.running import ROOT, Live  # noqa: E402
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=150, database=None
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_settings(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    return tmp_path / "config" / "qc-assistant" / "settings.toml"
+
+
+@pytest.fixture(scope="session")
+def models():
+    return Models(Settings(), lambda _: None)
+
+
+@pytest.fixture(scope="session")
+def see(models):
+    """The Scene of a rendered label, through real OCR."""
+    return lambda lines, **options: read_scene(models, pictures.label(lines, **options))
+
+
+@pytest.fixture(scope="session")
+def medicine_file(tmp_path_factory):
+    return pictures.save(pictures.label(pictures.MEDICINE), tmp_path_factory.mktemp("p") / "m.png")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("the shared photos and recordings are not here")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def transcribe():
+    from assistant.hearing.recognisers import load_recogniser
+
+    return load_recogniser("whisper", Settings(), "cpu", print).transcribe
+
+
+@pytest.fixture
+def pulse(request, monkeypatch):
+    with closing(Pulse(**getattr(request, "param", {}))) as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def launch(tmp_path, pulse):
+    """Starts the real program. At the end it is stopped, and must leave no process or traceback."""
+    with ExitStack() as stack:
+
+        def start(*arguments, env=None, stdin=subprocess.PIPE):
+            live = Live(tmp_path, "--rate", 400, *arguments, env=env, stdin=stdin)
+            return stack.enter_context(closing(live))
+
+        yield start
+
+
+@pytest.fixture
+def side_install():
+    """The folder of a package that `scripts/test` installs beside the environment."""
+
+    def find(name):
+        folder = ROOT / ".venv" / name
+        if not folder.is_dir() and not os.environ.get("CI"):
+            pytest.skip(f"{name} is installed by scripts/test")
+        return folder
+
+    return find
