@@ -50,6 +50,9 @@ class App:
 
     def run(self) -> None:
         """Returns when the user quits. Raises what ended any thread."""
+        if self._settings.device != "auto":
+            _ = self._models.device  # one that is not there is bad input
+        console.note(phrases.STARTING)
         self._spawn(self._watcher.run)
         self._spawn(self._load_then_work)
         self._spawn(lambda: keyboard.read_keys(self._inbox.put))
@@ -85,13 +88,13 @@ class App:
 
     def _load_then_work(self) -> None:
         models = self._models
-        absent = [phrases.PARTS[part] for part in models.absent()]
+        if absent := [phrases.PARTS[part] for part in models.absent()]:
+            self._inbox.put(m.Notice(phrases.GOING_WITHOUT.format(parts=phrases.listed(absent))))
         self._start_hearing(models.device)
         _ = models.ocr, models.vlm
         if self._listener:
             self._listener.tried.wait(10)
-        notice = phrases.GOING_WITHOUT.format(parts=phrases.listed(absent)) if absent else ""
-        self._inbox.put(m.Ready(notice))
+        self._inbox.put(m.Ready())
         self._worker.run()
 
     def _start_hearing(self, device: str) -> None:

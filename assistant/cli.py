@@ -1,38 +1,21 @@
 """The `qc-assistant` program. Imports wait until they are needed, so that it starts at once."""
 
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
+from assistant import exiting
+
 
 def run() -> NoReturn:
-    """Ends without Python's own shutdown, which a model still working on a thread could abort."""
-    try:
-        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-            if hasattr(signal, name):
-                signal.signal(getattr(signal, name), _interrupt)
-        status = main(sys.argv[1:])
-        _ignore_signals()
-    except KeyboardInterrupt:
-        status = 130
+    exiting.exit_on_signals()
+    status = main(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, AttributeError):
             stream.flush()
-    os._exit(status)
-
-
-def _interrupt(*_: object) -> None:
-    """The first signal starts the clean-up. A second ends the process, and so its helpers."""
-    for name in ("SIGINT", "SIGTERM"):
-        signal.signal(getattr(signal, name), lambda *_: os._exit(130))
-    raise KeyboardInterrupt
-
-
-def _ignore_signals() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    exiting.exit_now(status)
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -32,7 +32,7 @@ class Conversation:
         self._attention = Attention(settings)
         self._ids = count(1)
         self._rate = settings.rate
-        self._ready = self._held = self._undescribed = self._sound_on = False
+        self._ready = self._held = self._undescribed = self._sound_on = self._puzzled = False
         self._camera_fault = ""
         self._job: m.Job | None = None
         self._voices = 0
@@ -53,8 +53,8 @@ class Conversation:
 
     def _react(self, event: m.Event) -> None:
         match event:
-            case m.Ready(notice):
-                self._become_ready(notice)
+            case m.Ready():
+                self._become_ready()
             case m.Typed(text):
                 self._request(text, typed=True)
             case m.UserStarted():
@@ -140,7 +140,7 @@ class Conversation:
         self._last_cue = self._now
         self._do(m.Play(Cue.THINKING))
 
-    def _become_ready(self, notice: str) -> None:
+    def _become_ready(self) -> None:
         self._ready = True
         text = phrases.READY
         if self._settings.listening == "push-to-talk":
@@ -148,7 +148,7 @@ class Conversation:
         elif self._settings.wake_word:
             text = phrases.READY_FOR_WAKE_WORD.format(word=self._settings.wake_word)
         self._do(m.Play(Cue.READY))
-        self._say(m.Say(f"{notice} {text}".strip(), "ready"))
+        self._say(m.Say(text, "ready"))
 
     def _hush(self) -> None:
         self._waiting = [say for say in self._waiting if say.event in ("error", "ready")]
@@ -200,7 +200,8 @@ class Conversation:
 
     def _hear(self, text: str | None) -> None:
         if text is None:
-            if self._attention.open_to_all:
+            if self._attention.invited or (self._attention.open_to_all and not self._puzzled):
+                self._puzzled = True  # said once, or a noisy room would have it said for ever
                 self._attention.withdraw()
                 self._say(m.Say(phrases.NOT_UNDERSTOOD))
             return
@@ -209,7 +210,6 @@ class Conversation:
             self._hush()
             self._invite()
         elif meant and not is_filler(meant):
-            self._attention.withdraw()
             self._request(meant, typed=False)
 
     def _request(self, text: str, typed: bool) -> None:
@@ -217,6 +217,8 @@ class Conversation:
         confirming, self._quit_until = self._now <= self._quit_until, -1.0
         if command in (Command.YES, Command.NO) and not confirming and not typed:
             return
+        self._attention.withdraw()
+        self._puzzled = False
         self._do(m.Note(text, typed))
         if confirming and command in (Command.YES, Command.QUIT):
             self._stop()

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from assistant import exiting
 from assistant.messages import Event, StopKey, TalkKey, Typed
 
 _KEY = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]|\r\n|.", re.DOTALL)
@@ -56,12 +57,17 @@ def single_keys() -> Iterator[None]:
         import tty
 
         before = termios.tcgetattr(0)
+
+        def restore() -> None:
+            with suppress(termios.error):
+                termios.tcsetattr(0, termios.TCSANOW, before)
+
+        exiting.cleanups.add(restore)
         try:
             tty.setcbreak(0, termios.TCSANOW)
             yield
         finally:
-            with suppress(termios.error):
-                termios.tcsetattr(0, termios.TCSANOW, before)
+            restore()
 
 
 def read_keys(post: Callable[[Event], None]) -> None:
@@ -81,12 +87,11 @@ def read_keys(post: Callable[[Event], None]) -> None:
 def _input() -> Iterator[str]:
     if sys.platform == "win32" and _is_terminal():
         import msvcrt
-        import signal
 
         while True:
             key = msvcrt.getwch()
             if key == "\x03":
-                signal.raise_signal(signal.SIGINT)
+                exiting.exit_now(exiting.INTERRUPTED)
             elif key == "\x00" or (key == "\xe0" and msvcrt.kbhit()):
                 msvcrt.getwch()  # the second half of an arrow or function key
             else:

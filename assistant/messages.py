@@ -12,7 +12,7 @@ from model.answer import Answer
 
 @dataclass(frozen=True)
 class Ready:
-    notice: str = ""
+    """The models have loaded."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Fault:
 
 @dataclass(frozen=True)
 class Notice:
-    """Good news that must be heard, such as a device working again."""
+    """News that must be heard but is no fault, such as a device working again."""
 
     text: str
 

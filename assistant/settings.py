@@ -30,7 +30,7 @@ class Settings(ModelChoice):
     microphone: str = ""
     speaker: str = ""
     voice: str = ""
-    rate: int = 180
+    rate: int = 160
     listening: str = "hands-free"
     wake_word: str = ""
     headset: bool = False

@@ -88,8 +88,12 @@ class _Turn:
                 return answer_contains(scene, question, request.context)
             case "dose":
                 return medicine.answer_dose(scene, f"{request.context} {question}")
+            case "open" if medicine.may_ask_for_dose(scene, question):
+                return medicine.answer_dose(scene, question)
             case "date":
-                return answer_date(scene, thing, question)
+                finding = answer_date(scene, thing, question)
+                may_be_a_time = finding.status == "declined" and thing == "date"
+                return (may_be_a_time and open_questions.by_label(scene, question)) or finding
             case "amount":
                 return answer_amount(scene, thing, question, lambda: self._hint(question))
             case "field":

@@ -14,7 +14,10 @@ Notify = Callable[[str], None]
 
 
 def choose_device(wanted: str = "auto") -> str:
-    present = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available}
+    present: dict[str, Callable[[], bool]] = {
+        "cuda": torch.cuda.is_available,
+        "mps": torch.backends.mps.is_available,
+    }
     if wanted == "auto":
         return next((name for name, available in present.items() if available()), "cpu")
     if wanted != "cpu" and not present[wanted]():
@@ -69,7 +72,10 @@ class Placed:
         return {k: self.put(v) if torch.is_tensor(v) else v for k, v in inputs.items()}
 
     def _move(self) -> None:
-        self.network.to(device=self.device, dtype=precision(self.device))
+        # Weights loaded in half precision keep their position tables in full: do not cast again.
+        dtype = precision(self.device)
+        cast = next(self.network.parameters()).dtype != dtype
+        self.network.to(device=self.device, dtype=dtype if cast else None)
 
     def _fall_back(self, error: RuntimeError) -> None:
         if self.device == "cpu" or not is_out_of_memory(error):

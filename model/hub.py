@@ -1,19 +1,15 @@
 """Finds models on disk. `download` is the only code in the project that uses the network."""
 
+import hashlib
 import json
 import os
 from pathlib import Path
 
 from model.errors import ModelError, first_line
 
-_FILES = [
-    "*.json",
-    "*.txt",
-    "*.jinja",
-    "*.model",
-    "model*.safetensors",
-    "open_clip_model.safetensors",
-]
+_FILES = ["*.json", "*.txt", "*.jinja", "*.model"]
+WEIGHTS = ["model.safetensors", "model*-of-*.safetensors"]
+CLIP_WEIGHTS = ["open_clip_model.safetensors"]
 
 
 def quieten_libraries() -> None:
@@ -66,16 +62,16 @@ def verify(name: str) -> Path:
     return folder
 
 
-def download(name: str) -> Path:
+def download(name: str, weights: list[str] = WEIGHTS) -> Path:
     """Fetch what is missing, resuming where it can, and replace a damaged copy."""
     if Path(name).expanduser().is_dir():
         return verify(name)
     from huggingface_hub import snapshot_download
 
     try:
-        folder = Path(snapshot_download(name, allow_patterns=_FILES))
+        folder = Path(snapshot_download(name, allow_patterns=_FILES + weights))
         if not _is_intact(folder):
-            snapshot_download(name, allow_patterns=_FILES, force_download=True)
+            snapshot_download(name, allow_patterns=_FILES + weights, force_download=True)
     except Exception as error:
         raise ModelError(f"{name} could not be downloaded: {first_line(error)}") from error
     return verify(name)
@@ -83,8 +79,6 @@ def download(name: str) -> Path:
 
 def _is_intact(folder: Path) -> bool:
     """The cache names a large file by its SHA-256, which shows damage anywhere inside it."""
-    import hashlib
-
     try:
         verify(str(folder))
         for path in folder.glob("*.json"):

@@ -2,6 +2,7 @@ import os
 import subprocess
 from contextlib import ExitStack, closing
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -59,6 +60,24 @@ def transcribe():
     from assistant.hearing.recognisers import load_recogniser
 
     return load_recogniser("whisper", Settings(), "cpu", print).transcribe
+
+
+@pytest.fixture(scope="session")
+def overhear():
+    """Transcribes the assistant's speech with stock Whisper, which shares no code with the app."""
+    from transformers import WhisperForConditionalGeneration, WhisperProcessor
+
+    folder = hub.locate(Settings.whisper)
+    processor = WhisperProcessor.from_pretrained(folder)
+    network = WhisperForConditionalGeneration.from_pretrained(folder)
+
+    def overhear(samples):
+        samples = np.pad(samples[(np.abs(samples) > 0.01).argmax() :], 4000)
+        features = processor(samples, sampling_rate=16000, return_tensors="pt").input_features
+        tokens = network.generate(features, language="en", max_new_tokens=60, num_beams=3)
+        return processor.decode(tokens[0], skip_special_tokens=True)
+
+    return overhear
 
 
 @pytest.fixture

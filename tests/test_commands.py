@@ -42,10 +42,10 @@ def test_a_declined_answer_exits_0_and_flags_may_come_between_words(medicine_fil
     assert (done.returncode, json.loads(done.stdout)["status"]) == (0, "declined")
 
 
-def test_ask_can_speak(medicine_file, pulse, transcribe):
+def test_ask_can_speak(medicine_file, pulse, overhear):
     with pulse.recording() as recorded:
         done = run("ask", medicine_file, "When does it expire?", "--speak")
-        assert done.returncode == 0 and "November" in transcribe(recorded())
+        assert done.returncode == 0 and "November" in overhear(recorded())
 
 
 def test_read_prints_only_the_text(tmp_path):

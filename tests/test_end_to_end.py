@@ -24,7 +24,7 @@ def say(pulse, text):
     pulse.say(text)
 
 
-def test_a_spoken_question_gets_a_spoken_answer(launch, pulse, transcribe, tmp_path):
+def test_a_spoken_question_gets_a_spoken_answer(launch, pulse, overhear, tmp_path):
     camera = video(tmp_path / "label.avi", [(label(MEDICINE), 3)])
     env, report = spy(tmp_path)
     app = launch("--camera", camera, "--rate", 160, env=env)
@@ -37,7 +37,7 @@ def test_a_spoken_question_gets_a_spoken_answer(launch, pulse, transcribe, tmp_p
         assert "expire" in app.expect("heard")["text"]
         answer = app.spoken("answer")
         time.sleep(0.3)
-        assert re.search(r"November,? (2028|20-? ?28)", transcribe(recorded()))
+        assert re.search(r"November,? (2028|20-? ?28)", overhear(recorded()))
     assert (answer["text"], answer["status"]) == ("The expiry date is 11/2028.", "answered")
 
     say(pulse, "Quit.")

@@ -38,7 +38,7 @@ def test_no_camera_no_microphone_and_broken_settings(launch, pulse, private_sett
 
 def test_a_busy_camera(launch, tmp_path):
     (tmp_path / "video97").touch()
-    busy = f"from assistant.sight import sources; sources.DEVICE_FOLDER = sources.Path({str(tmp_path)!r})"
+    busy = f"from assistant.sight import sources as s; s.DEVICE_FOLDER = s.Path({str(tmp_path)!r})"
     launch("--camera", 97, env=on_start(tmp_path, busy)).spoken("error", phrases.CAMERA_BUSY)
 
 
@@ -98,13 +98,13 @@ def test_a_stalled_microphone_is_an_error_not_a_hang(pulse):
                 microphone.read()
 
 
-def test_no_voice(launch, pulse, medicine_file, transcribe, tmp_path):
+def test_no_voice(launch, pulse, medicine_file, overhear, tmp_path):
     env = on_start(tmp_path, "import sys; sys.modules['pyttsx3'] = None")
     with pulse.recording() as recorded:
         app = launch("--camera", medicine_file, env=env)
         app.expect("error", phrases.NO_VOICE)
         app.expect("ready")
-        assert "voice" in transcribe(recorded()[: 16000 * 12]).lower()
+        assert "voice" in overhear(recorded()[: 16000 * 12]).lower()
     app.ask("When does it expire?")
     wait_until(lambda: "The expiry date is 11/2028." in app.output)
 

@@ -78,6 +78,21 @@ class TestDoses:
         for question in ("What's the adult dose?", "What's the dose for kids?"):
             assert lines[-1] in ask(lines, question).text
 
+    @pytest.mark.parametrize("question", ["What's the dose?", "What's the maximum?", "Adult dose?"])
+    def test_a_terse_limit_and_a_condition_are_kept(self, ask, question):
+        lines = ["Not for children under 12", "Take 2 tablets every 4 hours", "Max 6", "After food"]
+        text = ask(lines, question).text
+        assert all(line in text for line in lines[1:])
+
+    def test_a_ban_on_children_does_not_give_them_the_next_line(self, ask):
+        lines = ["Not for children under 12.", "Take 2 tablets every 4 hours."]
+        for question in ("What's the dose for kids?", "What's the dose for my 8 year old?"):
+            assert ask(lines, question).text == f'It says "{lines[0]}"'
+
+    def test_an_age_gets_every_band(self, ask):
+        text = ask(MEDICINE, "How many can my 14 year old take?").text
+        assert MEDICINE[2] in text and MEDICINE[3] in text
+
     def test_a_strength_is_not_passed_off_as_a_dose(self, ask):
         answer = ask(MEDICINE[:2], "What is the dosage?")
         assert answer.status == "unsure" and "can't read how much to take" in answer.text
@@ -148,6 +163,10 @@ class TestDates:
         answer = ask(lines, "When does it expire?")
         assert answer.status == "unsure"
         assert all(date in answer.text for date in re.findall(r"[\d/]{7,}", " ".join(lines)))
+
+    def test_an_amount_due_is_not_a_due_date(self, ask):
+        bill = ["Amount due: 11.20", "Please pay by 17 March 2027"]
+        assert ask(bill, "When is it due?").text == "The due date is 17 March 2027."
 
     def test_the_date_of_a_receipt_is_not_an_expiry(self, ask):
         assert ask(RECEIPT, "When does it expire?").status == "declined"
@@ -265,7 +284,8 @@ def scenes(see):
 @given(
     claim=st.lists(
         st.sampled_from(
-            "a bottle of Zorvex aspirin 500 mg 12/2031 $3.99 seven Velmarin Harlow 200 400 tablets yes".split()
+            "a bottle of Zorvex aspirin 500 mg 12/2031 $3.99 seven Velmarin Harlow"
+            " 200 400 tablets yes".split()
         ),
         min_size=1,
         max_size=6,

@@ -22,7 +22,8 @@ class SmallGpu(torch.nn.Linear):
         self.fails_on, self.moves = fails_on, []
 
     def to(self, device, dtype):
-        self.moves.append((device, dtype))
+        super().to(dtype=dtype)
+        self.moves.append((device, self.weight.dtype))
         self._fail("load")
         return self
 

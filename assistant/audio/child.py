@@ -16,6 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any
 
+from assistant import exiting
 from model.errors import first_line
 
 
@@ -33,6 +34,8 @@ class Child:
     """The parent's end. Messages are tuples whose first item names them."""
 
     def __init__(self, module: str, *arguments: str) -> None:
+        if exiting.under_way:
+            raise AudioError("the program is ending")
         try:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", module, *arguments],
@@ -40,11 +43,12 @@ class Child:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                start_new_session=True,  # Ctrl-C is for the parent, which still has to say goodbye
+                start_new_session=True,  # Ctrl-C is for the parent to handle
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except OSError as error:
             raise AudioError(first_line(error)) from error
+        exiting.cleanups.add(self._kill)
         self._inbox: queue.Queue[tuple[Any, ...]] = queue.Queue()
         threading.Thread(target=self._listen, name=module, daemon=True).start()
 
@@ -75,25 +79,32 @@ class Child:
             raise AudioError("it stopped responding")
         return message
 
-    def close(self) -> None:
+    def _kill(self) -> None:
         self._process.kill()
-        self._process.wait()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(0.5)
+
+    def close(self) -> None:
+        self._kill()
+        exiting.cleanups.discard(self._kill)
         assert self._process.stdin
         with suppress(OSError):
             self._process.stdin.close()
 
 
 class Parent:
-    """The helper's end. It takes over standard output, which libraries like to print to."""
+    """The helper's end. It moves both pipes out of the way of libraries that print or probe."""
 
     def __init__(self) -> None:
         self.inbox: queue.Queue[tuple[Any, ...]] = queue.Queue()
         self._outbox = os.fdopen(os.dup(1), "wb")
-        os.dup2(2, 1)
+        self._source = os.fdopen(os.dup(0), "rb")
+        for stream in (0, 1):
+            os.dup2(os.open(os.devnull, os.O_RDWR), stream)
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
-        _pump(sys.stdin.buffer, self.inbox)
+        _pump(self._source, self.inbox)
         os._exit(0)
 
     def send(self, *message: Any) -> None:

@@ -18,6 +18,8 @@ from assistant.audio.child import AudioError, Child, Parent, serve
 from assistant.audio.player import Sound
 
 PATIENCE_SECONDS = 10.0
+ESPEAK_VOICE = "en-us"
+"""Clearer than espeak's own default. Other synthesisers have no such id, and keep the user's."""
 
 
 class Voice:
@@ -74,10 +76,10 @@ def _scratch_file() -> Iterator[str]:
 
 def _choose(engine: Any, name: str) -> tuple[list[str], bool]:
     voices = engine.getProperty("voices")
-    wanted = name.casefold()
+    wanted = name.casefold() or ESPEAK_VOICE
     exact = [v for v in voices if wanted in (v.name.casefold(), v.id.casefold().split("/")[-1])]
-    chosen = exact or [v for v in voices if wanted in f"{v.name} {v.id}".casefold()]
-    if name and chosen:
+    chosen = exact or [v for v in voices if name and wanted in f"{v.name} {v.id}".casefold()]
+    if chosen:
         engine.setProperty("voice", chosen[0].id)
     return [voice.name for voice in voices], bool(chosen) or not name
 

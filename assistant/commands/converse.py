@@ -1,10 +1,11 @@
 """`qc-assistant --camera 0`. It speaks before it imports anything slow."""
 
 import queue
+import re
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from assistant import console, keyboard
+from assistant import keyboard
 from assistant.audio.cues import Cue
 from assistant.audio.player import Player
 from assistant.audio.voice import Voice
@@ -52,7 +53,8 @@ def run(settings: Settings, store: SettingsFile, loaded: Loaded, events_path: Pa
         try:
             _converse(settings, store, speech, events, inbox)
         except InputError as error:
-            last_words(phrases.CANNOT_START.format(reason=error), "error")
+            reason = re.sub(r"\S*[/\\]", "", str(error))  # a file's name, without its folders
+            last_words(phrases.CANNOT_START.format(reason=reason), "error")
             raise
         except Exception:
             last_words(phrases.CRASHED, "error")
@@ -72,7 +74,6 @@ def _converse(
     from assistant.sight.sources import source_for
 
     source = source_for(settings.camera)
-    console.note(phrases.STARTING)
     with (
         keyboard.single_keys(),
         closing(App(settings, store, source, speech, events, inbox)) as app,

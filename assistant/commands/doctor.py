@@ -12,6 +12,7 @@ import numpy as np
 
 from assistant import console
 from assistant.audio.child import AudioError
+from assistant.audio.cues import Cue
 from assistant.audio.devices import device_names
 from assistant.audio.microphone import Microphone
 from assistant.audio.player import Player
@@ -116,8 +117,6 @@ def _voice(settings: Settings) -> Result:
 
 
 def _speaker(settings: Settings) -> Result:
-    from assistant.audio.cues import Cue
-
     with closing(Player(settings.speaker)) as player:
         player.play(Cue.READY.sound(), threading.Event(), lambda: None)
         return _named(
@@ -157,7 +156,7 @@ def _model(models: Models, part: str) -> Result:
 
 def _list_devices() -> int:
     with closing(Voice()) as voice:
-        listers = {
+        listers: dict[str, Callable[[], list[str]]] = {
             "Microphone": partial(device_names, "input"),
             "Speaker": partial(device_names, "output"),
             "Voice": voice.names,

@@ -1,6 +1,7 @@
 """`qc-assistant download`: fetches every model that these settings use on this computer."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from assistant import console
@@ -21,7 +22,8 @@ def _wanted(settings: Settings) -> Iterator[tuple[str, str, Callable[[str], Path
         yield phrases.PARTS["vlm"], name, hub.download
     for part in OPTIONAL_PARTS:
         if name := getattr(settings, part):
-            yield phrases.PARTS[part], name, hub.download
+            weights = hub.CLIP_WEIGHTS if part == "concepts" else hub.WEIGHTS
+            yield phrases.PARTS[part], name, partial(hub.download, weights=weights)
 
 
 def run(settings: Settings) -> int:

@@ -96,4 +96,6 @@ def _same_view(old: Scene, new: Scene) -> bool:
     """The same print in the same place. Keeping the old Scene keeps the VLM's work on it."""
     if not old.lines or not new.lines or not same_text(old, new):
         return False
+    if sum(line.cut_off for line in new.lines) < sum(line.cut_off for line in old.lines):
+        return False
     return max(abs(a - b) for a, b in zip(old.lines[0].box, new.lines[0].box, strict=True)) < 0.1

@@ -44,7 +44,9 @@ _FINAL = print_pattern(r"grand|round|\bdue\b|payable|to pay|\bnett?\b|after")
 _ROUNDING = print_pattern(r"ound|adj")
 _IS_MONEY = print_pattern(rf"{_CURRENCY}|\dp$|\u00a2")
 _GENERAL = frozenset("price cost everything all meal shopping purchase order expensive".split())
-_DOCUMENT = print_pattern(r"receipt|invoice|cashier|sub.?total|\bchange\b|\bcash\b|t[o0]tal")
+_DOCUMENT = print_pattern(
+    r"receipt|invoice|cashier|sub.?total|\bchange\b|\bcash\b|t[o0]tal|\bbill\b|\bdue\b|\bpay\b"
+)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from model import phrases
 from model.answer import Finding, cannot_read, declined
-from model.grounding.amounts import is_transaction
+from model.grounding.amounts import AMOUNT, is_transaction
 from model.grounding.passages import Passage, above, supported
 from model.scene import Line, Scene, joined
 from model.words import print_pattern, tokens
@@ -101,8 +101,10 @@ def _label(
 
 
 def _is_date(match: re.Match[str], label: str, kinds: frozenset[str]) -> bool:
-    pair = re.fullmatch(r"(\d\d)\W(\d\d)\W\d+", match.group())
+    pair = re.fullmatch(r"(\d\d)\W(\d\d)(?:\W\d+)?", match.group())
     if pair and min(map(int, pair.groups())) > 12:  # neither can be a month
+        return False
+    if "due" in kinds and AMOUNT.fullmatch(match.group()):
         return False
     labelled = bool(kinds - {"other"}) and not re.search(r"\d\W*$", label)
     return labelled or bool(DATE.match(match.string, match.start()))

@@ -8,12 +8,14 @@ from model.grounding import allergens
 from model.grounding.consulting import Consultant
 from model.grounding.matching import headline
 from model.grounding.medicine import DOSE, STRENGTH, is_medicine
-from model.grounding.passages import NEGATION, Passage, merged, quote, statement, supported
+from model.grounding.passages import NEGATION, Passage, as_text, merged, quote, statement, supported
 from model.scene import Scene, joined
 from model.words import FUNCTION_WORDS, content_words, is_everyday, numbers, singular, tokens
 
 MAX_READ_WORDS, MAX_BANNER_WORDS = 40, 10
 _TRAILING = FUNCTION_WORDS | {"next", "near", "sitting", "showing"}
+_DETAIL = frozenset({"with", "on", "in", "that"})
+"""What follows these is where the VLM starts to embroider."""
 _UNCOUNTED = frozenset("paper food money text water fabric medicine people feet".split())
 _HOLDERS = frozenset("bottle box packet package pack tube jar label container carton".split())
 
@@ -33,7 +35,7 @@ def _plain_part(text: str) -> str:
     kept: list[str] = []
     for position, word in enumerate(text.replace('"', "").split()):
         is_name = position > 0 and word.istitle()
-        if is_name or not all(map(is_everyday, tokens(word))):
+        if is_name or word in _DETAIL or not all(map(is_everyday, tokens(word))):
             break
         kept.append(word if word.isupper() and len(word) > 1 else word.lower())
     while kept and (kept[-1] in _TRAILING or not tokens(kept[-1])):
@@ -65,8 +67,10 @@ def _appearance(scene: Scene, vlm: Consultant, least: float) -> tuple[str, bool]
 
 def describe(scene: Scene, vlm: Consultant | None) -> Finding:
     """A few words: what it looks like, and its most prominent print."""
-    lines = banner(scene)
-    printed = joined(lines)
+    lines = _medicine_name(scene) if is_medicine(scene) else banner(scene)
+    if not lines and len(scene.words) <= 3 and all(x.confidence > 0.95 for x in scene.lines):
+        lines = tuple(line for line in scene.lines if len(line.text) > 3 and not line.cut_off)
+    printed = as_text(lines) if lines else ""
     seen, sure = "", False
     if vlm:
         seen, sure = _appearance(scene, vlm, vlm.thresholds.seen_guess / (2 if lines else 1))
@@ -82,11 +86,17 @@ def describe(scene: Scene, vlm: Consultant | None) -> Finding:
     return finding if sure else finding.hedged(phrases.LOOKS_LIKE)
 
 
-def name_medicine(scene: Scene) -> Finding:
+def _medicine_name(scene: Scene) -> Passage:
     """The label's headline, and the line that gives its strength."""
     strengths = [x for x in scene.lines if STRENGTH.search(x.text) and not DOSE.search(x.text)]
     named = [line for line in strengths if re.search(r"[^\W\d_]{5}", line.text)]
-    passage = merged(scene, [banner(scene), tuple((named or strengths)[:2])])
+    strength = (named or strengths)[:2]
+    whole = (statement(scene, line) for line in strength)
+    return merged(scene, [banner(scene), *(one for one in whole if len(one) <= 2)])
+
+
+def name_medicine(scene: Scene) -> Finding:
+    passage = _medicine_name(scene)
     if not passage:
         return cannot_read("name")
     finding = quote(scene, passage)

@@ -21,8 +21,9 @@ from model.scene import Line, Scene, joined
 from model.words import FUNCTION_WORDS, pattern, print_pattern, tokens
 
 ADDRESS = print_pattern(
-    r"""\d.*\b(?:street|st|road|rd|avenue|ave|lane|ln|drive|dr|way|boulevard|blvd|close|court|place
-    |square|terrace)\b|\bp\.?o\.? box|^(?:no|lot|unit|suite|flat|apt)\b\W*\w?\d.*[a-z]{3}
+    r"""\d.*\b(?:(?:street|road|avenue|lane|boulevard|blvd|square|terrace)\b
+    |(?:st|rd|ave|ln|drive|dr|way|close|court|place)\.?(?:,|$))
+    |\bp\.?o\.? box|^(?:no|lot|unit|suite|flat|apt)\b\W*\w?\d.*[a-z]{3}
     |(?<![\d#:-])\b\d{5},?\s+[a-z]{3}|(?-i:\b[A-Z]{2}\s\d{5}\b)
     |(?-i:\b[A-Z]{1,2}\d[A-Z\d]?\s\d[A-Z]{2}\b)"""
 )
@@ -37,6 +38,7 @@ _CODES = {
     "model": rf"(?:\bmodel(?![a-z])|\bm/n\b){_NO}",
     "batch": rf"(?:\bbatch|\blot(?![a-z])|\bb/?n\b){_NO}",
 }
+_SHORT_LABELS = {"prescription": "rx", "account": "acct?|a/c", "receipt": "rcpt|invoice|inv"}
 _PHONE = r"\+?\(?\d[\d\s().-]{5,}\d"
 _CODE = r"(?:[A-Z]{1,3}\s(?=\d))?[\w#/.-]*\d[\w/-]*(?:\s(?-i:[A-Z]{0,4})\d[\dA-Z-]*(?![\w/.:]))*"
 _VALUES = {"phone": _PHONE, "password": r"\S{4,}.*", "network": r"\S{2,}.*"}
@@ -136,15 +138,18 @@ def _section(scene: Scene, heading: re.Pattern[str]) -> Passage:
     passages = [matching_statements(scene, heading)]
     for line in scene.lines:
         if heading.match(line.text) and (len(line.words) <= 2 or ":" in line.text):
-            lower: Line | None = line
-            for _ in range(MAX_ROWS):
-                if lower is None or (
-                    lower is not line and re.match(r"[A-Z][A-Za-z ]{3,20}:", lower.text)
-                ):
-                    break
-                passages.append(statement(scene, lower))
-                lower = below(scene, lower)
+            passages += [statement(scene, one) for one in _block_under(scene, line)]
     return merged(scene, passages)
+
+
+def _block_under(scene: Scene, heading: Line) -> list[Line]:
+    """Down to a gap, the next heading, or a nutrition table."""
+    block = [heading]
+    while len(block) < MAX_ROWS and (lower := below(scene, block[-1])):
+        if re.match(r"[A-Z][A-Za-z ]{3,20}:|(?i:nutrition|per\s*100|typical values)", lower.text):
+            break
+        block.append(lower)
+    return block
 
 
 def _address(scene: Scene) -> Passage:
@@ -168,7 +173,8 @@ def _label_from(question: str) -> str:
     alone = re.search(r"(?i)\b(pin|isbn|iban|postcode|barcode|cvv|reference)\b", question)
     match = alone or named
     word = match.group(1) if match and match.group(1).lower() not in FUNCTION_WORDS else "number"
-    return rf"(?<![a-z])(?:{re.escape(word)}|{re.escape(word[:3])}(?=\W))(?![a-z]){_NO}"
+    short = _SHORT_LABELS.get(word.lower(), re.escape(word[:3]))
+    return rf"(?<![a-z])(?:{re.escape(word)}|(?:{short})(?=\W))(?![a-z]){_NO}"
 
 
 def _code(scene: Scene, thing: str, question: str) -> Finding:

@@ -1,14 +1,12 @@
 """Tells look-alike things apart: an answer must not outlive the print that it came from."""
 
-from collections import Counter
-
 import cv2
 from rapidfuzz import fuzz
 
 from model.answer import Answer
 from model.grounding.matching import headline
 from model.scene import Pixels, Scene, joined
-from model.words import numbers, squashed, tokens
+from model.words import numbers, squashed
 
 NOISE_LEVELS = 12
 
@@ -21,13 +19,11 @@ def same_pixels(a: Pixels, b: Pixels) -> bool:
 
 
 def same_text(a: Scene, b: Scene) -> bool:
-    """Every word that was read clearly in one is also in the other."""
-
-    def covered(one: Scene, other: Scene) -> bool:
-        clear = [t for word in one.words if word.confidence > 0.9 for t in tokens(word.text)]
-        return not Counter(clear) - Counter(tokens(other.text))
-
-    return covered(a, b) and covered(b, a)
+    """Every line that was read clearly in one is also in the other."""
+    return all(
+        _holds(other, [line.text for line in one.lines if line.confidence > 0.9])
+        for one, other in ((a, b), (b, a))
+    )
 
 
 def still_printed(answer: Answer, scene: Scene, fresh: Scene) -> bool:
@@ -35,11 +31,16 @@ def still_printed(answer: Answer, scene: Scene, fresh: Scene) -> bool:
 
     The headline must be there too: two medicines can share their directions word for word.
     """
-    printed = [*(line.text for line in fresh.lines), *map(joined, fresh.rows)]
     needed = [one.text for one in answer.evidence if one.kind == "text"]
-    needed += [line.text for line in headline(scene)]
-    return all(any(_same_line(line, text) for text in printed) for line in needed)
+    return _holds(fresh, needed + [line.text for line in headline(scene)])
+
+
+def _holds(scene: Scene, lines: list[str]) -> bool:
+    """OCR may join or split a row differently from frame to frame."""
+    printed = [*(line.text for line in scene.lines), *map(joined, scene.rows)]
+    exact = set(printed)
+    return all(line in exact or any(_same_line(line, text) for text in printed) for line in lines)
 
 
 def _same_line(a: str, b: str) -> bool:
-    return numbers(a) == numbers(b) and fuzz.ratio(squashed(a), squashed(b)) >= 96
+    return fuzz.ratio(squashed(a), squashed(b)) >= 96 and numbers(a) == numbers(b)

@@ -13,15 +13,25 @@ from model.words import content_words, pattern, print_pattern
 _COUNT = r"(?:\d|[\u00bc-\u00be]|(?<![a-z])(?:one|two|three|four|five|six|eight|ten|half|an?)\b)"
 _FORMS = r"""(?:tablets?|tabs?\b|capsules?|caplets?|pills?|drops?|puffs?|sprays?|\w*spoon|ml\b|mg\b
     |sachets?|lozenges?|units?|doses?|patch)"""
+_WHO = r"(?:adults?|child\w*|infants?|elderly|years?|yrs|months)\b"
 DOSE = print_pattern(
-    rf"""\bdos(?:e|es|age|ing)\b|(?<![a-z])(?:take|give|swallow|chew|inject|apply|inhale|instil+
-    |dissolve)\b.*{_COUNT}.*{_FORMS}|^\W*(?:take|give|swallow|chew|inject|inhale) {_COUNT}
-    |every {_COUNT}.*(?:hours?|hrs?|days?)|(?:times|once|twice) (?:a|per|each)? (?:day|daily|week)
+    rf"""\bdos(?:e|es|age|ing)\b
+    |(?<![a-z])(?:take|give|swallow|chew|inject|apply|inhale|instil+|dissolve)\b.*{_COUNT}.*{_FORMS}
+    |^\W*(?:take|give|swallow|chew|inject|inhale) {_COUNT}
+    |every {_COUNT}.*(?:hours?|hrs?|days?)|in 24 (?:hours|h\b)
+    |(?:times|once|twice) (?:a|per|each)? (?:day|daily|week)
     |{_FORMS}.*(?:daily|a day|per day|at night|bedtime|morning)
-    |(?:exceed|more than|max\w*)\b.*{_COUNT}.*(?:{_FORMS}|hours|days)|in 24 (?:hours|h\b)
-    |(?:adults?|child\w*|infants?|elderly|years?|yrs|months)\b.*(?:{_COUNT} {_FORMS}|doctor|do not
-    |not (?:recomm|suit))|(?:not|never)\b.*\b(?:give|for|use)\b.*(?:child|under \d)"""
+    |(?:exceed|more than|max\w*)\b.*{_COUNT}.*(?:{_FORMS}|hours|day|daily)
+    |{_WHO}.*(?:{_COUNT} {_FORMS}|doctor|do not|not (?:recomm|suit))
+    |(?:not|never)\b.*\b(?:give|for|use)\b.*(?:child|under \d)"""
 )
+_QUALIFIES = print_pattern(
+    rf"""(?:exceed|more than|\bmax|at least|up to|\bfor\b).*{_COUNT}|{_COUNT} (?:hours|days|weeks)
+    |(?:with|after|before) (?:food|meals?|water)|empty stomach|(?:as|if|when) (?:needed|required)"""
+)
+_QUANTITY = print_pattern(rf"{_COUNT} {_FORMS}")
+_AGE = pattern(r"(?:years?|yrs?|months?).?old|\b(?:aged?|is|s) \d|teen")
+_ABOUT_DOSING = pattern(r"\bmax|\blimit|how (?:many|much|long)\b(?!.*\b(?:left|refills?|in)\b)")
 STRENGTH = print_pattern(r"\d (?:mg|mcg|[\u00b5\u03bcu]g|iu|milligrams?|micrograms?)(?![a-z])")
 _MEDICINE = print_pattern(
     r"tablets|capsules|caplets|\brx\b|pharmac|drug facts|prescri|\bdos(?:e|age)\b|medicin|\boral\b"
@@ -33,7 +43,7 @@ _AUDIENCES = {
     ),
     "adult": pattern(r"adult|grown.?up|elderly|over \d|and (?:over|older|above)"),
 }
-_LIMIT = print_pattern(r"exceed|more than|\bmax|do not|never")
+_FORBIDS = pattern(r"\b(?:not|never|doctor|reach)\b")
 MIN_LABEL_WORDS = 2
 
 
@@ -58,28 +68,42 @@ def _audiences(text: str) -> set[str]:
     return {name for name, rule in _AUDIENCES.items() if rule.search(text)}
 
 
+def may_ask_for_dose(scene: Scene, question: str) -> bool:
+    """On a medicine, "what's the maximum?" is about its dose."""
+    return bool(_ABOUT_DOSING.search(question)) and is_medicine(scene)
+
+
 def _directions(scene: Scene) -> Passage:
-    """Every dosing statement, with the headings that say who it is for."""
+    """Every dosing statement, and the rows about it that say for whom, how long or how."""
     doses = matching_statements(scene, DOSE)
     if not doses:
         return ()
-    near = range(doses[0].row - 2, doses[-1].row + 2)
-    headings = [row[0] for row in scene.rows if row[0].row in near and _audiences(joined(row))]
-    return merged(scene, [doses, *(statement(scene, line) for line in headings)])
+    first, last = doses[0].row, doses[-1].row
+    passages, after_heading = [doses], False
+    for row in scene.rows[max(first - 2, 0) : last + 4]:
+        text, inside = joined(row), first < row[0].row < last
+        heading = bool(_audiences(text))
+        amount = (inside or after_heading) and _QUANTITY.search(text)
+        if heading or amount or (row[0].row > first and _QUALIFIES.search(text)):
+            passages.append(statement(scene, row[0]))
+        after_heading = heading
+    return merged(scene, passages)
 
 
 def _for_audience(scene: Scene, directions: Passage, audience: str) -> Passage:
-    """A line that names nobody goes with the one before. A limit at the very end is everyone's."""
+    """A line that names nobody goes with the one before, unless that one only forbids."""
     kept: list[Passage] = []
     limits: list[Passage] = []
     current = {"adult"}
     for passage in dict.fromkeys(statement(scene, line) for line in directions):
-        if named := _audiences(joined(passage)):
+        text = joined(passage)
+        named = _audiences(text)
+        if named and (_QUANTITY.search(text) or not _FORBIDS.search(text)):
             current, limits = named, []
-        if audience in current:
+        if audience in (named or current):
             kept.append(passage)
-        elif audience == "adult" and not named and _LIMIT.search(joined(passage)):
-            limits.append(passage)
+        elif audience == "adult" and not named and _QUALIFIES.search(text):
+            limits.append(passage)  # at the very end, it is everyone's
     return merged(scene, kept + limits) if kept else ()
 
 
@@ -88,6 +112,8 @@ def answer_dose(scene: Scene, question: str) -> Finding:
     if directions and len(asked) == 1:
         audience = asked.pop()
         passage = _for_audience(scene, directions, audience)
+        if _AGE.search(question) and _QUANTITY.search(joined(passage)):
+            passage = directions  # the label's age bands are for the user to apply
         return quote(scene, passage) if passage else cannot_read(audience)
     if directions:
         return quote(scene, directions)

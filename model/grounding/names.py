@@ -26,6 +26,10 @@ _ROLES = {
     "author": pattern(r"^\W*(?:(?:written |a novel )?by\s+\w|author\s*:)"),
 }
 _SETTING = {"sender": "a letter, a bill or a parcel", "author": "a book or a page of text"}
+_CUES = {
+    "sender": pattern(r"\b(?:dear|sincerely|regards|postage|mrs?|ms)\b"),
+    "author": pattern(r"\b(?:novel|memoir|author|bestsell\w+|edition|stories|poems)\b"),
+}
 _NOT_A_SHOP = print_pattern(r"invoice|receipt|\bbill\b|welcome|thank|\bcopy\b|cashier|\btel\b|:")
 
 Sighting = tuple[Span, Proposal]
@@ -115,7 +119,7 @@ def _by_label(scene: Scene, role: str) -> Finding | None:
     """A person's part in a document is told by a label, or by heading an address."""
     head = _heading(scene) if is_transaction(scene) else []
     for line in scene.lines:
-        if _ROLES[role].search(line.text) and line not in head:
+        if _ROLES[role].search(line.text) and (line not in head or role == "addressee"):
             passage = statement(scene, line)
             if len(joined(passage).split()) > 1:
                 return quote(scene, passage)
@@ -136,6 +140,8 @@ def _is_setting_for(scene: Scene, role: str, vlm: Consultant) -> bool:
     """A cover gives its author no label, and a letterhead its sender. A carton has neither."""
     if role not in _SETTING or is_transaction(scene):
         return False
+    if _CUES[role].search(scene.text):
+        return True
     return vlm.by_sight(f"Is this {_SETTING[role]}?").text.lower().startswith("yes")
 
 

@@ -29,10 +29,14 @@ _NUMERIC = pattern(
 _UNANSWERED = declined(phrases.CANNOT_TELL, "vlm")
 
 
+def _stems(text: str) -> set[str]:
+    return {re.sub(r"(?<=...)(?:ing|ed|ure|e)$", "", word) for word in content_words(text)}
+
+
 def _asked_about(scene: Scene, question: str) -> list[Line]:
     """The lines that hold the most of the question's own words."""
-    asked = set(content_words(question))
-    shared = {line: len(asked & set(content_words(line.text))) for line in scene.lines}
+    asked = _stems(question)
+    shared = {line: len(asked & _stems(line.text)) for line in scene.lines}
     most = max(shared.values(), default=0)
     return [line for line, count in shared.items() if count == most > 0]
 
@@ -53,7 +57,7 @@ def answer_yes_no(scene: Scene, question: str, vlm: Consultant) -> Finding:
         passage = merged(scene, [banner(scene), *(statement(scene, line) for line in lines)])
         if not passage or not missing or numbers(" ".join(missing)) or len(missing) > 3:
             return quote(scene, passage).hedged(phrases.NOT_SURE) if lines else _UNANSWERED
-        wording = phrases.NOT_CALLED.format(name=" ".join(unusual or missing), text="{text}")
+        wording = phrases.NOT_CALLED.format(name=" ".join(missing), text="{text}")
         return quote(scene, passage, wording).hedged(phrases.NOT_SURE)
     proposal = vlm.by_sight(question)
     verdict = {"yes": phrases.YES, "no": phrases.NO}.get(next(iter(tokens(proposal.text)), ""))
@@ -76,16 +80,16 @@ def answer_open(scene: Scene, question: str, vlm: Consultant) -> Finding:
         fallback = fallback or finding or (None if span else _seen(scene, question, proposal, vlm))
         if vlm.is_page:
             break
-    return fallback or _by_label(scene, question) or _UNANSWERED
+    return fallback or by_label(scene, question) or _UNANSWERED
 
 
-def _by_label(scene: Scene, question: str) -> Finding | None:
-    """The VLM has failed, but one line holds all the question's words, and more."""
-    asked, lines = set(content_words(question)), _asked_about(scene, question)
-    if len(lines) != 1 or not asked <= set(content_words(lines[0].text)):
+def by_label(scene: Scene, question: str) -> Finding | None:
+    """A last resort: the one line that holds all the question's words, and more."""
+    asked, lines = _stems(question) - _stems("time date"), _asked_about(scene, question)
+    if len(lines) != 1 or not asked or not asked <= _stems(lines[0].text):
         return None
     passage = statement(scene, lines[0])
-    says_more = set(content_words(joined(passage))) - asked
+    says_more = _stems(joined(passage)) - asked
     return quote(scene, passage).hedged(phrases.NOT_SURE) if says_more else None
 
 

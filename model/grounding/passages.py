@@ -11,12 +11,12 @@ from model.words import pattern, print_pattern
 
 Passage = tuple[Line, ...]
 
-CLEAR_DIGIT, CLEAR_LINE = 0.75, 0.85
+CLEAR_LETTER, CLEAR_DIGIT, CLEAR_LINE = 0.5, 0.75, 0.85
 MAX_ROWS = 10
 _JOINING = r"""and|or|of|to|in|for|with|without|than|from|by|per|every|not|no|never|if|unless
     |until|under|over|before|after|except|but|at|on|up|more|within|each|once|twice|as|a|an"""
 _LEADS_ON = print_pattern(
-    rf"""(?:[,:&(-]|(?<![a-z])(?:{_JOINING}|the|contains?|may|take|give|exceed|use|do|traces|free
+    rf"""(?:[,:&(-]|(?<![a-z\d])(?:{_JOINING}|the|contains?|may|take|give|exceed|use|do|traces|free
     |max|maximum|handles|processes|don'?t))$"""
 )
 _CARRIES_ON = print_pattern(
@@ -117,17 +117,18 @@ def supported(
     finding = Finding(clause, "answered", "ocr", evidence, value)
     if any(line.cut_off for line in lines):
         return finding.hedged(phrases.CUT_OFF)
-    digits = [
-        word
-        for line in lines
-        for word in line.words
-        if re.search(r"\d", word.text) and (word.text in value or value in word.text)
-    ]
+    said = [w for line in lines for w in line.words if w.text in value or value in w.text]
     if (
         any(line.confidence < CLEAR_LINE for line in lines)
-        or any(word.confidence < CLEAR_DIGIT for word in digits)
+        or any(word.confidence < _needed_confidence(word.text) for word in said)
         or scene.quality.flaw == "blurred"
         or _REVERSIBLE.fullmatch(scene.text)  # with no letters, 089 may be 680 upside down
     ):
         return finding.hedged(phrases.UNCLEAR)
     return finding
+
+
+def _needed_confidence(word: str) -> float:
+    if re.search(r"\d", word):
+        return CLEAR_DIGIT
+    return CLEAR_LETTER if word.isalpha() else 0.0

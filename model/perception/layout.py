@@ -81,7 +81,7 @@ def _page_box(quad: np.ndarray) -> Box:
 def _plain(word: str) -> str:
     """Full-width forms become ordinary ones. Fractions and powers stay as they are printed."""
     return "".join(
-        unicodedata.normalize("NFKC", c) if "\uff01" <= c <= "\uff5e" else c
+        unicodedata.normalize("NFKC", c) if "\uff01" <= c <= "\uff5e" or c in "\u2103\u2109" else c
         for c in word
         if c.isprintable()
     )

@@ -32,7 +32,7 @@ def read_text(
     for quad in quads:
         check()
         best = _read_line(engine, upright, quad)
-        if _mean(best.reading) >= MIN_CONFIDENCE and any(map(str.isalnum, best.reading.text)):
+        if _is_text(best.reading):
             found.append(best)
     return lay_out(found, upright, orientation), orientation
 
@@ -71,6 +71,13 @@ def _crop(image: Pixels, quad: np.ndarray) -> Pixels:
 
 def _mean(reading: Reading) -> float:
     return float(np.mean(reading.confidences)) if reading.text.strip() else 0.0
+
+
+def _is_text(reading: Reading) -> bool:
+    """Any small mark looks like some letter, so a lone one must be read clearly."""
+    text = reading.text.strip()
+    least = CLEAR if len(text) == 1 and not text.isdigit() else MIN_CONFIDENCE
+    return any(map(str.isalnum, text)) and _mean(reading) >= least
 
 
 def _legibility(reading: Reading) -> float:

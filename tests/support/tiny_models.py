@@ -94,7 +94,10 @@ def qwen3_vl(folder):
             **size, "vocab_size": len(vocabulary), "num_hidden_layers": 2, "head_dim": 16,
             "num_attention_heads": 2, "num_key_value_heads": 1, "rope_parameters": rope,
         },
-        vision_config={**size, "depth": 2, "num_heads": 2, "out_hidden_size": 32, "deepstack_visual_indexes": [0]},
+        vision_config={
+            **size, "depth": 2, "num_heads": 2, "out_hidden_size": 32,
+            "deepstack_visual_indexes": [0],
+        },
         vision_start_token_id=2, vision_end_token_id=3, image_token_id=4, video_token_id=5,
     )  # fmt: skip
     t.Qwen3VLForConditionalGeneration(config).save_pretrained(folder)
