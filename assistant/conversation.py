@@ -204,6 +204,8 @@ class Conversation:
                 self._puzzled = True  # said once, or a noisy room would have it said for ever
                 self._attention.withdraw()
                 self._say(m.Say(phrases.NOT_UNDERSTOOD))
+            elif self._attention.open_to_all:
+                self._do(m.Play(Cue.FAILURE))
             return
         meant = self._attention.addressed(text) if text else None
         if meant == "":

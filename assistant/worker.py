@@ -6,17 +6,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from rapidfuzz import fuzz
+
 from assistant import console
 from assistant.messages import Done, Event, Failed, Job
 from assistant.sight.subject import NoPictureError, Subject
 from model import answering, phrases
 from model.answer import Answer
 from model.errors import Cancelled, Checkpoint, ModelError
-from model.grounding.freshness import same_text
+from model.grounding.description import caption
 from model.models import Models
-from model.scene import Scene
+from model.scene import Scene, joined
+from model.words import squashed
 
 IDLE_SECONDS = 3.0
+FAMILIAR = 85
 
 
 class Worker:
@@ -97,9 +101,12 @@ class Worker:
         return answer
 
     def _is_familiar(self, scene: Scene) -> bool:
-        """The same thing, moved a little."""
+        """The same thing, moved a little: the same name, and mostly the same words."""
         last = self._last_seen
-        return last is not None and len(scene.words) >= 2 and same_text(last, scene)
+        if last is None or len(scene.words) < 2:
+            return False
+        same_name = squashed(joined(caption(last))) == squashed(joined(caption(scene)))
+        return same_name and fuzz.ratio(last.text, scene.text) > FAMILIAR
 
 
 def _checkpoint(cancelled: threading.Event) -> Checkpoint:

@@ -187,7 +187,7 @@ def test_noise_is_ignored_and_unclear_speech_is_not():
     talk = Talk()
     assert not talk.hear("").actions and not talk.hear("Thank you.").actions
     assert talk.hear(None).said == [phrases.NOT_UNDERSTOOD]
-    assert not talk.hear(None).said
+    assert talk.hear(None).actions == [m.Play(Cue.FAILURE)]
 
 
 def test_a_camera_fault_is_said_once_and_so_is_its_end():

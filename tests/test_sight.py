@@ -134,8 +134,12 @@ class Hand:
     sharpest = newest
 
 
-BOTTLE = [("Velmarin", 72), "Take 2 tablets a day."]
-LOOK_ALIKES = [[BOTTLE[0], "Take 3 tablets a day."], [("Velmaxin", 72), BOTTLE[1]]]
+NAME, STRENGTH, DOSE = BOTTLE = [("Velmarin", 72), "20 mg tablets.", "Take 2 tablets a day."]
+LOOK_ALIKES = [
+    [NAME, STRENGTH, "Take 3 tablets a day."],
+    [("Velmaxin", 72), STRENGTH, DOSE],
+    [NAME, "40 mg tablets.", DOSE],
+]
 
 
 class TestLookAlikeBottles:

@@ -88,7 +88,8 @@ class Listener:
                 text = "" if samples is None else self._recogniser.transcribe(samples)
             except Exception as error:
                 console.debug(error)
-                text = None
+                self._post(Fault(phrases.FAILED))
+                text = ""
             self._post(Heard("" if ours and (text is None or is_echo(text, ours)) else text))
 
     def _feed(self, block: Block) -> None:

@@ -17,9 +17,11 @@ from model.errors import ModelError, first_line
 VOCABULARY = (
     "Describe. Read everything. Repeat. Spell that. Faster. Slower. Hold this. Look again."
     " Stop listening. Start listening. Help. Quit."
-    " What is the dose? When does it expire? Any nuts in it? What brand is it?"
+    " Questions on the dose, expiry date, nuts, total or brand."
 )
-"""Whisper takes this as what was said before. Without it, it mishears many one-word commands."""
+"""Whisper takes this as what was said before. Without it, it mishears many one-word commands.
+It holds no whole question, which Whisper would parrot when it cannot make out a voice.
+"""
 MIN_LOG_PROBABILITY = -1.0
 MIN_VOSK_CONFIDENCE = 0.5
 
@@ -30,7 +32,9 @@ class Recogniser(Protocol):
 
 
 class Whisper:
-    def __init__(self, folder: Path, device: str, notify: Callable[[str], None]) -> None:
+    def __init__(
+        self, folder: Path, device: str, notify: Callable[[str], None], wake_word: str = ""
+    ) -> None:
         from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
         from model.devices import Placed
@@ -39,7 +43,8 @@ class Whisper:
         network = WhisperForConditionalGeneration.from_pretrained(folder, local_files_only=True)
         multilingual = getattr(network.generation_config, "is_multilingual", False)
         self._language = {"language": "en", "task": "transcribe"} if multilingual else {}
-        self._prompt = self._processor.get_prompt_ids(VOCABULARY, return_tensors="pt")
+        prompt = f"{wake_word}, describe. {VOCABULARY}" if wake_word else VOCABULARY
+        self._prompt = self._processor.get_prompt_ids(prompt, return_tensors="pt")
         self._placed = Placed(network, device, notify)
 
     def transcribe(self, samples: np.ndarray) -> str | None:
@@ -95,7 +100,7 @@ def load_recogniser(
     try:
         if kind == "vosk":
             return Vosk(vosk_models.locate(settings.vosk))
-        return Whisper(hub.verify(settings.whisper), device, notify)
+        return Whisper(hub.verify(settings.whisper), device, notify, settings.wake_word)
     except ModelError:
         raise
     except Exception as error:

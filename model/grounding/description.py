@@ -65,11 +65,17 @@ def _appearance(scene: Scene, vlm: Consultant, least: float) -> tuple[str, bool]
     return _with_article(seen), proposal.probability >= vlm.thresholds.seen_sure and not unread
 
 
-def describe(scene: Scene, vlm: Consultant | None) -> Finding:
-    """A few words: what it looks like, and its most prominent print."""
+def caption(scene: Scene) -> Passage:
+    """The print that a description quotes."""
     lines = _medicine_name(scene) if is_medicine(scene) else banner(scene)
     if not lines and len(scene.words) <= 3 and all(x.confidence > 0.95 for x in scene.lines):
         lines = tuple(line for line in scene.lines if len(line.text) > 3 and not line.cut_off)
+    return lines
+
+
+def describe(scene: Scene, vlm: Consultant | None) -> Finding:
+    """A few words: what it looks like, and its most prominent print."""
+    lines = caption(scene)
     printed = as_text(lines) if lines else ""
     seen, sure = "", False
     if vlm:

@@ -4,7 +4,7 @@ import cv2
 from rapidfuzz import fuzz
 
 from model.answer import Answer
-from model.grounding.matching import headline
+from model.grounding.description import caption
 from model.scene import Pixels, Scene, joined
 from model.words import numbers, squashed
 
@@ -29,10 +29,10 @@ def same_text(a: Scene, b: Scene) -> bool:
 def still_printed(answer: Answer, scene: Scene, fresh: Scene) -> bool:
     """Whether the lines that the answer rests on are in the fresh frame, with the same numbers.
 
-    The headline must be there too: two medicines can share their directions word for word.
+    The name and strength must be there too: two medicines can have the same directions.
     """
     needed = [one.text for one in answer.evidence if one.kind == "text"]
-    return _holds(fresh, needed + [line.text for line in headline(scene)])
+    return _holds(fresh, needed + [line.text for line in caption(scene)])
 
 
 def _holds(scene: Scene, lines: list[str]) -> bool:

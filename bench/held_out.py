@@ -1,0 +1,50 @@
+"""Prints a question file from labelled photos: python -m bench.held_out LABELS.jsonl
+
+Each row of LABELS has `image`, and either `brand` or `company`, `date` and `total`. The first
+photos of a fixed shuffle were used to set grounding's thresholds, so these are the next ones.
+"""
+
+import json
+import random
+import sys
+from pathlib import Path
+
+PHOTOS = {"total": 50, "brand": 40}
+WORDINGS = {
+    "company": ("name", ["Which business gave me this?", "Where was I shopping?", "What store?"]),
+    "total": ("amount", ["How much was I charged?", "What was the final amount?", "The total?"]),
+    "date": ("date", ["Which day is this from?", "When was I there?", "Tell me the date."]),
+    "brand": ("name", ["Who is the maker?", "Can you tell the brand?", "Whose product is it?"]),
+}
+ABSENT = [
+    "What is the room number?",
+    "How many pills should I take?",
+    "What time does the train leave?",
+    "Who is the patient?",
+    "What's the PIN?",
+    "What size is the shirt?",
+]
+
+
+def questions(labels: Path):
+    rows = [json.loads(line) for line in labels.read_text(encoding="utf-8").splitlines()]
+    random.Random(0).shuffle(rows)
+    choose = random.Random(1).choice
+    for field, count in PHOTOS.items():
+        for row in [row for row in rows if field in row][count : 2 * count]:
+            image = str(labels.resolve().parent / row["image"])
+            for name, (kind, wordings) in WORDINGS.items():
+                if row.get(name):
+                    wanted = [{"kind": kind, "any_of": [row[name]]}]
+                    yield {
+                        "set": name,
+                        "image": image,
+                        "question": choose(wordings),
+                        "wanted": wanted,
+                    }
+            yield {"set": "absent", "image": image, "question": choose(ABSENT), "wanted": []}
+
+
+if __name__ == "__main__":
+    for number, question in enumerate(questions(Path(sys.argv[1]))):
+        print(json.dumps({"id": number, **question}))
