@@ -32,12 +32,15 @@ def test_a_spoken_question_gets_a_spoken_answer(launch, pulse, overhear, tmp_pat
     app.expect("ready")
     app.spoken("description", "Velmarin 200 mg")
 
-    say(pulse, "When does it expire?")
+    say(pulse, "How many tablets should an adult take?")
     with pulse.recording() as recorded:
-        assert "expire" in app.expect("heard")["text"]
-        answer = app.spoken("answer")
+        assert "take" in app.expect("heard")["text"]
+        app.spoken("answer", "2 tablets every 6 hours")
         time.sleep(0.3)
-        assert re.search(r"November,? (2028|20-? ?28)", overhear(recorded()))
+        assert re.search(r"(two|2) tablets? every (six|6) hours", overhear(recorded()))
+
+    say(pulse, "When does it expire?")
+    answer = app.spoken("answer", "expiry")
     assert (answer["text"], answer["status"]) == ("The expiry date is 11/2028.", "answered")
 
     say(pulse, "Quit.")
