@@ -106,22 +106,17 @@ def compose(asked: list[tuple[str, Finding]]) -> Answer:
     ]
     said = unsure.copy()
     if sure:
-        said.insert(0, _one_clause(sure))
+        said.insert(0, phrases.one_clause(sure))
     if refusals and sure and not unsure:
         said.append(phrases.NOT_SURE_OF_REST)
     statuses = {finding.status for finding in findings}
     given = [finding for finding in findings if finding.status != "declined"] or findings
+    sources = [finding.source for finding in given]
     return Answer(
         text=" ".join(map(phrases.sentence, [*said, *dict.fromkeys(refusals)])),
         status=statuses.pop() if len(statuses) == 1 else "unsure",
-        source="vlm" if any(finding.source == "vlm" for finding in given) else given[0].source,
+        source=next((name for name in ("vlm", "captioner") if name in sources), sources[0]),
         evidence=tuple(dict.fromkeys(one for finding in findings for one in finding.evidence)),
         parts=tuple(Part(q, phrases.sentence(f.clause), f.status) for q, f in asked),
         value=" ".join(dict.fromkeys(finding.value for finding in findings if finding.value)),
     )
-
-
-def _one_clause(clauses: list[str]) -> str:
-    if len(clauses) == 1:
-        return clauses[0]
-    return phrases.BOTH.format(first=", ".join(clauses[:-1]), second=clauses[-1])

@@ -1,9 +1,13 @@
 """Which models are used. Importing this loads no library."""
 
 from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
 
 CPU_VLM = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
 GPU_VLM = "Qwen/Qwen3-VL-2B-Instruct"
+LANGUAGE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+ANSWERERS = ("auto", "captioner", "vlm")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 OCR_ENGINES = ("rapidocr", "paddleocr")
 
@@ -13,6 +17,9 @@ class ModelChoice:
     """Each model is a hub id or a folder. An empty name leaves an optional model out."""
 
     device: str = "auto"
+    answerer: str = "auto"
+    checkpoint: str = ""
+    """A trained captioner's folder, in place of the one that is shipped."""
     ocr: str = "rapidocr"
     ocr_folder: str = ""
     vlm: str = "auto"
@@ -20,6 +27,11 @@ class ModelChoice:
     features: str = "timm/resnet18.a1_in1k"
     depth: str = "depth-anything/Depth-Anything-V2-Small-hf"
     concepts: str = "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
+
+    @property
+    def captioner_folder(self) -> Path:
+        shipped = Path(str(resources.files("assets")), "captioner")
+        return Path(self.checkpoint).expanduser() if self.checkpoint else shipped
 
     def vlms(self, device: str) -> list[str]:
         """In order of preference. The small one is always the last resort."""

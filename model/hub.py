@@ -77,6 +77,14 @@ def download(name: str, weights: list[str] = WEIGHTS) -> Path:
     return verify(name)
 
 
+def ensure(name: str, weights: list[str] = WEIGHTS) -> Path:
+    """Like `download`, but with no use of the network if a sound copy is there."""
+    try:
+        return verify(name)
+    except ModelError:
+        return download(name, weights)
+
+
 def _is_intact(folder: Path) -> bool:
     """The cache names a large file by its SHA-256, which shows damage anywhere inside it."""
     try:

@@ -14,6 +14,12 @@ def sentence(clause: str) -> str:
     return clause[:1].upper() + clause[1:] + ("" if clause.rstrip('"')[-1:] in ".!?" else ".")
 
 
+def one_clause(clauses: Sequence[str]) -> str:
+    if len(clauses) == 1:
+        return clauses[0]
+    return BOTH.format(first=", ".join(clauses[:-1]), second=clauses[-1])
+
+
 # Answers, as clauses that `sentence` finishes.
 SAYS = 'it says "{text}"'
 VALUE = "the {name} is {value}"
@@ -135,6 +141,33 @@ THINGS = {
     "name": ("name", "a name"),
 }
 
+# What the captioner is taught to say before the print that it copies, for each field.
+CAPTIONS = {
+    **{
+        field: f"the {THINGS[field][0]} is"
+        for field in """date expiry made due total subtotal price change tax tip discount cash
+        balance strength weight volume phone email website address password network serial model
+        batch brand shop title author addressee sender doctor""".split()
+    },
+    **{
+        field: f"the {field} is"
+        for field in "time flavour seat gate destination size temperature reference code".split()
+    },
+    **dict.fromkeys(("dose", "warnings", "storage", "directions", "ingredients"), "it says"),
+    **{field: f"the {field} is" for field in "fat sugar protein carbohydrate".split()},
+    "salt": "the salt or sodium is",
+    "calories": "the energy is",
+    "medicine": "the medicine is",
+    "product": "the product is",
+    "person": "the name is",
+    "count": "the quantity is",
+    "account": "the account number is",
+    "prescription": "the prescription number is",
+    "refills": "the number of refills is",
+    "hours": "the hours are",
+    "error": "the error is",
+}
+
 # The conversation.
 STARTING = "Starting. One moment."
 READY = "Ready."
@@ -185,10 +218,12 @@ CANNOT_HEAR = (
 )
 OTHER_RECOGNISER = "I can't load {wanted}, so I'm listening with {used}."
 MODEL_MISSING = "The {part} model is missing or damaged. Run qc-assistant download to mend it."
+NO_CAPTIONER = "I can't use the {part} model. Run qc-assistant doctor to hear why."
 MODEL_REPLACED = "I can't load the chosen {part} model, so I'm using another."
 GOING_WITHOUT = "I'm working without these models: {parts}."
 PARTS = {
     "ocr": "text reading",
+    "captioner": "captioning",
     "vlm": "picture answering",
     "detector": "object finding",
     "features": "appearance",

@@ -58,6 +58,13 @@ class Orientation:
         flipped = image[:, ::-1] if self.mirrored else image
         return np.ascontiguousarray(np.rot90(flipped, self.quarter_turns))
 
+    def turn(self, points: np.ndarray) -> np.ndarray:
+        """Map (n, 2) fractional points of the picture as it was taken to the upright picture."""
+        x, y = 1 - points[:, 0] if self.mirrored else points[:, 0], points[:, 1]
+        for _ in range(self.quarter_turns):
+            x, y = y, 1 - x
+        return np.stack([x, y], axis=1)
+
     def restore(self, points: np.ndarray) -> np.ndarray:
         """Map (n, 2) fractional points of the upright picture to the picture as it was taken."""
         x, y = points[:, 0], points[:, 1]
@@ -74,6 +81,7 @@ class Word:
     """That of its least certain character, where the OCR engine reports characters."""
     depth: int | None = None
     """Relative distance, from 0 (nearest) to 255 (farthest). None without a depth model."""
+    features: NDArray[np.float32] | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

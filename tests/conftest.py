@@ -12,6 +12,7 @@ hub.quieten_libraries()
 hub.go_offline()
 
 from assistant.settings import Settings  # noqa: E402
+from model.catalogue import LANGUAGE_MODEL  # noqa: E402
 from model.models import Models  # noqa: E402
 from model.perception.perceiver import read_scene  # noqa: E402
 from tests.support import pictures  # noqa: E402
@@ -34,6 +35,13 @@ def private_settings(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def models():
     return Models(Settings(), lambda _: None)
+
+
+@pytest.fixture(scope="session")
+def language():
+    from model.captioner.language import Language
+
+    return Language(hub.locate(LANGUAGE_MODEL))
 
 
 @pytest.fixture(scope="session")

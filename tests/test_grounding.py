@@ -13,20 +13,9 @@ from model.grounding.consulting import Proposal
 from model.models import Models
 from model.perception.perceiver import read_scene
 from model.words import numbers, tokens
-from tests.support.pictures import MEDICINE, SOUP, label
+from tests.support.pictures import MEDICINE, RECEIPT, SOUP, label
 
 HEDGE = re.compile("I'm not sure|I think|looks like|can't be sure")
-RECEIPT = [
-    ("Kestrel Stores", 44),
-    "14 Mill Road",
-    "Date: 03/04/2026",
-    "Lamp oil        $7.50",
-    "Subtotal        $7.50",
-    "Tax        $0.60",
-    "Total        $8.10",
-    "Cash        $10.00",
-    "Change        $1.90",
-]
 
 
 @pytest.fixture(scope="module")

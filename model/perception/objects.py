@@ -14,6 +14,8 @@ from timm.data import (
     infer_imagenet_subset,
     resolve_model_data_config,
 )
+from torchvision.ops import roi_align
+from torchvision.transforms.functional import to_tensor
 from transformers import AutoConfig, AutoImageProcessor, AutoModelForObjectDetection
 
 from model.devices import Notify, Placed
@@ -24,6 +26,7 @@ from model.scene import Box, Concept, Pixels, SceneObject
 MIN_CONFIDENCE = 0.7
 MAX_OBJECTS = 20
 SIZE = {"shortest_edge": 480, "longest_edge": 800}
+MAP_SIDE = 448
 
 
 class Detector:
@@ -83,6 +86,23 @@ class Appearance:
         if not boxes:
             return np.zeros((0, 0), np.float32)
         return self._run([box.cut(image) for box in boxes], True, check).numpy()
+
+    def pooled(self, image: Pixels, boxes: list[Box], check: Checkpoint) -> np.ndarray | None:
+        """Like `features`, from one map of the whole picture: a page has too many words to crop.
+
+        None if the network is not of a kind that makes such a map.
+        """
+        network = self._placed.network
+        if not boxes or network.pretrained_cfg.get("fixed_input_size"):
+            return None
+        square = Image.fromarray(shrink(image, 1024)).resize((MAP_SIDE, MAP_SIDE))
+        whole = self._transform.transforms[-1](to_tensor(square))[None]  # the last one normalises
+        maps = self._placed.run(
+            lambda: network.forward_features(self._placed.put(whole)).float().cpu(), check
+        )
+        if maps.ndim != 4:
+            return None
+        return roi_align(maps, [torch.tensor(boxes)], 1, maps.shape[-1], 2, True).flatten(1).numpy()
 
     def concepts(self, image: Pixels, count: int, check: Checkpoint) -> list[Concept]:
         """The network's own labels for the whole picture, for when there is no CLIP."""

@@ -41,6 +41,7 @@ def complete_scene(models: Models, scene: Scene, check: Checkpoint = carry_on) -
         objects = [
             replace(thing, features=row) for thing, row in zip(objects, features, strict=True)
         ]
+        scene = _with_word_features(models, scene, check)
     if models.concepts:
         concepts = models.concepts.rank(image, CONCEPTS, check)
     else:
@@ -51,6 +52,19 @@ def complete_scene(models: Models, scene: Scene, check: Checkpoint = carry_on) -
     scene = replace(scene, objects=tuple(objects), concepts=tuple(best))
     check()
     return _with_depth(models, scene, check)
+
+
+def _with_word_features(models: Models, scene: Scene, check: Checkpoint) -> Scene:
+    boxes = [word.box for word in scene.words]
+    pooled = models.features.pooled(scene.image, boxes, check) if models.features else None
+    if pooled is None:
+        return scene
+    rows = iter(pooled)
+    lines = tuple(
+        replace(line, words=tuple(replace(word, features=next(rows)) for word in line.words))
+        for line in scene.lines
+    )
+    return replace(scene, lines=lines)
 
 
 def _with_depth(models: Models, scene: Scene, check: Checkpoint) -> Scene:

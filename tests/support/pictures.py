@@ -13,6 +13,17 @@ MEDICINE = [
     "EXP 11/2028",
 ]
 SOUP = [("Harlow Farm", 84), ("Tomato Soup", 56), "Contains milk and celery.", "Net weight 400 g"]
+RECEIPT = [
+    ("Kestrel Stores", 44),
+    "14 Mill Road",
+    "Date: 03/04/2026",
+    "Lamp oil        $7.50",
+    "Subtotal        $7.50",
+    "Tax        $0.60",
+    "Total        $8.10",
+    "Cash        $10.00",
+    "Change        $1.90",
+]
 
 
 def label(lines, size=(960, 720), left=110, top=100, paper="white", ground=(96, 110, 122)):

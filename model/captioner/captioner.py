@@ -1,0 +1,84 @@
+"""Asks a trained network about a Scene."""
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+from model import hub
+from model.captioner.caption import Caption, Clause
+from model.captioner.checkpoint import Trained, check_appearance, load_checkpoint
+from model.captioner.decoding import search
+from model.captioner.inputs import Turn, moved, prompt_of, sight_of, stack
+from model.captioner.language import Language
+from model.captioner.tokens import Token, spell_out, tokenise
+from model.captioner.vocabulary import END, PASS
+from model.devices import Notify, Placed
+from model.errors import Checkpoint, carry_on
+from model.scene import Scene
+
+
+class Captioner:
+    def __init__(
+        self, trained: Trained, language: Language, device: str = "cpu", notify: Notify = print
+    ) -> None:
+        self.config = trained.network.config
+        self._trained, self._language = trained, language
+        self._placed = Placed(trained.network, device, notify)
+
+    @classmethod
+    def load(cls, folder: Path, features: str, device: str, notify: Notify) -> "Captioner":
+        """`features` is the appearance model that Scenes will come from."""
+        trained = load_checkpoint(folder)
+        check_appearance(trained.network.config, features)
+        language = Language(hub.verify(trained.network.config.language_model))
+        return cls(trained, language, device, notify)
+
+    def caption(
+        self,
+        scene: Scene,
+        questions: Sequence[str],
+        initial: str = "",
+        beam: int = 1,
+        check: Checkpoint = carry_on,
+    ) -> Caption:
+        most, clauses = self.config.max_questions, list[Clause]()
+        for start in range(0, max(len(questions), 1), most):
+            clauses += self._turn(
+                scene, Turn(questions[start : start + most], initial), beam, check
+            )
+        return Caption(tuple(clauses))
+
+    def _turn(self, scene: Scene, turn: Turn, beam: int, check: Checkpoint) -> list[Clause]:
+        config, placed, vocabulary = self.config, self._placed, self._trained.vocabulary
+        asked = " ".join(turn.questions) if config.questions else ""
+        tokens = tokenise(scene, config.max_tokens, asked)
+        sight = stack([sight_of(scene, tokens, self._language, config)])
+        prompt = stack([prompt_of([turn], self._language, config)])
+        count = max(len(turn.questions), 1) if config.clauses else 1
+
+        def work() -> list[Clause]:
+            memory = placed.network.encode(moved(sight, placed.put), moved(prompt, placed.put))
+            path = search(
+                placed.network.decoder, memory, tokens, vocabulary, count, beam, placed.put
+            )
+            return [self._clause(choices, tokens) for choices in path.done]
+
+        return placed.run(work, check)
+
+    def _clause(self, scored: Sequence[tuple[int, float]], tokens: Sequence[Token]) -> Clause:
+        vocabulary = self._trained.vocabulary
+        choices = [choice for choice, _ in scored if choice != END]
+        confidence = self._trained.calibration(math.exp(sum(score for _, score in scored)))
+        if PASS in choices:
+            return Clause("", (), "", confidence)
+        said, own, copied = [], [], []
+        for copying, run in groupby(choices, lambda choice: choice >= len(vocabulary)):
+            if copying:
+                printed = [tokens[n] for choice in run for n in vocabulary.copied(choice, tokens)]
+                said.append(spell_out(printed))
+                copied += printed
+            else:
+                own.append(" ".join(vocabulary.words[choice] for choice in run))
+                said.append(own[-1])
+        return Clause(" ".join(said), tuple(copied), " ".join(own), confidence)

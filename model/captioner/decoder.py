@@ -1,0 +1,105 @@
+"""The multimodal transformer with its pointer: GQAM section 4.3, and DEVICE section 3.6.
+
+Nothing but a step attends to a step. So the rest is run once, as `Memory`, and steps can be run
+all at once for training, or one at a time with their keys and values kept.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from model.captioner.config import Config
+from model.captioner.inputs import Prompt, Sight, Steps
+from model.captioner.layers import Layer, Past, masked
+
+SCENE = -1
+"""In place of a turn's number, for what belongs to every turn."""
+
+
+class Memory(NamedTuple):
+    past: list[Past]
+    turn: Tensor  # (B, length): whose each key is, or 0 for padding
+    tokens: Tensor  # (B, 1 + N, D): what a copied token feeds back, after a row for none
+    pointers: Tensor  # (B, 2N, D)
+    allowed: Tensor  # (B, 2N)
+    asked: Tensor  # (B, P, D)
+    prompt: Prompt
+
+
+class Pointer(nn.Module):
+    """GQAM's equations 12 to 14. A token's second key copies the rest of its line with it."""
+
+    def __init__(self, config: Config, words: int) -> None:
+        super().__init__()
+        self.word = nn.Linear(config.width, words)
+        self.query = nn.Linear(config.width, config.width)
+        self.key = nn.Linear(config.width, 2 * config.width)
+        # Ours: how much to favour the token that follows the last one copied.
+        self.carry_on = nn.Linear(config.width, 1) if config.layout else None
+
+    def keys(self, tokens: Tensor) -> Tensor:
+        return self.key(tokens).unflatten(-1, (2, -1)).flatten(1, 2)
+
+    def forward(self, state: Tensor, keys: Tensor, allowed: Tensor, last: Tensor) -> Tensor:
+        """(B, S, V + 2N). `last` is `Steps.token`."""
+        scores = self.query(state) @ keys.mT * state.shape[-1] ** -0.5
+        if self.carry_on:
+            index = torch.arange(keys.shape[1], device=keys.device) // 2
+            follows = (index == last[..., None]) & (last[..., None] > 0)
+            scores = scores + 4 * self.carry_on(state) * follows
+        return torch.cat([self.word(state), masked(scores, allowed)], -1)
+
+
+class Decoder(nn.Module):
+    def __init__(self, config: Config, words: int) -> None:
+        super().__init__()
+        self.config, width = config, config.width
+        self.word = nn.Embedding(words, width)
+        self.position = nn.Embedding(config.max_steps, width)
+        self.slot = nn.Embedding(config.max_questions + 1, width)
+        for table in (self.position, self.slot):
+            nn.init.normal_(table.weight, std=0.3)
+        self.asked = nn.Linear(width, width) if config.clauses else None
+        self.layers = nn.ModuleList(
+            Layer(width, config.heads, config.feed_forward, config.dropout)
+            for _ in range(config.decoder_layers)
+        )
+        self.norm = nn.LayerNorm(width)
+        self.pointer = Pointer(config, words)
+
+    def remember(
+        self, regions: Tensor, concepts: Tensor, asked: Tensor, sight: Sight, prompt: Prompt
+    ) -> Memory:
+        seen = torch.cat([sight.objects.mask, sight.tokens.mask, sight.concepts.mask], 1)
+        turn = torch.cat([seen * SCENE, prompt.turn], 1)
+        visible = (turn[:, None] == SCENE) | (turn[:, None] == turn[..., None])
+        if not self.config.shared_scene:
+            visible = visible | (turn[:, None] != 0)
+        x, past = torch.cat([regions, concepts, asked + self.slot(prompt.slot)], 1), []
+        for layer in self.layers:
+            x, keys = layer(x, visible[:, None])
+            past.append(keys)
+        tokens = slice(sight.objects.mask.shape[1], regions.shape[1])
+        allowed = torch.stack([sight.tokens.mask, sight.runs_on & self.config.lines], -1).flatten(1)
+        pointers = self.pointer.keys(self.norm(x[:, tokens]))
+        fed_back = pad(regions[:, tokens], (0, 0, 1, 0))
+        return Memory(past, turn, fed_back, pointers, allowed, asked, prompt)
+
+    def forward(self, memory: Memory, steps: Steps) -> tuple[Tensor, Memory]:
+        """The scores of every choice at each step, and the memory with these steps added."""
+        x = self.word(steps.word) + self.position(steps.position) + self.slot(steps.slot)
+        x = x + memory.tokens.take_along_dim(steps.token[..., None], 1)
+        if self.asked:  # each clause starts from the mean of its own question
+            own = steps.turn[..., None] == memory.prompt.turn[:, None]
+            own = (own & (steps.slot[..., None] == memory.prompt.slot[:, None])).to(x.dtype)
+            x = x + self.asked(own / own.sum(-1, keepdim=True).clamp(min=1) @ memory.asked)
+        turn = torch.cat([memory.turn, steps.turn], 1)
+        visible = (turn[:, None] == SCENE) | (turn[:, None] == steps.turn[..., None])
+        visible, past = visible.tril(memory.turn.shape[1]), []
+        for layer, before in zip(self.layers, memory.past, strict=True):
+            x, keys = layer(x, visible[:, None], before)
+            past.append(keys)
+        scores = self.pointer(self.norm(x), memory.pointers, memory.allowed, steps.token)
+        return scores, memory._replace(past=past, turn=turn)

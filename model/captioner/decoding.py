@@ -1,0 +1,91 @@
+"""Beam search over one turn. A beam of one is greedy decoding."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.functional import logsigmoid
+
+from model.captioner.decoder import Decoder, Memory
+from model.captioner.inputs import Steps, moved
+from model.captioner.tokens import Token
+from model.captioner.vocabulary import COPIED, END, PASS, START, UNKNOWN, Vocabulary
+
+
+@dataclass(frozen=True)
+class Path:
+    """The choices so far, clause by clause, each with its log probability."""
+
+    done: tuple[tuple[tuple[int, float], ...], ...] = ()
+    current: tuple[tuple[int, float], ...] = ()
+    score: float = 0.0
+
+    def after(self, choice: int, score: float, max_steps: int) -> "Path":
+        """A clause that runs out of steps is ended with a pass: half a sentence may mislead."""
+        current, total = (*self.current, (choice, score)), self.score + score
+        if choice not in (END, PASS) and len(current) == max_steps:
+            choice, current = PASS, (*current, (PASS, 0.0))
+        if choice in (END, PASS):
+            return Path((*self.done, current), (), total)
+        return Path(self.done, current, total)
+
+
+def _equals(tokens: Sequence[Token], vocabulary: Vocabulary, choices: int) -> Tensor:
+    """For each choice, the first one that would say the same thing."""
+    first: dict[tuple[str, ...], int] = {}
+    said = (tuple(tokens[n].text for n in vocabulary.copied(c, tokens)) for c in range(choices))
+    return torch.tensor([first.setdefault(text, c) if text else c for c, text in enumerate(said)])
+
+
+def _pooled(scores: Tensor, equals: Tensor) -> Tensor:
+    """A total that is printed twice is not a doubt: its likeliest copy gets the chance of both."""
+    chances, index = scores.softmax(-1), equals.expand_as(scores)
+    total = torch.zeros_like(chances).scatter_add(1, index, chances).gather(1, index)
+    best = torch.zeros_like(chances).scatter_reduce(1, index, chances, "amax").gather(1, index)
+    return (total * (chances == best)).clamp(max=1).log()
+
+
+def _rows(memory: Memory, rows: list[int]) -> Memory:
+    past = [(keys[rows], values[rows]) for keys, values in memory.past]
+    return Memory(past, *(moved(part, lambda x: x[rows]) for part in memory[1:]))  # type: ignore[arg-type]
+
+
+def search(
+    decoder: Decoder,
+    memory: Memory,
+    tokens: Sequence[Token],
+    vocabulary: Vocabulary,
+    clauses: int,
+    beam: int,
+    put: Callable[[Tensor], Tensor] = lambda tensor: tensor,
+) -> Path:
+    """The likeliest path that has this many clauses. `memory` is of one scene and one turn."""
+    config, choices = decoder.config, len(vocabulary) + 2 * len(tokens)
+    equals = _equals(tokens, vocabulary, choices)
+    live, best = [Path()], None
+    while live:
+        last = [path.current[-1][0] if path.current else START for path in live]
+        given = [
+            [(*vocabulary.fed_back(choice, tokens), 1, len(path.done) + 1, len(path.current))]
+            for choice, path in zip(last, live, strict=True)
+        ]
+        scores, memory = decoder(memory, moved(Steps(*torch.tensor(given).unbind(-1)), put))
+        scores = scores[:, 0, :choices].float().cpu()
+        scores = _pooled(scores, equals) if config.scoring == "softmax" else logsigmoid(scores)
+        scores[:, [START, UNKNOWN, COPIED]] = -torch.inf
+        totals = scores + torch.tensor([[path.score] for path in live])
+        grown, rows = [], []
+        for index in totals.flatten().topk(min(beam, totals.numel())).indices.tolist():
+            row, choice = divmod(index, choices)
+            path = live[row].after(choice, float(scores[row, choice]), config.max_steps)
+            if best and path.score <= best.score:  # a score only ever falls
+                continue
+            if len(path.done) == clauses:
+                best = path
+            else:
+                grown.append(path)
+                rows.append(row)
+        memory = memory if rows == list(range(len(live))) or not rows else _rows(memory, rows)
+        live = grown
+    return best or Path()

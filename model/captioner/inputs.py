@@ -1,0 +1,173 @@
+"""A Scene and its questions as tensors, for training and for the app alike.
+
+Each is made for one scene, and `stack` adds the first dimension. Zero is always the padding.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from model.captioner import token_features
+from model.captioner.config import Config
+from model.captioner.language import Language
+from model.captioner.tokens import Token
+from model.scene import Box, Scene, SceneObject, Word
+
+T = TypeVar("T")
+_FRAME = SceneObject("", Box(0, 0, 1, 1), 1.0)
+"""Always the first object, so that attention has something to rest on in an empty scene."""
+
+
+class Regions(NamedTuple):
+    appearance: Tensor  # (B, O or N, appearance_size): zeros where there is none
+    words: Tensor  # (B, O or N, word_size)
+    boxes: Tensor  # (B, O or N, 4): upright, in fractions of the bounds of all the text
+    depth: Tensor  # (B, O or N): the depth plus one, or 0 where it is unknown
+    mask: Tensor  # (B, O or N)
+
+
+class Concepts(NamedTuple):
+    words: Tensor  # (B, C, word_size)
+    scores: Tensor  # (B, C)
+    mask: Tensor  # (B, C)
+
+
+class Sight(NamedTuple):
+    objects: Regions
+    tokens: Regions
+    concepts: Concepts
+    phoc: Tensor  # (B, N, 604)
+    confidence: Tensor  # (B, N)
+    shapes: Tensor  # (B, N, SHAPE_SIZE)
+    relations: Tensor  # (B, N, N)
+    runs_on: Tensor  # (B, N): more of its line follows
+
+
+class Prompt(NamedTuple):
+    """Every turn about a scene, end to end."""
+
+    pieces: Tensor  # (B, P) ids for a trained text encoder, else (B, P, word_size)
+    turn: Tensor  # (B, P): from 1
+    slot: Tensor  # (B, P): 0 for the initial caption, then the question's number
+    position: Tensor  # (B, P): within its own text
+
+
+class Steps(NamedTuple):
+    """What the decoder is given at each step: the choice made at the step before."""
+
+    word: Tensor  # (B, S)
+    token: Tensor  # (B, S): the index of the token copied last plus one, or 0
+    turn: Tensor  # (B, S)
+    slot: Tensor  # (B, S): the clause's number, from 1
+    position: Tensor  # (B, S): within its clause
+
+
+class Turn(NamedTuple):
+    questions: Sequence[str]
+    initial: str
+
+
+def stack(items: Sequence[T]) -> T:
+    """Pads tensors, or named tuples of them, to one size of at least 1, and stacks them."""
+    first: Any = items[0]
+    parts: Any = items
+    if isinstance(first, tuple):
+        return type(first)(*(stack(column) for column in zip(*parts, strict=True)))  # type: ignore[return-value]
+    size = [max(*sides, 1) for sides in zip(*(part.shape for part in parts), strict=True)]
+    padded = first.new_zeros(len(parts), *size)
+    for row, part in zip(padded, parts, strict=True):
+        row[tuple(map(slice, part.shape))] = part
+    return padded
+
+
+def moved(item: T, put: Callable[[Tensor], Tensor]) -> T:
+    """Boxes keep their full precision, as the geometry takes logs of their small differences."""
+    parts: Any = item
+    if not isinstance(parts, tuple):
+        return put(parts)  # type: ignore[return-value]
+    result: Any = type(parts)(*(moved(part, put) for part in parts))
+    if isinstance(parts, Regions):
+        return result._replace(boxes=parts.boxes.to(result.boxes.device))
+    return result
+
+
+def _floats(values: Any) -> Tensor:
+    return torch.from_numpy(np.asarray(values, np.float32))
+
+
+def _boxes(scene: Scene, objects: Sequence[SceneObject], tokens: Sequence[Token]) -> np.ndarray:
+    """(O + N, 4). Objects are brought onto the upright, level page that the lines are on."""
+    height, width = scene.image.shape[:2][:: -1 if scene.orientation.quarter_turns % 2 else 1]
+
+    def upright(boxes: Sequence[Box]) -> np.ndarray:
+        corners = scene.orientation.turn(np.reshape(boxes, (-1, 2))).reshape(-1, 2, 2)
+        return np.sort(corners, 1) * (width, height) / max(width, height)
+
+    things = upright([one.box for one in objects])
+    if not tokens:
+        return (things / things[0, 1]).reshape(-1, 4)
+    words = np.reshape([token.line.page for token in tokens], (-1, 2, 2))
+    things += (words - upright([token.line.box for token in tokens])).mean((0, 1))
+    along = np.array([(one.start, one.end) for one in tokens]) / [
+        [len(x.line.text)] for x in tokens
+    ]
+    words[:, :, 0] = words[:, :1, 0] + along * (words[:, 1:, 0] - words[:, :1, 0])
+    low, high = words.min((0, 1)), words.max((0, 1))
+    return ((np.concatenate([things, words]) - low) / np.maximum(high - low, 1e-4)).reshape(-1, 4)
+
+
+def _regions(
+    seen: Sequence[SceneObject | Word], words: np.ndarray, boxes: np.ndarray, config: Config
+) -> Regions:
+    appearance = np.zeros((len(seen), config.appearance_size), np.float32)
+    for row, one in zip(appearance, seen, strict=True):
+        if one.features is not None:
+            row[:] = one.features / max(float(np.linalg.norm(one.features)), 1e-6)
+    depth = [0 if one.depth is None or not config.depth else one.depth + 1 for one in seen]
+    mask = torch.ones(len(seen), dtype=torch.bool)
+    return Regions(_floats(appearance), _floats(words), _floats(boxes), _floats(depth), mask)
+
+
+def sight_of(scene: Scene, tokens: Sequence[Token], language: Language, config: Config) -> Sight:
+    """Takes what the Scene has. Objects, depth, appearance and concepts may all be absent."""
+    objects = [_FRAME, *(scene.objects or ())[: config.max_objects]]
+    concepts = scene.concepts or ()
+    boxes = np.split(_boxes(scene, objects, tokens), [len(objects)])
+    texts = [token.text for token in tokens]
+    phoc = np.reshape([token_features.phoc(text) for text in texts], (-1, token_features.PHOC_SIZE))
+    return Sight(
+        objects=_regions(objects, language.words([x.label for x in objects]), boxes[0], config),
+        tokens=_regions([token.word for token in tokens], language.words(texts), boxes[1], config),
+        concepts=Concepts(
+            _floats(language.words([concept.label for concept in concepts])),
+            _floats([concept.score for concept in concepts]),
+            torch.full((len(concepts),), config.concepts),
+        ),
+        phoc=_floats(phoc),
+        confidence=_floats([token.word.confidence for token in tokens]),
+        shapes=_floats(token_features.shapes(tokens)),
+        relations=torch.from_numpy(token_features.relations(tokens)),
+        runs_on=torch.tensor([one.end < len(one.line.text) for one in tokens], dtype=torch.bool),
+    )
+
+
+def prompt_of(turns: Sequence[Turn], language: Language, config: Config) -> Prompt:
+    places = [
+        (text, number, slot)
+        for number, turn in enumerate(turns, 1)
+        for slot, text in enumerate((turn.initial, *turn.questions))
+    ]
+    texts = [text for text, _, _ in places]
+    if config.text_layers:
+        pieces = [torch.tensor(language.pieces(text)) for text in texts]
+    else:
+        pieces = language.sentences(texts)
+    marks = [
+        (turn, slot, position)
+        for (_, turn, slot), piece in zip(places, pieces, strict=True)
+        for position in range(len(piece))
+    ]
+    return Prompt(torch.cat(pieces), *torch.tensor(marks).T)

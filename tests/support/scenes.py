@@ -1,0 +1,19 @@
+"""Scenes that are typed, not read, for tests of what comes after perception."""
+
+import numpy as np
+
+from model.perception.engines import Reading
+from model.perception.layout import Found, lay_out
+from model.scene import Orientation, Quality, Scene
+
+
+def typed(*rows):
+    """Each row is a line, or a tuple of lines that stand side by side."""
+    image, found = np.zeros((60 + 30 * len(rows), 1000, 3), np.uint8), []
+    for number, row in enumerate(rows):
+        for column, text in enumerate([row] if isinstance(row, str) else row):
+            left, top = 40 + 500 * column, 30 + 30 * number
+            right, bottom = left + 9 * len(text), top + 20
+            quad = np.float32([[left, top], [right, top], [right, bottom], [left, bottom]])
+            found.append(Found(quad, Reading(text, (0.99,) * len(text))))
+    return Scene(image, Quality(0.5, 0.5, 0.5), lay_out(found, image, Orientation()))

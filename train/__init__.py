@@ -1,0 +1,1 @@
+"""Data sets, training and evaluation for the captioner. Only its commands are public."""

@@ -1,0 +1,1 @@
+"""From labelled photos and rendered scenes to batches."""

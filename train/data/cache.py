@@ -1,0 +1,97 @@
+"""Keeps each picture's Scene on disk, so that perception is run once and can be resumed.
+
+An entry is one safetensors file: region features as tensors, and the rest as JSON in its header.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import astuple, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from model.catalogue import OPTIONAL_PARTS
+from model.files import write_atomically
+from model.models import Models
+from model.perception.perceiver import complete_scene, read_scene
+from model.scene import Box, Concept, Line, Orientation, Pixels, Quality, Scene, SceneObject, Word
+
+VERSION = 1
+
+
+def no_pixels(height: int, width: int) -> Pixels:
+    """Stands in for a picture whose size alone is needed, and takes no memory."""
+    return np.broadcast_to(np.uint8(0), (height, width, 3))
+
+
+class SceneCache:
+    def __init__(self, folder: Path, models: Models) -> None:
+        self._folder, self._models = folder, models
+        absent = models.absent()
+        self._parts = [getattr(models.choice, one) for one in OPTIONAL_PARTS if one not in absent]
+
+    def scene(self, identity: bytes, picture: Callable[[], Pixels], whole: bool) -> Scene:
+        """`identity` changes whenever the picture does. `whole` adds objects, depth and so on."""
+        choice = self._models.choice
+        made_by = json.dumps([VERSION, choice.ocr, choice.ocr_folder, self._parts * whole])
+        name = hashlib.sha256(made_by.encode() + identity).hexdigest()[:32]
+        path = self._folder / f"{name}.safetensors"
+        try:
+            return load_scene(path)
+        except (OSError, SafetensorError, ValueError, KeyError, TypeError):
+            scene = read_scene(self._models, picture())
+        save_scene(path, complete_scene(self._models, scene) if whole else scene)
+        return load_scene(path)
+
+
+def save_scene(path: Path, scene: Scene) -> None:
+    described = {
+        "size": scene.image.shape[:2],
+        "quality": astuple(scene.quality),
+        "orientation": astuple(scene.orientation),
+        "lines": [{**vars(line), "words": list(map(_plain, line.words))} for line in scene.lines],
+        "objects": None if scene.objects is None else list(map(_plain, scene.objects)),
+        "concepts": scene.concepts,
+    }
+    groups: dict[str, Any] = {"words": scene.words, "objects": scene.objects}
+    tensors = {
+        name: np.stack([one.features for one in group]).astype(np.float16)
+        for name, group in groups.items()
+        if group and group[0].features is not None
+    }
+    header = {"version": str(VERSION), "scene": json.dumps(described, default=lambda x: x.item())}
+    write_atomically(path, save(tensors, header))
+
+
+def _plain(region: Word | SceneObject) -> dict[str, Any]:
+    return {name: value for name, value in vars(region).items() if name != "features"}
+
+
+def load_scene(path: Path) -> Scene:
+    with safe_open(path, framework="numpy") as file:
+        described = json.loads(file.metadata()["scene"])
+        rows = {name: iter(file.get_tensor(name).astype(np.float32)) for name in file.keys()}  # noqa: SIM118
+
+    def region(kind: Any, fields: dict[str, Any], group: str) -> Any:
+        features = next(rows[group]) if group in rows else None
+        return kind(**{**fields, "box": Box(*fields["box"])}, features=features)
+
+    def line(fields: dict[str, Any]) -> Line:
+        words = tuple(region(Word, one, "words") for one in fields["words"])
+        return replace(
+            Line(**fields), words=words, box=Box(*fields["box"]), page=Box(*fields["page"])
+        )
+
+    objects, concepts = described["objects"], described["concepts"]
+    return Scene(
+        no_pixels(*described["size"]),
+        Quality(*described["quality"]),
+        tuple(map(line, described["lines"])),
+        Orientation(*described["orientation"]),
+        None if objects is None else tuple(region(SceneObject, x, "objects") for x in objects),
+        None if concepts is None else tuple(Concept(*one) for one in concepts),
+    )
