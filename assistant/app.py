@@ -91,7 +91,7 @@ class App:
         if absent := [phrases.PARTS[part] for part in models.absent()]:
             self._inbox.put(m.Notice(phrases.GOING_WITHOUT.format(parts=phrases.listed(absent))))
         self._start_hearing(models.device)
-        _ = models.ocr, models.vlm
+        _ = models.ocr, models.captioner, models.vlm
         if self._listener:
             self._listener.tried.wait(10)
         self._inbox.put(m.Ready())

@@ -27,6 +27,7 @@ _SETTINGS = {
     "recognizer": (None, "the speech recogniser"),
     "device": (None, "where models run"),
     "answerer": (None, "which model answers"),
+    "checkpoint": ("DIR", "a trained captioner, in place of the shipped one"),
     "ocr": (None, "the OCR engine"),
     "ocr_folder": ("DIR", "other OCR weights, in the folders det and rec"),
     "vlm": ("MODEL", "the vision-language model: a hub id or a folder"),
@@ -100,7 +101,6 @@ def _parser(command: str) -> _Parser:
         parser.add_argument(
             "--events", type=Path, metavar="FILE", help="append events as JSON lines"
         )
-    parser.add_argument("--checkpoint", type=Path, metavar="DIR", help="a trained captioner")
     parser.add_argument("--settings", type=Path, metavar="FILE", help="use this settings file")
     parser.add_argument("--save", action="store_true", help="keep the settings given as flags")
     group = parser.add_argument_group("settings")
@@ -131,6 +131,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     command = arguments[0] if arguments and not arguments[0].startswith("-") else ""
     if command and command not in COMMANDS:
         raise InputError(f"{command!r} is not a command; choose from {', '.join(COMMANDS)}")
-    parsed = _parser(command).parse_intermixed_args(arguments[bool(command) :])
+    parser, rest = _parser(command), arguments[bool(command) :]
+    # Python 3.11's intermixed parsing forgets the "--" that comes before a name such as -1.jpg.
+    parsed = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
     parsed.command = command
     return parsed

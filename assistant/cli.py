@@ -65,8 +65,10 @@ def _dispatch(arguments: Sequence[str]) -> int:
     loaded = store.load()
     flags = {name: value for name in NAMES if (value := getattr(given, name)) is not None}
     settings = replace(loaded.settings, **flags)
-    if given.checkpoint or settings.answerer == "captioner":
-        raise InputError("this release has no captioner; use --answerer vlm, without --checkpoint")
+    if given.checkpoint:
+        if not settings.captioner_folder.is_dir():
+            raise InputError(f"the checkpoint {given.checkpoint} is not a folder")
+        flags["checkpoint"] = str(settings.captioner_folder.resolve())
     if given.save:
         store.save(**flags)
     if loaded.problem and given.command != "doctor":

@@ -8,16 +8,16 @@ import tomlkit
 from platformdirs import user_config_path
 from tomlkit.exceptions import TOMLKitError
 
-from assistant.files import read_text, write_atomically
-from model.catalogue import DEVICES, OCR_ENGINES, ModelChoice
+from model.catalogue import ANSWERERS, DEVICES, OCR_ENGINES, ModelChoice
 from model.errors import InputError, first_line
+from model.files import read_text, write_atomically
 
 VERSION = 1
 SLOWEST, FASTEST = 80, 500
 CHOICES = {
     "device": DEVICES,
     "ocr": OCR_ENGINES,
-    "answerer": ("auto", "captioner", "vlm"),
+    "answerer": ANSWERERS,
     "listening": ("hands-free", "push-to-talk"),
     "recognizer": ("whisper", "vosk"),
 }
@@ -25,7 +25,6 @@ CHOICES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(ModelChoice):
-    answerer: str = "auto"
     camera: str = "0"
     microphone: str = ""
     speaker: str = ""
@@ -55,6 +54,8 @@ def checked(name: str, value: Any) -> Any:
         return round(value)
     if type(value) is not type(default):
         raise ValueError("must be true or false" if type(default) is bool else "must be in quotes")
+    if name in ("microphone", "speaker", "voice"):  # a pasted name may have no-break spaces
+        value = value.replace("\u00a0", " ")
     if name in CHOICES:
         value = value.strip().lower()
         if value not in CHOICES[name]:
@@ -116,6 +117,6 @@ class SettingsFile:
         except (TOMLKitError, OSError) as error:
             raise InputError(f"{self.path} cannot be read: {first_line(error)}") from None
         version = document.unwrap().get("version", VERSION)
-        if type(version) is not int or not 1 <= version <= VERSION:
+        if str(version) not in map(str, range(1, VERSION + 1)):
             raise InputError(f"{self.path} has version {version}, and this release reads {VERSION}")
         return document

@@ -16,7 +16,7 @@ from model.answer import Answer
 from model.errors import Cancelled, Checkpoint, ModelError
 from model.grounding.description import caption
 from model.models import Models
-from model.scene import Scene, joined
+from model.scene import Pixels, Scene, joined
 from model.words import squashed
 
 IDLE_SECONDS = 3.0
@@ -32,6 +32,7 @@ class Worker:
         self._disturbed = threading.Event()
         self._closed = False
         self._last_seen: Scene | None = None
+        self._described: tuple[Pixels | None, str] = None, ""
 
     def start(self, job: Job | None) -> None:
         """Cancels the job in progress. With None, that is all."""
@@ -89,13 +90,18 @@ class Worker:
     def _answer(self, job: Job, check: Checkpoint) -> Answer | None:
         scene = self._subject.scene(check)
         if job.kind == "question":
-            answer = answering.answer(self._models, scene, job.question, job.earlier, check)
+            image, described = self._described
+            described = described if image is scene.image else ""
+            answer = answering.answer(
+                self._models, scene, job.question, job.earlier, check, described
+            )
         elif job.kind == "read":
             answer = answering.read_all(scene)
         elif job.kind == "glance" and self._is_familiar(scene):
             return None
         else:
             answer = answering.describe(self._models, scene, check)
+            self._described = scene.image, answer.text if answer.status != "declined" else ""
         answer = self._subject.confirmed(answer, scene, check)
         self._last_seen = scene
         return answer

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from model import phrases
 from model.answer import Answer, Evidence, Finding, cannot_read, compose, declined
+from model.captioner.caption import Clause
 from model.errors import Checkpoint, ModelError, carry_on
 from model.grounding import description, medicine, open_questions, places
 from model.grounding.allergens import answer_contains
-from model.grounding.amounts import answer_amount
 from model.grounding.consulting import Consultant
-from model.grounding.dates import answer_date
-from model.grounding.fields import answer_field
+from model.grounding.copied import ground_clause, initial_caption
+from model.grounding.labels import LABELLED_TOPICS, answer_by_label
 from model.grounding.names import answer_name
 from model.models import Models
 from model.perception.perceiver import complete_scene
@@ -20,18 +20,26 @@ from model.scene import Scene
 
 MAX_PARTS = 6
 MAX_QUESTION_LENGTH = 1000
+_ABOUT_PRINT = (*LABELLED_TOPICS, "name", "open", "yes-no")
+"""The topics that are put to the captioner. The rest have fixed rules, whichever model answers."""
 
 
 def answer(
-    models: Models, scene: Scene, question: str, earlier: str = "", check: Checkpoint = carry_on
+    models: Models,
+    scene: Scene,
+    question: str,
+    earlier: str = "",
+    check: Checkpoint = carry_on,
+    described: str = "",
 ) -> Answer:
-    """`earlier` is the last question about the same picture."""
+    """`earlier` is the last question about the same picture, and `described` its description."""
     too_long = len(question) > MAX_QUESTION_LENGTH
     requests = [] if too_long else understand(question, earlier[:MAX_QUESTION_LENGTH])
     if too_long or len(requests) > MAX_PARTS:
         return compose([(question, declined(phrases.TOO_MANY_QUESTIONS))])
-    turn = _Turn(models, scene, check)
-    return compose([(request.question, turn.find(request)) for request in requests])
+    turn, requests = _Turn(models, scene, check), [_in_view_of(scene, one) for one in requests]
+    clauses = turn.caption([one for one in requests if one.topic in _ABOUT_PRINT], described)
+    return compose([(one.question, turn.find(one, clauses.get(one))) for one in requests])
 
 
 def describe(models: Models, scene: Scene, check: Checkpoint = carry_on) -> Answer:
@@ -46,6 +54,12 @@ def read_all(scene: Scene) -> Answer:
     return Answer(scene.text, "answered", "ocr", evidence, value=scene.text)
 
 
+def _in_view_of(scene: Scene, request: Request) -> Request:
+    """On a medicine, a vague question about amounts is taken to be about the dose."""
+    vague = request.topic == "open" and medicine.may_ask_for_dose(scene, request.question)
+    return replace(request, topic="dose", thing="dose") if vague else request
+
+
 def _hopeless(scene: Scene) -> Finding | None:
     flaw = scene.quality.flaw
     return declined(phrases.FLAWS[flaw], "quality") if flaw and not scene.lines else None
@@ -55,14 +69,39 @@ class _Turn:
     def __init__(self, models: Models, scene: Scene, check: Checkpoint) -> None:
         self._models, self._scene, self._check = models, scene, check
 
-    def find(self, request: Request) -> Finding:
+    def caption(self, requests: list[Request], described: str) -> dict[Request, Clause]:
+        scene = self._scene
+        captioner = self._models.captioner if requests and scene.lines else None
+        if captioner is None:
+            return {}
+        initial = initial_caption(scene, described)
+        groups = [requests] if captioner.config.clauses else [[one] for one in requests]
+        captions = (
+            captioner.caption(scene, [one.question for one in group], initial, check=self._check)
+            for group in groups
+        )
+        return dict(zip(requests, (x for one in captions for x in one.clauses), strict=True))
+
+    def find(self, request: Request, clause: Clause | None = None) -> Finding:
         self._check()
         if request.topic == "traffic":
             return declined(phrases.NO_TRAFFIC_ADVICE)
         try:
-            return _hopeless(self._scene) or self._by_topic(request)
+            return (
+                _hopeless(self._scene) or self._copied(request, clause) or self._by_topic(request)
+            )
         except ModelError as error:
             return declined(str(error))
+
+    def _copied(self, request: Request, clause: Clause | None) -> Finding | None:
+        alone = self._models.choice.answerer == "captioner"
+        finding = ground_clause(self._scene, request, clause, alone) if clause else None
+        if finding or not alone or request.topic not in _ABOUT_PRINT:
+            return finding
+        if self._models.captioner is None:
+            raise ModelError(phrases.NEEDS_MODEL.format(part=phrases.PARTS["captioner"]))
+        passed = cannot_read(request.thing) if request.thing else declined(phrases.CANNOT_TELL)
+        return passed.by("captioner")
 
     def _vlm(self) -> Consultant:
         if self._models.vlm is None:
@@ -86,18 +125,8 @@ class _Turn:
                 return description.name_medicine(scene)
             case "contains":
                 return answer_contains(scene, question, request.context)
-            case "dose":
-                return medicine.answer_dose(scene, f"{request.context} {question}")
-            case "open" if medicine.may_ask_for_dose(scene, question):
-                return medicine.answer_dose(scene, question)
-            case "date":
-                finding = answer_date(scene, thing, question)
-                may_be_a_time = finding.status == "declined" and thing == "date"
-                return (may_be_a_time and open_questions.by_label(scene, question)) or finding
-            case "amount":
-                return answer_amount(scene, thing, question, lambda: self._hint(question))
-            case "field":
-                return answer_field(scene, thing, question)
+            case topic if topic in LABELLED_TOPICS:
+                return answer_by_label(scene, request, lambda: self._hint(question))
             case "distance":
                 return declined(phrases.NO_DISTANCES)
             case "closest":

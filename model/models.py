@@ -14,6 +14,7 @@ from model.grounding.consulting import Proposer
 from model.perception.engines import Engine, PaddleEngine, RapidEngine
 
 if TYPE_CHECKING:
+    from model.captioner.captioner import Captioner
     from model.perception.concepts import ConceptRanker
     from model.perception.depth import DepthEstimator
     from model.perception.objects import Appearance, Detector
@@ -68,8 +69,25 @@ class Models:
 
             return loader
 
+        if self.choice.answerer == "captioner":
+            return None
         device = self.device
         return self._first("vlm", [load(name) for name in self.choice.vlms(device)])
+
+    @cached_property
+    def captioner(self) -> "Captioner | None":
+        def load() -> "Captioner":
+            from model.captioner.captioner import Captioner
+
+            choice = self.choice
+            return Captioner.load(
+                choice.captioner_folder, choice.features, device, lambda text: self.notify(text)
+            )
+
+        if self.choice.answerer == "vlm":
+            return None
+        device = self.device
+        return self._first("captioner", [load])
 
     @cached_property
     def detector(self) -> "Detector | None":
@@ -122,5 +140,6 @@ class Models:
         self.loading_seconds += time.perf_counter() - started
         if part in self.problems:
             wording = phrases.MODEL_REPLACED if loaded else phrases.MODEL_MISSING
+            wording = phrases.NO_CAPTIONER if part == "captioner" else wording
             self.notify(wording.format(part=phrases.PARTS[part]))
         return loaded

@@ -9,8 +9,8 @@ import numpy as np
 
 from model import answering
 from model.answer import Answer
-from model.catalogue import ModelChoice
-from model.errors import InputError
+from model.catalogue import ANSWERERS, ModelChoice
+from model.errors import InputError, ModelError
 from model.models import Models
 from model.perception.perceiver import read_scene
 from model.pictures import load_picture
@@ -23,15 +23,25 @@ class Reader:
     """Models load on first use. Consecutive calls about the same picture share its Scene.
 
     A picture is a path or an RGB array. `notify` is told when a model is missing or replaced.
+    A captioner that is asked for by name loads at once, so that a bad one is an error.
     """
 
     def __init__(
         self, choice: ModelChoice | None = None, notify: Callable[[str], None] = lambda _: None
     ) -> None:
-        self._models = Models(choice or ModelChoice(), notify)
+        choice = choice or ModelChoice()
+        if choice.answerer not in ANSWERERS:
+            raise InputError(f"the answerer must be one of {', '.join(ANSWERERS)}")
+        self._models = Models(choice, lambda _: None)
         self._scene: Scene | None = None
-        if self._models.choice.device != "auto":
+        if choice.device != "auto":
             _ = self._models.device
+        insisted = choice.checkpoint or choice.answerer == "captioner"
+        if insisted and choice.answerer != "vlm" and self._models.captioner is None:
+            raise (InputError if choice.checkpoint else ModelError)(
+                self._models.problems["captioner"]
+            )
+        self._models.notify = notify
 
     def ask(self, picture: Picture, question: str = "") -> Answer:
         """With no question, the opening description."""

@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from assistant import cli
+from assistant.arguments import parse
 from model import hub, phrases
 from model.catalogue import ModelChoice
 from tests.support.pictures import SOUP, label, save
@@ -72,7 +73,7 @@ def test_read_prints_only_the_text(tmp_path):
         (["doctor", "--settings", "gone.toml"], "gone.toml does not exist"),
         (["batch", "gone.jsonl", "--out", "out.jsonl"], "gone.jsonl does not exist"),
         (["batch", "LICENSE", "--out", "out.jsonl"], "is not JSON lines"),
-        (["ask", "p.png", "--answerer", "captioner"], "no captioner"),
+        (["ask", "p.png", "--checkpoint", "gone"], "gone is not a folder"),
     ],
 )
 def test_bad_input_is_one_line_and_exit_2_before_any_model_loads(tmp_path, pulse, arguments, named):
@@ -177,3 +178,7 @@ def test_download_fetches_what_is_missing_and_mends_what_is_damaged(tmp_path):
 def test_download_fails_clearly_with_no_connection(tmp_path):
     done = run("download", env={"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)})
     assert done.returncode == 1 and "Missing: the speech model" in done.stdout
+
+
+def test_a_picture_may_be_named_like_a_flag():
+    assert parse(["ask", "--json", "--", "-1.jpg", "What?"]).picture.name == "-1.jpg"

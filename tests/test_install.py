@@ -8,11 +8,13 @@ import venv
 
 import pytest
 
-from tests.support.running import ROOT
+from tests.support.running import ROOT, run, spy
 
 PROBE = """
 import assistant, model.words, assistant.audio.cues as cues
 assert model.words.is_everyday("bottle") and cues.no_voice_recording().seconds > 1
+import train.data.asking
+assert train.data.asking.wordings(2).every
 print(assistant.__file__)
 """
 
@@ -24,7 +26,9 @@ def call(*command, cwd):
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_an_install_runs_with_its_assets(tmp_path, medicine_file, way):
     source, home = tmp_path / "source", tmp_path / "env"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "*.egg-info", "build"))
+    shutil.copytree(
+        ROOT, source, ignore=shutil.ignore_patterns(".*", "*.egg-info", "build", "runs")
+    )
     if way == "wheel":
         call(sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, cwd=source)
         (target,) = tmp_path.glob("*.whl")
@@ -41,7 +45,8 @@ def test_an_install_runs_with_its_assets(tmp_path, medicine_file, way):
     shutil.rmtree(source)
 
     assert call(home / "bin/python", "-c", PROBE, cwd=tmp_path).startswith(str(packages))
-    answer = call(home / "bin/qc-assistant", "ask", medicine_file, "Expiry date?", cwd=tmp_path)
+    asked = ["ask", medicine_file, "Expiry date?", "--answerer", "captioner"]
+    answer = call(home / "bin/qc-assistant", *asked, cwd=tmp_path)
     assert answer == "The expiry date is 11/2028.\n"
 
 
@@ -54,3 +59,11 @@ def test_the_python_interface(medicine_file):
     assert "EXP 11/2028" in reader.read(medicine_file).text
     with pytest.raises(model.InputError):
         reader.ask("gone.png")
+
+
+def test_the_python_interface_uses_no_network(medicine_file, tmp_path):
+    env, report = spy(tmp_path)
+    code = "import model, sys; print(model.Reader().ask(*sys.argv[1:]).text)"
+    asked = "Where is the cup? When does it expire?"
+    done = run(medicine_file, asked, env=env, program=[sys.executable, "-c", code])
+    assert "11/2028" in done.stdout and "network" not in report()

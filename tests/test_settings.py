@@ -21,6 +21,7 @@ whisper = "openai/whisper-tiny"
 vosk = "my-vosk"
 device = "cpu"
 answerer = "vlm"
+checkpoint = "my-captioner"
 ocr = "paddleocr"
 ocr_folder = "my-ocr"
 vlm = "my/vlm"
@@ -34,7 +35,7 @@ STORED = Settings(
     listening="push-to-talk", wake_word="computer", headset=True, recognizer="vosk",
     whisper="openai/whisper-tiny", vosk="my-vosk", device="cpu", answerer="vlm", ocr="paddleocr",
     ocr_folder="my-ocr", vlm="my/vlm", detector="my/detector", features="my/features", depth="",
-    concepts="",
+    concepts="", checkpoint="my-captioner",
 )  # fmt: skip
 
 
@@ -98,3 +99,8 @@ def test_one_mistake_does_not_cost_the_other_settings(store):
     store.path.write_text("rate = 300\nheadset = 'perhaps'")
     loaded = store.load()
     assert (loaded.settings.rate, loaded.bad_names) == (300, ("headset",))
+
+
+def test_a_quoted_version_and_a_pasted_name_are_understood(store):
+    store.path.write_text('version = "1"\nmicrophone = "USB\u00a0Audio"', encoding="utf-8")
+    assert (store.load().settings.microphone, store.load().problem) == ("USB Audio", "")

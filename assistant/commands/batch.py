@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections.abc import Iterator
 from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
@@ -11,14 +10,14 @@ from tqdm import tqdm
 
 from assistant import console
 from assistant.events import EventLog
-from assistant.files import read_text
 from assistant.settings import Settings
 from model.errors import InputError, ModelError, first_line
+from model.files import json_rows, named_file
 from model.reader import Reader
 
 
 def run(settings: Settings, questions: Path, out: Path | None, events: Path | None) -> int:
-    rows = list(_rows(questions))
+    rows = json_rows(questions)
     if out and out.exists() and out.samefile(questions):
         raise InputError(f"{out} is the question file; choose another file for the answers")
     reader = Reader(settings, console.note)
@@ -38,32 +37,6 @@ def run(settings: Settings, questions: Path, out: Path | None, events: Path | No
     except OSError as error:
         raise InputError(f"{out} cannot be written: {error.strerror}") from None
     return 0
-
-
-def _rows(path: Path) -> Iterator[tuple[int, Any]]:
-    """Each row with its line number. A line that is not JSON is None."""
-    text = read_text(path)
-    if not text.strip():
-        raise InputError(f"{path} is empty")
-    if isinstance(whole := _parsed(text), list):
-        yield from enumerate(whole, 1)
-    elif isinstance(whole, dict):
-        yield 1, whole
-    else:
-        lines = enumerate(text.split("\n"), 1)
-        rows = [
-            (number, _parsed(line.strip("\ufeff \t,"))) for number, line in lines if line.strip()
-        ]
-        if not any(isinstance(row, dict) for _, row in rows):
-            raise InputError(f"{path} is not JSON lines: no line of it is a JSON object")
-        yield from rows
-
-
-def _parsed(text: str) -> Any:
-    try:
-        return json.loads(text, parse_constant=lambda _: None)
-    except (ValueError, RecursionError):
-        return None
 
 
 def _reply(reader: Reader, row: Any, questions: Path, number: int) -> dict[str, Any]:
@@ -90,7 +63,4 @@ def _fields(row: Any, folder: Path) -> tuple[Path, str]:
     for name in ("image", "question"):
         if not isinstance(row.get(name), str):
             raise InputError(f'its "{name}" is missing or is not text')
-    path = folder / row["image"]
-    if "\\" in row["image"] and not path.exists():  # written on Windows
-        path = folder / row["image"].replace("\\", "/")
-    return path, row["question"]
+    return named_file(folder, row["image"]), row["question"]

@@ -71,7 +71,7 @@ def _checks(
     yield "speaker", partial(_speaker, settings), SOUND
     yield "GPU", partial(_gpu, models), ""
     yield "speech model", partial(_recogniser, settings), DOWNLOAD
-    for part in ("ocr", "vlm", *OPTIONAL_PARTS):
+    for part in ("ocr", "captioner", "vlm", *OPTIONAL_PARTS):
         yield f"{phrases.PARTS[part]} model", partial(_model, models, part), ""
 
 
@@ -149,8 +149,11 @@ def _model(models: Models, part: str) -> Result:
         if part == "ocr"
         else DOWNLOAD
     )
+    if part == "captioner" and "downloaded" not in models.problems[part]:
+        remedy = "Check the checkpoint and features settings, or run qc-assistant download."
     other = " Another is used instead." if loaded else ""
-    verdict: Verdict = "Limited" if loaded or part in OPTIONAL_PARTS else "Problem"
+    spare = part in OPTIONAL_PARTS or (part == "captioner" and models.choice.answerer == "auto")
+    verdict: Verdict = "Limited" if loaded or spare else "Problem"
     return Result(verdict, f"It did not load: {models.problems[part]}.{other} {remedy}")
 
 

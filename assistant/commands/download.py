@@ -8,7 +8,7 @@ from assistant import console
 from assistant.hearing import vosk_models
 from assistant.settings import Settings
 from model import hub, phrases
-from model.catalogue import OPTIONAL_PARTS
+from model.catalogue import LANGUAGE_MODEL, OPTIONAL_PARTS
 from model.devices import choose_device
 from model.errors import ModelError
 
@@ -18,6 +18,7 @@ def _wanted(settings: Settings) -> Iterator[tuple[str, str, Callable[[str], Path
     if settings.recognizer == "vosk":
         yield "speech", settings.vosk, vosk_models.download
     yield "speech", settings.whisper, hub.download
+    yield phrases.PARTS["captioner"], LANGUAGE_MODEL, hub.download
     for name in settings.vlms(choose_device(settings.device)):
         yield phrases.PARTS["vlm"], name, hub.download
     for part in OPTIONAL_PARTS:
@@ -38,7 +39,8 @@ def run(settings: Settings) -> int:
         else:
             console.result(f"Ready: the {job} model, {name}.")
             covered.add(job)
-    if covered >= {"speech", phrases.PARTS["vlm"]}:
+    answerer = "captioner" if settings.answerer == "captioner" else "vlm"
+    if covered >= {"speech", phrases.PARTS[answerer]}:
         console.result("The assistant can now run offline.")
         return 0
     console.note(
