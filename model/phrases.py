@@ -96,6 +96,7 @@ THINGS = {
     "date": ("date", "a date"),
     "bought": ("date", "a date of purchase"),
     "expiry": ("expiry date", "an expiry date"),
+    "opened": ("time that it keeps", "how long it keeps once opened"),
     "made": ("date of making", "a date of making"),
     "due": ("due date", "a due date"),
     "birth": ("date of birth", "a date of birth"),

@@ -174,6 +174,12 @@ class TestGuards:
     def test_the_total_is_not_given_for_one_item(self, alone):
         assert grounded(TILL, "How much was the oil?", "the total is", "8.10", alone=alone) is None
 
+    def test_a_tip_needs_its_label(self, alone):
+        assert grounded(TILL, "What was the tip?", "the tip is", "1.90", alone=alone) is None
+
+    def test_the_total_is_not_given_for_another_amount(self, alone):
+        assert grounded(TILL, "What's the balance?", "the total is", "8.10", alone=alone) is None
+
     def test_a_password_needs_its_label(self, alone):
         assert grounded(TILL, "Wi-Fi password?", "the password is", "Kestrel", alone=alone) is None
 

@@ -124,6 +124,15 @@ class TestDates:
         assert "03/2026" in ask(MEDICINE, "When was it made?").text
 
     @pytest.mark.parametrize(
+        "question", ["How long does it last after opening?", "I opened it. When does it expire?"]
+    )
+    def test_an_opened_pack_is_not_given_its_sealed_date(self, ask, question):
+        lines = ["Clarivex eye drops", "Discard 28 days after opening.", "EXP 01/2028"]
+        assert ask(lines, question).text == f'It says "{lines[1]}"'
+        assert ask(lines[::2], question).status == "declined"
+        assert "01/2028" in ask(lines, "When does it expire if unopened?").text
+
+    @pytest.mark.parametrize(
         ("lines", "date"),
         [
             (["Packed 02/01/2027 Use by 09/01/2027"], "09/01/2027"),
@@ -200,6 +209,15 @@ class TestOtherPrint:
         lines = ["Model: RT-410", "S/N: 88K2301", "Network: Birch5G", "Password: plumTree42"]
         assert ask(lines, "What's the wifi password?").text == 'It says "Password: plumTree42".'
         assert ask(lines, "What's the serial number?").value == "88K2301"
+
+    def test_another_labelled_line_is_not_a_headings_value(self, ask):
+        answer = ask(["Guest WiFi", "Password: plumTree42"], "What's the network name?")
+        assert answer.status == "declined"
+
+    def test_a_pharmacy_label_gives_its_quantity_and_strength(self, ask):
+        lines = ["Insulin 100 units/mL", "Inject 18 units at bedtime.", "Qty: 5"]
+        assert ask(lines, "How many pieces are there?").text == 'It says "Qty: 5".'
+        assert ask(lines, "How strong is it?").text == f'It says "{lines[0]}".'
 
     def test_an_unforeseen_field_is_found_by_the_vlm(self, ask):
         answer = ask(

@@ -28,6 +28,8 @@ _TOPICS = {field: topic for topic, fields in _FIELDS.items() for field in fields
 _NUTRIENTS = frozenset("calories fat sugar salt protein carbohydrate".split())
 _SELF_EVIDENT = frozenset(("date", "bought", "address", "phone", *_FIELDS["amount"].split()))
 """Their form and place can show what they are. Other fields always need their label."""
+_UNLABELLED = frozenset("date bought address phone total price".split())
+"""With no VLM these may rest on the network alone. A tip or a tax is too often not there."""
 _QUOTED = frozenset("dose strength nutrient ingredients warnings directions storage code".split())
 """Their rules quote them whole, with their limits and headings."""
 _ALSO_ANSWERED_BY = {
@@ -99,7 +101,8 @@ def _by_rule(
     found = answer_by_label(scene, ruled, lambda: said.value)
     may_be_misdated = ruled.topic == "date" and not is_transaction(scene)
     about_an_item = ruled.thing == "price" and found.status != "declined"
-    if alone and ruled.thing in _SELF_EVIDENT and not (may_be_misdated or about_an_item):
+    trusted = alone and ruled.thing in _UNLABELLED and _fits(ruled, field)
+    if trusted and not (may_be_misdated or about_an_item):
         return said
     if found.status == "declined" or not _holds(found.clause, said.value):
         return None

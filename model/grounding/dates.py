@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from model import phrases
 from model.answer import Finding, cannot_read, declined
 from model.grounding.amounts import AMOUNT, is_transaction
-from model.grounding.passages import Passage, above, supported
+from model.grounding.passages import Passage, above, matching_statements, quote, supported
 from model.scene import Line, Scene, joined
 from model.words import print_pattern, tokens
 
@@ -41,6 +41,11 @@ _LABELS = {
 }
 _LABEL_RULES = {kind: print_pattern(expression) for kind, expression in _LABELS.items()}
 _PLAIN_LABEL = print_pattern(r"(?<![a-z])date")
+_OPENED = print_pattern(
+    r"""\b(?:once|after|when|if|since|of|now|already)\b.{0,20}(?<!un)open
+    |\b(?:i|been|it'?s)\s+open|first use"""
+)
+_WITHIN = print_pattern(r"(?:hour|day|week|month)s?\b|immediately")
 
 
 @dataclass(frozen=True)
@@ -135,7 +140,9 @@ def _finding(scene: Scene, clause: str, dates: list[_Date]) -> Finding:
     return supported(scene, clause, [date.line for date in dates], dates[0].text, labels)
 
 
-def answer_date(scene: Scene, kind: str, question: str = "") -> Finding:
+def answer_date(scene: Scene, kind: str, question: str = "", context: str = "") -> Finding:
+    if kind == "expiry" and _OPENED.search(f"{context} {question}"):
+        return _once_opened(scene)
     dates = _find(scene)
     unlabelled = [date for date in dates if not date.kinds]
     if kind == "date":
@@ -163,6 +170,12 @@ def answer_date(scene: Scene, kind: str, question: str = "") -> Finding:
     if asks_of_an_event and not is_transaction(scene) and not _about([date], question):
         return finding.hedged(phrases.GUESS)
     return finding
+
+
+def _once_opened(scene: Scene) -> Finding:
+    """The printed expiry date holds only while the pack is sealed."""
+    passage = matching_statements(scene, _OPENED)
+    return quote(scene, passage) if _WITHIN.search(joined(passage)) else cannot_read("opened")
 
 
 def _about(dates: list[_Date], question: str) -> list[_Date]:

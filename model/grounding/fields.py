@@ -42,6 +42,7 @@ _SHORT_LABELS = {"prescription": "rx", "account": "acct?|a/c", "receipt": "rcpt|
 _PHONE = r"\+?\(?\d[\d\s().-]{5,}\d"
 _CODE = r"(?:[A-Z]{1,3}\s(?=\d))?[\w#/.-]*\d[\w/-]*(?:\s(?-i:[A-Z]{0,4})\d[\dA-Z-]*(?![\w/.:]))*"
 _VALUES = {"phone": _PHONE, "password": r"\S{4,}.*", "network": r"\S{2,}.*"}
+_OWN_LABEL = re.compile(r"[A-Za-z][A-Za-z .]{2,20}:(?:\s|$)")
 _SELF_EVIDENT = {
     "email": pattern(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"),
     "website": pattern(
@@ -58,7 +59,7 @@ _MEASURES = {
     ),
     "count": print_pattern(
         r"""\d (?:[a-z-]+\s){0,2}(?:tablets|capsules|caplets|pills|pieces|pcs|count|ct\b|pack
-        |\w*bags|sachets|sheets|doses)"""
+        |\w*bags|sachets|sheets|doses)|\b(?:qty|quantity)\W*\d"""
     ),
 }
 _SECTIONS = {
@@ -207,7 +208,7 @@ def _value_after(
     if not any(map(str.isalnum, rest)):
         row = scene.row_of(line)
         following = next(iter(row[row.index(line) + 1 :]), None) or below(scene, line, 2.0)
-        if following is None:
+        if following is None or _OWN_LABEL.match(following.text):
             return None
         rest, lines = f"{rest} {following.text}", [line, following]
     match = value.match(rest)

@@ -21,7 +21,7 @@ def answer_by_label(scene: Scene, request: Request, hint: Callable[[], str]) -> 
         case "dose":
             return answer_dose(scene, f"{request.context} {question}")
         case "date":
-            finding = answer_date(scene, thing, question)
+            finding = answer_date(scene, thing, question, request.context)
             may_be_a_time = finding.status == "declined" and thing == "date"
             return (may_be_a_time and open_questions.by_label(scene, question)) or finding
         case "amount":
