@@ -2,6 +2,7 @@
 
 Each row of LABELS has `image`, and either `brand` or `company`, `date` and `total`. The first
 photos of a fixed shuffle were used to set grounding's thresholds, so these are the next ones.
+If the captioner was trained on them, answer with `--answerer vlm`.
 """
 
 import json

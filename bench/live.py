@@ -18,6 +18,7 @@ from tests.support.pulse import Pulse, wait_until
 from tests.support.running import Live
 
 RATE, LOUD, RUNS = 16000, 0.01, 3
+QUESTIONS = {"captioner": "When does it expire?", "VLM": "What colour is it?"}
 
 
 def stop_delay(app, recorded):
@@ -47,7 +48,7 @@ def measure(folder, pulse, recorded):
             process.cpu_percent()
         time.sleep(5)
         yield "idle, percent of one core", sum(process.cpu_percent() for process in processes)
-        for name, question in (("rule", "When does it expire?"), ("VLM", "What colour is it?")):
+        for name, question in QUESTIONS.items():
             time.sleep(1)
             pulse.say(question)
             asked = time.time()

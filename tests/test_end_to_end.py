@@ -37,7 +37,8 @@ def test_a_spoken_question_gets_a_spoken_answer(launch, pulse, overhear, tmp_pat
         assert "take" in app.expect("heard")["text"]
         app.spoken("answer", "2 tablets every 6 hours")
         time.sleep(0.3)
-        assert re.search(r"(two|2) tablets? every (six|6) hours", overhear(recorded()))
+        overheard = " ".join(re.findall(r"\w+", overhear(recorded()).lower()))
+    assert re.search(r"(two|2) tablets? every (six|6) hours", overheard)
 
     say(pulse, "When does it expire?")
     answer = app.spoken("answer", "expiry")
