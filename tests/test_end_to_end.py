@@ -32,9 +32,9 @@ def test_a_spoken_question_gets_a_spoken_answer(launch, pulse, overhear, tmp_pat
     app.expect("ready")
     app.spoken("description", "Velmarin 200 mg")
 
-    say(pulse, "How many tablets should an adult take?")
+    say(pulse, "How many tablets should I take?")
     with pulse.recording() as recorded:
-        assert "take" in app.expect("heard")["text"]
+        assert "take" in app.expect("heard")["text"].lower()
         app.spoken("answer", "2 tablets every 6 hours")
         time.sleep(0.3)
         overheard = " ".join(re.findall(r"\w+", overhear(recorded()).lower()))
