@@ -1,6 +1,7 @@
 """Reads text files however they were saved, and writes them whole or not at all."""
 
 import codecs
+import hashlib
 import json
 import os
 import shutil
@@ -76,6 +77,11 @@ def named_file(folder: Path, name: str) -> Path:
     """A file that is named in another file, which may have been written on Windows."""
     path = folder / name
     return folder / name.replace("\\", "/") if "\\" in name and not path.exists() else path
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -1,11 +1,11 @@
 """Finds models on disk. `download` is the only code in the project that uses the network."""
 
-import hashlib
 import json
 import os
 from pathlib import Path
 
 from model.errors import ModelError, first_line
+from model.files import sha256
 
 _FILES = ["*.json", "*.txt", "*.jinja", "*.model"]
 WEIGHTS = ["model.safetensors", "model*-of-*.safetensors"]
@@ -93,9 +93,5 @@ def _is_intact(folder: Path) -> bool:
             json.loads(path.read_bytes())
     except (ModelError, ValueError):
         return False
-    for blob in (path.resolve() for path in folder.glob("*.safetensors")):
-        if len(blob.name) == 64:
-            with blob.open("rb") as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() != blob.name:
-                    return False
-    return True
+    blobs = (path.resolve() for path in folder.glob("*.safetensors"))
+    return all(sha256(blob) == blob.name for blob in blobs if len(blob.name) == 64)

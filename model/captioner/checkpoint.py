@@ -13,7 +13,7 @@ from model.captioner.config import Config
 from model.captioner.network import Network
 from model.captioner.vocabulary import Vocabulary
 from model.errors import InputError, ModelError, first_line
-from model.files import read_text, write_atomically
+from model.files import read_text, sha256, write_atomically
 
 VERSION = 1
 DESCRIPTION, WEIGHTS = "captioner.json", "model.safetensors"
@@ -42,10 +42,10 @@ class Trained:
     calibration: Calibration = Calibration()
 
 
-def save_checkpoint(folder: Path, trained: Trained, half: bool = True) -> None:
+def save_checkpoint(folder: Path, trained: Trained) -> None:
     """Each file is replaced atomically. The description comes last, and names its weights."""
     tensors = {
-        name: (tensor.half() if half and tensor.is_floating_point() else tensor).cpu().contiguous()
+        name: (tensor.half() if tensor.is_floating_point() else tensor).cpu().contiguous()
         for name, tensor in trained.network.state_dict().items()
     }
     weights = save(tensors)
@@ -66,7 +66,7 @@ def load_checkpoint(folder: Path) -> Trained:
         described = json.loads(read_text(folder / DESCRIPTION))
         if described["version"] > VERSION:
             raise ModelError(f"it has format {described['version']}, from a later release")
-        if _sha256(folder / WEIGHTS) != described["weights_sha256"]:
+        if sha256(folder / WEIGHTS) != described["weights_sha256"]:
             raise ModelError(f"its {WEIGHTS} is damaged, or is from another checkpoint")
         vocabulary = Vocabulary(described["vocabulary"])
         network = Network(Config(**described["config"]), len(vocabulary))
@@ -82,14 +82,9 @@ def load_checkpoint(folder: Path) -> Trained:
         ) from error
 
 
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def fingerprint(name: str) -> str:
     """Tells an appearance model by its weights, wherever it is kept."""
-    return _sha256(hub.locate(name) / "model.safetensors")
+    return sha256(hub.locate(name) / "model.safetensors")
 
 
 def check_appearance(config: Config, name: str) -> None:

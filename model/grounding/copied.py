@@ -152,4 +152,9 @@ def initial_caption(scene: Scene, description: str) -> str:
         and all(map(is_everyday, words))
     ):
         return " ".join(word for word in words if singular(word) not in printed)
+    return main_objects(scene)
+
+
+def main_objects(scene: Scene) -> str:
+    """The initial caption of a picture that has not been described, in the app and in training."""
     return ", ".join(dict.fromkeys(one.label for one in (scene.objects or ())[:2]))

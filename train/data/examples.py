@@ -1,12 +1,12 @@
 """A Scene with what is known about it, from a labelled photo or from a rendered stage."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from random import Random
 
 from model import phrases
 from model.errors import InputError
+from model.files import sha256
 from model.pictures import load_picture
 from model.scene import Scene
 from train.data.cache import SceneCache
@@ -60,8 +60,7 @@ def read_photos(
 ) -> Iterator[Example]:
     for photo in photos:
         try:
-            with photo.path.open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").digest()
+            digest = bytes.fromhex(sha256(photo.path))
             whole = digest[0] < 256 * whole_share
             scene = cache.scene(digest, lambda: load_picture(photo.path), whole)  # noqa: B023
         except OSError as error:

@@ -6,6 +6,7 @@ from functools import cache
 from random import Random
 
 from model.captioner.tokens import Token
+from model.grounding.copied import main_objects
 from train.data.asking import Intent, Wordings
 from train.data.examples import Example
 from train.data.locating import Locator
@@ -85,5 +86,5 @@ def initial_caption(rng: Random, example: Example, strategy: str) -> str:
         return f"a {example.name}"
     draw = rng.random()
     if draw < 0.55:  # a question about a picture that has not been described
-        return ", ".join(dict.fromkeys(one.label for one in (example.scene.objects or ())[:2]))
+        return main_objects(example.scene)
     return f"a {example.name.split()[-1] if draw < 0.8 else inventing.everyday(rng, 1)}"
