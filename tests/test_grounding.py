@@ -207,7 +207,7 @@ class TestOtherPrint:
 
     def test_codes_go_by_their_labels(self, ask):
         lines = ["Model: RT-410", "S/N: 88K2301", "Network: Birch5G", "Password: plumTree42"]
-        assert ask(lines, "What's the wifi password?").value == "plumTree42"
+        assert ask(lines, "What's the wifi password?").text == "The password is plumTree42."
         assert ask(lines, "What's the serial number?").value == "88K2301"
 
     def test_another_labelled_line_is_not_a_headings_value(self, ask):
