@@ -16,10 +16,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from assistant.audio.child import AudioError
 from assistant.audio.cues import Cue, no_voice_recording
 from assistant.audio.player import Player, Sound
 from assistant.audio.voice import Voice
+from assistant.child import HelperError
 from assistant.events import EventLog
 from assistant.spoken import sentences, speakable
 from model import phrases
@@ -180,7 +180,7 @@ class Speech:
         for _ in range(2):  # the second try has a new helper process
             try:
                 sound = self._voice.synthesise(sentence, self.rate)
-            except AudioError:
+            except HelperError:
                 if item.stop.is_set():
                     return None
             else:
@@ -200,7 +200,7 @@ class Speech:
                 return False
             try:
                 self._player.play(sound, item.stop, on_start)
-            except AudioError:
+            except HelperError:
                 continue
             self._broken.discard("speaker")
             return True

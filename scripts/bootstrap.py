@@ -30,15 +30,36 @@ TO_RUN = {
     "library espeak-ng": ("espeak-ng", "espeak-ng", "espeak-ng"),
     "plugin pulse": ("libasound2-plugins", "alsa-plugins-pulseaudio", "alsa-plugins"),
     "program pactl": ("pulseaudio-utils", "pulseaudio-utils", "libpulse"),
+    "library GL": ("libgl1", "mesa-libGL", "libglvnd"),
+    "library EGL": ("libegl1", "mesa-libEGL", "libglvnd"),
+    "library glib-2.0": ("libglib2.0-0", "glib2", "glib2"),
+    "library dbus-1": ("libdbus-1-3", "dbus-libs", "dbus"),
+    "program fc-match": ("fontconfig", "fontconfig", "fontconfig"),
+    "library xkbcommon-x11": ("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
+    "library xcb-cursor": ("libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
+    "library xcb-icccm": ("libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
+    "library xcb-keysyms": ("libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
+    "library xcb-randr": ("libxcb-randr0", "libxcb", "libxcb"),
+    "library xcb-shape": ("libxcb-shape0", "libxcb", "libxcb"),
 }
 TO_TEST = {
     "program espeak-ng": ("espeak-ng", "espeak-ng", "espeak-ng"),
     "program pulseaudio": ("pulseaudio", "pulseaudio", "pulseaudio"),
     "program Xvfb": ("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
     "program git": ("git", "git", "git"),
-    "library GL": ("libgl1", "mesa-libGL", "libglvnd"),
-    "library glib-2.0": ("libglib2.0-0", "glib2", "glib2"),
+    "program dbus-daemon": ("dbus", "dbus-daemon", "dbus"),
+    "program openbox": ("openbox", "openbox", "openbox"),
+    "program xdotool": ("xdotool", "xdotool", "xdotool"),
+    "program xclip": ("xclip", "xclip", "xclip"),
+    "program orca": ("orca", "orca", "orca"),
+    "program spd-say": ("speech-dispatcher", "speech-dispatcher-utils", "speech-dispatcher"),
+    "module sd_espeak-ng": (
+        "speech-dispatcher-espeak-ng",
+        "speech-dispatcher-espeak-ng",
+        "speech-dispatcher",
+    ),
 }
+FOLDERS = {"plugin": "alsa-lib/libasound_module_pcm_{}.so", "module": "speech-dispatcher*/**/{}"}
 # Kept beside the environment, not in it: paddleocr would replace OpenCV with another build, and
 # the Korean model is the only Vosk model to be had from a package index.
 TEST_ONLY = {
@@ -61,8 +82,8 @@ def step(what: str, *command: object, needed: bool = True) -> bool:
 
 def is_present(requirement: str) -> bool:
     kind, name = requirement.split()
-    if kind == "plugin":
-        plugin = f"alsa-lib/libasound_module_pcm_{name}.so"
+    if kind in FOLDERS:
+        plugin = FOLDERS[kind].format(name)
         return any([*Path("/usr").glob(f"lib*/{plugin}"), *Path("/usr/lib").glob(f"*/{plugin}")])
     return bool(shutil.which(name) if kind == "program" else ctypes.util.find_library(name))
 
@@ -109,7 +130,10 @@ def prepare(testing: bool) -> None:
 def run(arguments: list[str]) -> int:
     prepare(testing=False)
     program = [str(PYTHON), "-P", "-m", "assistant"]
-    if not {"download", "-h", "--help", "--version"} & set(arguments):
+    # The conversation downloads the models itself, and says how far it has got.
+    if arguments[:1] in (["ask"], ["read"], ["batch"], ["doctor"]) and not (
+        {"-h", "--help"} & set(arguments)
+    ):
         once("models", "downloading the models, about 3 GB", *program, "download", needed=False)
     if os.name == "nt":
         return subprocess.call([*program, *arguments])

@@ -67,7 +67,7 @@ if "assistant.audio.microphone" in sys.orig_argv:
     real = sounddevice.InputStream
     def strict(**options):
         if options["samplerate"] != 48000 or options["channels"] != 2:
-            raise sounddevice.PortAudioError("Invalid sample rate")
+            raise sounddevice.PortHelperError("Invalid sample rate")
         return real(**options)
     sounddevice.InputStream = strict
 """,
@@ -88,12 +88,12 @@ def test_a_48_khz_microphone_unplugged_and_then_back(launch, pulse, medicine_fil
 
 
 def test_a_stalled_microphone_is_an_error_not_a_hang(pulse):
-    from assistant.audio.child import AudioError
+    from assistant.child import HelperError
 
     with closing(Microphone()) as microphone:
         microphone.read()
         microphone._child._process.send_signal(signal.SIGSTOP)
-        with pytest.raises(AudioError, match="stopped responding"):
+        with pytest.raises(HelperError, match="stopped responding"):
             for _ in range(1000):
                 microphone.read()
 

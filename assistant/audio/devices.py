@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from assistant.audio.child import AudioError, Child, Parent, serve
+from assistant.child import Child, HelperError, Parent, serve
 
 Direction = Literal["input", "output"]
 
@@ -19,13 +19,13 @@ def pick(direction: Direction, name: str) -> tuple[dict[str, Any], bool]:
 
     devices = _all(direction)
     if not devices:
-        raise AudioError("none was found")
+        raise HelperError("none was found")
     named = [device for device in devices if name and name.casefold() in device["name"].casefold()]
     if named:
         return min(named, key=lambda device: len(device["name"])), True
     try:
         return sounddevice.query_devices(kind=direction), not name
-    except sounddevice.PortAudioError:
+    except sounddevice.PortHelperError:
         return devices[0], not name
 
 
@@ -34,7 +34,7 @@ def open_stream(kind: Any, device: dict[str, Any], most_channels: int, **options
     import sounddevice
 
     rates = dict.fromkeys((int(device["default_samplerate"]), 48000, 44100, 16000))
-    failure: Exception = AudioError("it has no usable format")
+    failure: Exception = HelperError("it has no usable format")
     for rate in rates:
         for channels in dict.fromkeys((1, min(2, most_channels), most_channels)):
             try:
@@ -45,7 +45,7 @@ def open_stream(kind: Any, device: dict[str, Any], most_channels: int, **options
                     dtype="float32",
                     **options,
                 )
-            except sounddevice.PortAudioError as error:
+            except sounddevice.PortHelperError as error:
                 failure = error
     raise failure
 

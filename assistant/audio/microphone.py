@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from assistant.audio import devices
-from assistant.audio.child import AudioError, Child, Parent, serve
+from assistant.child import Child, HelperError, Parent, serve
 
 RATE = 16000
 BLOCK = 512
@@ -23,7 +23,7 @@ class Block(NamedTuple):
 
 
 class Microphone:
-    """Raises `AudioError` when the device is missing, is unplugged or stalls."""
+    """Raises `HelperError` when the device is missing, is unplugged or stalls."""
 
     def __init__(self, device: str = "") -> None:
         self._child = Child(__name__, device)
@@ -58,7 +58,7 @@ def _capture(parent: Parent, name: str) -> None:
     gone = threading.Event()
     if device["name"] in ("default", "pulse", "pipewire") and shutil.which("pactl"):
         if _only_hears_the_speakers():
-            raise AudioError("none was found")
+            raise HelperError("none was found")
 
         def watch() -> None:
             while not _only_hears_the_speakers():
@@ -79,7 +79,7 @@ def _capture(parent: Parent, name: str) -> None:
             while len(pending) >= BLOCK:
                 parent.send("block", pending[:BLOCK], time.time())
                 pending = pending[BLOCK:]
-    raise AudioError("it was unplugged")
+    raise HelperError("it was unplugged")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from assistant.audio import devices
-from assistant.audio.child import AudioError, Child, Parent, serve
+from assistant.child import Child, HelperError, Parent, serve
 
 BLOCK_SECONDS = 0.01
 LATENCY_SECONDS = 0.05
@@ -25,7 +25,7 @@ class Sound(NamedTuple):
 
 
 class Player:
-    """Raises `AudioError` when the device fails, and opens it afresh on the next call."""
+    """Raises `HelperError` when the device fails, and opens it afresh on the next call."""
 
     def __init__(self, device: str = "") -> None:
         self._device = device
@@ -45,7 +45,7 @@ class Player:
         if not self._name:
             try:
                 _, self._name, self.found_named = child.receive(2 * PATIENCE_SECONDS)
-            except AudioError:
+            except HelperError:
                 self.close()
                 raise
         return self._name
@@ -65,8 +65,8 @@ class Player:
                     child.send("stop")
                     stopping, deadline = True, time.monotonic() + 1
                 if time.monotonic() > deadline:
-                    raise AudioError("it stopped responding")
-        except AudioError:
+                    raise HelperError("it stopped responding")
+        except HelperError:
             self.close()
             raise
 

@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from assistant.audio.child import AudioError, Child, Parent, serve
 from assistant.audio.player import Sound
+from assistant.child import Child, HelperError, Parent, serve
 
 PATIENCE_SECONDS = 10.0
 ESPEAK_VOICE = "en-us"
@@ -23,7 +23,7 @@ ESPEAK_VOICE = "en-us"
 
 
 class Voice:
-    """Raises `AudioError` when there is no voice, and tries afresh on the next call."""
+    """Raises `HelperError` when there is no voice, and tries afresh on the next call."""
 
     def __init__(self, name: str = "") -> None:
         self._name = name
@@ -53,7 +53,7 @@ class Voice:
     def _receive(self, child: Child) -> tuple[Any, ...]:
         try:
             return child.receive(PATIENCE_SECONDS)
-        except AudioError:
+        except HelperError:
             self.close()
             raise
 

@@ -11,12 +11,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from assistant import console
-from assistant.audio.child import AudioError
 from assistant.audio.cues import Cue
 from assistant.audio.devices import device_names
 from assistant.audio.microphone import Microphone
 from assistant.audio.player import Player
 from assistant.audio.voice import Voice
+from assistant.child import HelperError
 from assistant.hearing.endpointing import VoiceDetector
 from assistant.hearing.recognisers import load_recogniser
 from assistant.settings import Loaded, Settings, SettingsFile
@@ -50,7 +50,7 @@ def run(settings: Settings, store: SettingsFile, loaded: Loaded, listing: bool) 
     for name, check, remedy in _checks(settings, store, loaded):
         try:
             verdict, detail = check()
-        except (AudioError, InputError, ModelError) as error:
+        except (HelperError, InputError, ModelError) as error:
             verdict, detail = "Problem", f"{first_line(error).rstrip('.')}. {remedy}"
         problems += verdict == "Problem"
         console.result(f"{verdict}: {name}. {phrases.sentence(detail.strip())}")
@@ -168,6 +168,6 @@ def _list_devices() -> int:
             try:
                 for name in names():
                     console.result(f"{kind}: {name}")
-            except AudioError as error:
+            except HelperError as error:
                 console.note(f"{kind}: cannot be listed: {error}")
     return 0

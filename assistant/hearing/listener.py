@@ -9,8 +9,8 @@ from typing import Protocol
 import numpy as np
 
 from assistant import console
-from assistant.audio.child import AudioError
 from assistant.audio.microphone import RATE, Block, Microphone
+from assistant.child import HelperError
 from assistant.hearing.endpointing import Endpointer, VoiceDetector
 from assistant.hearing.recognisers import Recogniser
 from assistant.messages import Event, Fault, Heard, Notice, UserStarted
@@ -71,7 +71,7 @@ class Listener:
                 self.tried.set()
                 while True:
                     self._feed(microphone.read())
-            except AudioError:
+            except HelperError:
                 if self._microphone:
                     self._microphone.close()
                 self._end_utterance(keep=False)

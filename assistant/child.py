@@ -1,9 +1,9 @@
-"""Helper processes for the voice, the loudspeaker and the microphone.
+"""Helper processes for audio, the window, the screen reader and downloads.
 
-Audio libraries can hang or abort when a device goes away, PortAudio lists devices only once for
-each process, and Python's lock stalls sound while a model is imported. A process for each job
-answers all three: it is killed and started again. A helper ends when its parent's pipe closes, so
-none outlives the app, however that dies.
+Native libraries can hang or abort when a device or display goes away, PortAudio lists devices only
+once for each process, and Python's lock stalls sound and windows while a model is imported. A
+process for each job answers all three: it is killed and started again. A helper ends when its
+parent's pipe closes, so none outlives the app, however that dies.
 """
 
 import os
@@ -20,8 +20,8 @@ from assistant import exiting
 from model.errors import first_line
 
 
-class AudioError(Exception):
-    """A voice or an audio device failed. The message names the cause."""
+class HelperError(Exception):
+    """A helper, or the device behind it, failed. The message names the cause."""
 
 
 def _pump(source: IO[bytes], inbox: "queue.Queue[Any]") -> None:
@@ -35,7 +35,7 @@ class Child:
 
     def __init__(self, module: str, *arguments: str) -> None:
         if exiting.under_way:
-            raise AudioError("the program is ending")
+            raise HelperError("the program is ending")
         try:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", module, *arguments],
@@ -47,8 +47,9 @@ class Child:
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except OSError as error:
-            raise AudioError(first_line(error)) from error
+            raise HelperError(first_line(error)) from error
         exiting.cleanups.add(self._kill)
+        self._sending = threading.Lock()
         self._inbox: queue.Queue[tuple[Any, ...]] = queue.Queue()
         threading.Thread(target=self._listen, name=module, daemon=True).start()
 
@@ -60,23 +61,24 @@ class Child:
     def send(self, *message: Any) -> None:
         assert self._process.stdin
         try:
-            pickle.dump(message, self._process.stdin)
-            self._process.stdin.flush()
+            with self._sending:
+                pickle.dump(message, self._process.stdin)
+                self._process.stdin.flush()
         except (OSError, ValueError):
             pass  # the next `receive` gives the helper's own last words
 
-    def poll(self, timeout: float) -> tuple[Any, ...] | None:
+    def poll(self, timeout: float | None) -> tuple[Any, ...] | None:
         try:
             message = self._inbox.get(timeout=timeout)
         except queue.Empty:
             return None
         if message[0] == "error":
-            raise AudioError(message[1])
+            raise HelperError(message[1])
         return message
 
-    def receive(self, timeout: float) -> tuple[Any, ...]:
+    def receive(self, timeout: float | None) -> tuple[Any, ...]:
         if (message := self.poll(timeout)) is None:
-            raise AudioError("it stopped responding")
+            raise HelperError("it stopped responding")
         return message
 
     def _kill(self) -> None:
@@ -97,7 +99,7 @@ class Parent:
 
     def __init__(self) -> None:
         self.inbox: queue.Queue[tuple[Any, ...]] = queue.Queue()
-        self._outbox = os.fdopen(os.dup(1), "wb")
+        self._outbox, self._sending = os.fdopen(os.dup(1), "wb"), threading.Lock()
         self._source = os.fdopen(os.dup(0), "rb")
         for stream in (0, 1):
             os.dup2(os.open(os.devnull, os.O_RDWR), stream)
@@ -108,8 +110,9 @@ class Parent:
         os._exit(0)
 
     def send(self, *message: Any) -> None:
-        pickle.dump(message, self._outbox)
-        self._outbox.flush()
+        with self._sending:
+            pickle.dump(message, self._outbox)
+            self._outbox.flush()
 
 
 def serve(work: Callable[..., None]) -> None:
