@@ -1,51 +1,62 @@
-"""Joins the conversation to the camera, the microphone, the voice, the keyboard and the models."""
+"""Joins the conversation to the camera, microphone, voice, keyboard, window and models."""
 
 import queue
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from assistant import console, keyboard
 from assistant import messages as m
+from assistant.audio.player import Player
+from assistant.audio.voice import Voice
 from assistant.conversation import Conversation
 from assistant.events import EventLog
 from assistant.hearing.listener import Listener
-from assistant.hearing.recognisers import Recogniser, load_recogniser
+from assistant.jobs import Jobs
 from assistant.settings import Settings, SettingsFile
 from assistant.sight.camera import Camera
-from assistant.sight.sources import Source
+from assistant.sight.opening import grab_screen
+from assistant.sight.sources import source_for
 from assistant.sight.subject import Subject
 from assistant.sight.watcher import Watcher
 from assistant.speech import Speech
+from assistant.startup import Startup
+from assistant.window.link import Window
+from assistant.window.viewfinder import send_frames
 from assistant.worker import Worker
 from model import phrases
-from model.errors import InputError, ModelError
+from model.answering import page_text
+from model.errors import InputError
 from model.models import Models
 
 TICK_SECONDS = 0.25
 
 
 class App:
-    """Every thread posts events to `inbox`. Only `run` touches the conversation."""
+    """Every thread posts to `inbox`. Only `run` touches the conversation."""
 
     def __init__(
         self,
         settings: Settings,
         store: SettingsFile,
-        source: Source,
         speech: Speech,
+        window: Window,
         events: EventLog,
-        inbox: "queue.Queue[m.Event | BaseException]",
+        inbox: "queue.Queue[m.Message | BaseException]",
     ) -> None:
-        self._settings, self._store = settings, store
-        self._speech, self._events, self._inbox = speech, events, inbox
+        self._settings, self._store, self._speech, self._window = settings, store, speech, window
+        self._events, self._inbox, self._post = events, inbox, inbox.put
         self._conversation = Conversation(settings)
-        self._models = Models(settings, self._fault)
-        self._watcher = Watcher(Camera(source), inbox.put)
-        self._subject = Subject(self._watcher, self._models)
-        self._worker = Worker(self._models, self._subject, inbox.put)
-        self._listener: Listener | None = None
+        self._models = Models(settings, lambda text: self._post(m.Fault(text)))
+        self._watcher = Watcher(Camera(source_for(settings.camera)), self._post)
+        self._subject = Subject(
+            self._watcher, self._models, lambda scene: self._post(m.ShowText(page_text(scene)))
+        )
+        jobs = Jobs(self._models, self._subject, self._watcher, self._post)
+        self._worker = Worker(jobs, self._post)
+        self._startup = Startup(settings, self._models, self._watcher, self._post)
         self._listening = self._quitting = False
 
     def run(self) -> None:
@@ -55,24 +66,35 @@ class App:
         console.note(phrases.STARTING)
         self._spawn(self._watcher.run)
         self._spawn(self._load_then_work)
-        self._spawn(lambda: keyboard.read_keys(self._inbox.put))
+        self._spawn(lambda: keyboard.read_keys(self._post))
+        self._spawn(lambda: send_frames(self._window, self._watcher, self._subject))
         while not self._quitting:
             try:
-                event = self._inbox.get(timeout=TICK_SECONDS)
+                message = self._inbox.get(timeout=TICK_SECONDS)
             except queue.Empty:
-                event = m.Tick()
-            if isinstance(event, BaseException):
-                raise event
-            if isinstance(event, m.UserStarted):
-                self._worker.make_way()
-            for action in self._conversation.handle(event, time.monotonic(), self._speech.talking):
-                self._perform(action)
+                message = m.Tick()
+            if isinstance(message, BaseException):
+                raise message
+            if isinstance(message, m.Change | m.ShowText | m.Quit):
+                self._perform(message)
+            else:
+                self._handle(message)
 
     def close(self) -> None:
+        self._startup.download.skip()
         self._worker.close()
-        if self._listener:
-            self._listener.close()
+        if self._startup.listener:
+            self._startup.listener.close()
         self._watcher.close()
+
+    def _handle(self, event: m.Event) -> None:
+        if isinstance(event, m.UserStarted):
+            self._worker.make_way()
+        if isinstance(event, m.ViewLeft | m.CameraState) and not self._subject.held:
+            self._window.show_text("")
+        for action in self._conversation.handle(event, time.monotonic(), self._speech.talking):
+            self._perform(action)
+        self._window.show_status(*self._conversation.status)
 
     def _spawn(self, work: Callable[[], None]) -> None:
         def guarded() -> None:
@@ -83,44 +105,16 @@ class App:
 
         threading.Thread(target=guarded, daemon=True).start()
 
-    def _fault(self, text: str) -> None:
-        self._inbox.put(m.Fault(text))
-
     def _load_then_work(self) -> None:
-        models = self._models
-        if absent := [phrases.PARTS[part] for part in models.absent()]:
-            self._inbox.put(m.Notice(phrases.GOING_WITHOUT.format(parts=phrases.listed(absent))))
-        self._start_hearing(models.device)
-        _ = models.ocr, models.captioner, models.vlm
-        if self._listener:
-            self._listener.tried.wait(10)
-        self._inbox.put(m.Ready())
+        self._startup.run(self._speech, self._start_listening)
+        self._post(m.Ready(self._window.hot_key))
         self._worker.run()
 
-    def _start_hearing(self, device: str) -> None:
-        try:
-            listener = Listener(
-                self._settings, self._recogniser(device), self._speech, self._inbox.put
-            )
-        except ModelError as error:
-            console.note(str(error))
-            self._fault(phrases.CANNOT_HEAR)
-            return
-        self._listener = listener
+    def _start_listening(self, listener: Listener) -> None:
+        listener.configure(self._settings)
         listener.listen(self._listening)
         self._spawn(listener.capture)
         self._spawn(listener.recognise)
-
-    def _recogniser(self, device: str) -> Recogniser:
-        wanted = self._settings.recognizer
-        try:
-            return load_recogniser(wanted, self._settings, device, self._fault)
-        except ModelError as error:
-            console.note(str(error))
-        other = "whisper" if wanted == "vosk" else "vosk"
-        recogniser = load_recogniser(other, self._settings, device, self._fault)
-        self._fault(phrases.OTHER_RECOGNISER.format(wanted=wanted, used=other))
-        return recogniser
 
     def _perform(self, action: m.Action) -> None:
         match action:
@@ -128,6 +122,7 @@ class App:
                 self._say(action)
             case m.Note(text, typed):
                 self._events.write("heard", text, typed=typed)
+                self._window.add_line(phrases.YOU_SAID.format(text=text), asked=True)
                 if not typed:
                     console.note(phrases.YOU_SAID.format(text=text))
             case m.Play(cue):
@@ -138,14 +133,23 @@ class App:
                 self._worker.start(action)
             case m.Cancel():
                 self._worker.start(None)
-            case m.Hold(on):
-                self._subject.hold(on)
+            case m.Hold(on, opened):
+                self._subject.hold(on, opened)
             case m.Listen(on):
                 self._listening = on
-                if self._listener:
-                    self._listener.listen(on)
-            case m.SetRate(rate):
-                self._set_rate(rate)
+                if self._startup.listener:
+                    self._startup.listener.listen(on)
+            case m.Change():
+                self._change(action)
+            case m.LookAtScreen():
+                self._spawn(lambda: self._look_at_screen(action))
+            case m.SkipDownload():
+                self._startup.download.skip()
+            case m.Tour():
+                self._post(m.Notice(phrases.TOUR))
+                self._startup.report_devices(self._settings)
+            case m.ShowText(text):
+                self._window.show_text(text)
             case m.Quit():
                 self._quitting = True
 
@@ -154,14 +158,45 @@ class App:
         identity = self._speech.next_id()
         self._events.write(say.event, id=identity, **details)
         if say.aloud:
-            self._speech.say(say.text, say.priority, identity)
+            steps = [one.text for one in say.answer.sentences] if say.answer else []
+            self._speech.say(
+                say.text, say.priority, identity, steps, lambda n: self._reached(say.mark, n)
+            )
+        self._window.add_line(say.text)
         with suppress(OSError):  # a closed terminal must not silence the voice
             (console.result if say.answer else console.note)(say.text)
 
-    def _set_rate(self, rate: int) -> None:
-        self._speech.rate = rate
+    def _reached(self, mark: int, sentence: int) -> None:
+        if mark:
+            self._post(m.Reached(mark, sentence))
+
+    def _look_at_screen(self, request: m.LookAtScreen) -> None:
+        with self._window.out_of_the_way():
+            outcome = grab_screen(request)
+        self._post(outcome)
+
+    def _change(self, change: m.Change) -> None:
+        values, before = dict(change.values), self._settings
+        if values.get("camera", before.camera) != before.camera:
+            try:
+                self._watcher.switch(Camera(source_for(values["camera"])))
+            except InputError as error:
+                del values["camera"]
+                reason = phrases.without_folders(error)
+                self._post(m.Fault(phrases.CANNOT_USE_CAMERA.format(reason=reason)))
+        settings = self._settings = replace(before, **values)
+        self._speech.rate, self._speech.own_voice = settings.rate, settings.own_voice
+        if (settings.voice, settings.speaker) != (before.voice, before.speaker):
+            self._speech.use(Voice(settings.voice), Player(settings.speaker))
+        if self._startup.listener:
+            self._startup.listener.configure(settings)
+        self._window.configure(settings)
+        self._post(m.Configured(settings))
         try:
-            self._store.save(rate=rate)
+            self._store.save(**values)
         except InputError as error:
             console.note(str(error))
-            self._fault(phrases.SETTINGS_NOT_SAVED)
+            self._post(m.Fault(phrases.SETTINGS_NOT_SAVED))
+        else:
+            if change.announce and values:
+                self._post(m.Notice(phrases.SETTINGS_SAVED))

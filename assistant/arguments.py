@@ -24,6 +24,11 @@ _SETTINGS = {
     "rate": ("WORDS", f"words a minute, from {SLOWEST} to {FASTEST}"),
     "listening": (None, "how questions are taken"),
     "wake_word": ("WORD", "only take speech that starts with this"),
+    "facing": (None, "whether the camera faces towards you or away from you"),
+    "hints": (None, "how aiming hints are given"),
+    "type_size": ("PERCENT", "the size of the window's type"),
+    "talk_key": ("KEYS", "the hot key that listens, such as Ctrl+Shift+Space"),
+    "stop_key": ("KEYS", "the hot key that stops speech"),
     "recognizer": (None, "the speech recogniser"),
     "device": (None, "where models run"),
     "answerer": (None, "which model answers"),
@@ -37,6 +42,11 @@ _SETTINGS = {
     "concepts": ("MODEL", "the OpenCLIP model"),
     "whisper": ("MODEL", "the Whisper model"),
     "vosk": ("MODEL", "the Vosk model: its name or a folder"),
+}
+_SWITCHES = {
+    "--headset": "your voice interrupts speech",
+    "--own-voice": "do not speak through the screen reader",
+    "--high-contrast": "show the window in white and yellow on black",
 }
 
 
@@ -92,7 +102,7 @@ def _parser(command: str) -> _Parser:
         )
     if command == "doctor":
         parser.add_argument(
-            "--list", action="store_true", help="list the microphones, speakers and voices"
+            "--list", action="store_true", help="list the cameras, microphones, speakers and voices"
         )
     if not command:
         parser.add_argument("--version", action="version", version=f"qc-assistant {_version()}")
@@ -113,9 +123,8 @@ def _parser(command: str) -> _Parser:
         const="push-to-talk",
         help="short for --listening push-to-talk",
     )
-    group.add_argument(
-        "--headset", action=argparse.BooleanOptionalAction, help="your voice interrupts speech"
-    )
+    for flag, explanation in _SWITCHES.items():
+        group.add_argument(flag, action=argparse.BooleanOptionalAction, help=explanation)
     return parser
 
 

@@ -103,4 +103,4 @@ def _dispatch(arguments: Sequence[str]) -> int:
         case _:
             from assistant.commands import converse
 
-            return converse.run(settings, store, loaded, given.events)
+            return converse.run(settings, store, loaded, given.events, not given.no_window)

@@ -1,5 +1,6 @@
 """The settings, and the versioned TOML file that keeps them."""
 
+import re
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -8,19 +9,24 @@ import tomlkit
 from platformdirs import user_config_path
 from tomlkit.exceptions import TOMLKitError
 
+from assistant.chords import parse_chord
 from model.catalogue import ANSWERERS, DEVICES, OCR_ENGINES, ModelChoice
 from model.errors import InputError, first_line
 from model.files import read_text, write_atomically
 
 VERSION = 1
 SLOWEST, FASTEST = 80, 500
+RANGES = {"rate": (SLOWEST, FASTEST), "type_size": (75, 400)}
 CHOICES = {
     "device": DEVICES,
     "ocr": OCR_ENGINES,
     "answerer": ANSWERERS,
     "listening": ("hands-free", "push-to-talk"),
     "recognizer": ("whisper", "vosk"),
+    "facing": ("auto", "towards", "away"),
+    "hints": ("words", "tones", "off"),
 }
+CAMERA_INDEX = re.compile(r"(?:/dev/video)?([0-9]{1,4})")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +42,20 @@ class Settings(ModelChoice):
     recognizer: str = "whisper"
     whisper: str = "openai/whisper-base"
     vosk: str = "vosk-model-small-en-us-0.15"
+    own_voice: bool = False
+    facing: str = "auto"
+    hints: str = "words"
+    type_size: int = 100
+    high_contrast: bool = False
+    talk_key: str = "Ctrl+Shift+Space"
+    stop_key: str = "Ctrl+Shift+F8"
+
+    @property
+    def camera_faces(self) -> str:
+        """Most cameras that are plugged in or built in are webcams. A stream is often a phone."""
+        if self.facing != "auto":
+            return self.facing
+        return "towards" if CAMERA_INDEX.fullmatch(self.camera) else "away"
 
 
 NAMES = tuple(field.name for field in fields(Settings))
@@ -46,16 +66,19 @@ def checked(name: str, value: Any) -> Any:
     default = getattr(Settings, name)
     if name == "camera" and type(value) is int:
         value = str(value)
-    if name == "rate":
+    if name in RANGES:
+        least, most = RANGES[name]
         if isinstance(value, str) and value.strip().isdecimal():
             value = int(value)
-        if type(value) not in (int, float) or not SLOWEST <= value <= FASTEST:
-            raise ValueError(f"must be a number from {SLOWEST} to {FASTEST}")
+        if type(value) not in (int, float) or not least <= value <= most:
+            raise ValueError(f"must be a number from {least} to {most}")
         return round(value)
     if type(value) is not type(default):
         raise ValueError("must be true or false" if type(default) is bool else "must be in quotes")
     if name in ("microphone", "speaker", "voice"):  # a pasted name may have no-break spaces
         value = value.replace("\u00a0", " ")
+    if name in ("talk_key", "stop_key") and value.strip():
+        return str(parse_chord(value))
     if name in CHOICES:
         value = value.strip().lower()
         if value not in CHOICES[name]:

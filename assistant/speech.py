@@ -5,6 +5,8 @@ Rules:
 - A hint is dropped if anything else is playing or waiting, and is cut short by an error or answer.
 - `stop` ends what is playing and drops what waits. Errors that wait are kept, to be heard.
 - `speech_start` and `speech_end` bracket a whole message. Cues have no events.
+- A screen reader that is running gets the words, and our voice takes over if it fails to. If it
+  cannot tell when it has finished, a message ends when it is handed over.
 - With no voice, a recording says so once, and each later message sounds the failure cue.
 """
 
@@ -12,7 +14,7 @@ import itertools
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -21,7 +23,8 @@ from assistant.audio.player import Player, Sound
 from assistant.audio.voice import Voice
 from assistant.child import HelperError
 from assistant.events import EventLog
-from assistant.spoken import sentences, speakable
+from assistant.screen_reader.link import ScreenReader
+from assistant.spoken import for_screen_reader, sentences, speakable
 from model import phrases
 
 ECHO_SECONDS = 0.3
@@ -41,6 +44,8 @@ class _Item:
     priority: Priority
     text: str = ""
     cue: Cue | None = None
+    steps: Sequence[str] = ()
+    on_step: Callable[[int], None] = lambda _: None
     started: bool = False
     stop: threading.Event = field(default_factory=threading.Event)
 
@@ -54,9 +59,12 @@ class Speech:
         events: EventLog,
         on_fault: Callable[[str], None],
         on_quiet: Callable[[], None] = lambda: None,
+        reader: ScreenReader | None = None,
     ) -> None:
         """`on_fault` gets what cannot be spoken because speech itself has failed."""
-        self.rate = rate
+        self.rate, self.own_voice = rate, False
+        self._reader = reader
+        self._next_devices: tuple[Voice, Player] | None = None
         self._voice, self._player, self._events = voice, player, events
         self._on_fault, self._on_quiet = on_fault, on_quiet
         self._changed = threading.Condition()
@@ -76,9 +84,23 @@ class Speech:
     def next_id(self) -> int:
         return next(self._ids)
 
-    def say(self, text: str, priority: Priority = Priority.ANSWER, identity: int = 0) -> None:
-        """The message's events carry `identity`, which comes from `next_id`."""
-        item = _Item(identity or self.next_id(), priority, text)
+    def use(self, voice: Voice, player: Player) -> None:
+        """From the next message on."""
+        self._next_devices = voice, player
+
+    def say(
+        self,
+        text: str,
+        priority: Priority = Priority.ANSWER,
+        identity: int = 0,
+        steps: Sequence[str] = (),
+        on_step: Callable[[int], None] = lambda _: None,
+    ) -> None:
+        """The message's events carry `identity`, which comes from `next_id`.
+
+        With `steps`, those are spoken for the text, and `on_step` is told as each one is reached.
+        """
+        item = _Item(identity or self.next_id(), priority, text, None, steps or [text], on_step)
         with self._changed:
             if priority is Priority.HINT and self.talking:
                 return
@@ -98,6 +120,8 @@ class Speech:
 
         with self._changed:
             self._drop(unwanted)
+            if self._reader:
+                self._reader.stop()
 
     @property
     def broken(self) -> bool:
@@ -107,12 +131,13 @@ class Speech:
     def talking(self) -> bool:
         with self._changed:
             items = [*self._waiting, self._playing]
-            return any(item and item.text and not item.stop.is_set() for item in items)
+            ours = any(item and item.text and not item.stop.is_set() for item in items)
+            return ours or bool(self._reader and self._reader.probably_talking)
 
     def was_audible(self, moment: float) -> bool:
         """Whether a microphone could have caught our voice at this Unix time."""
-        start, end = self._audible
-        return start <= moment <= end + ECHO_SECONDS
+        spans = [self._audible, *([self._reader.audible] if self._reader else [])]
+        return any(start <= moment <= end + ECHO_SECONDS for start, end in spans)
 
     def said_since(self, moment: float) -> str:
         """The words of the last message, if it was still playing after this Unix time."""
@@ -148,6 +173,7 @@ class Speech:
                 if self._closed:
                     return
                 item = self._playing = self._waiting.pop(0)
+            self._change_devices()
             if item.cue:
                 self._play(item, item.cue.sound())
             else:
@@ -157,18 +183,56 @@ class Speech:
                 self._changed.notify_all()
             self._on_quiet()
 
+    def _change_devices(self) -> None:
+        devices, self._next_devices = self._next_devices, None
+        if devices:
+            self._voice.close()
+            self._player.close()
+            self._voice, self._player = devices
+            self._warned.clear()
+
     def _speak(self, item: _Item) -> None:
-        spoken = speakable(item.text)
-        for number, sentence in enumerate(sentences(spoken)):
-            if item.stop.wait(60 * PAUSE_WORDS / self.rate if number else 0):
-                break
-            sound = self._synthesise(item, sentence)
-            if sound is None or not self._play(item, sound, lambda: self._begin(item, spoken)):
+        done = self._through_reader(item)
+        spoken = speakable(item.text) if done < len(item.steps) else ""
+        for number in range(done, len(item.steps)):
+            step = spoken if item.steps == [item.text] else speakable(item.steps[number])
+            if not self._in_own_voice(item, number, step, spoken):
                 break
         if item.started:
             self._audible = (self._audible[0], time.time())
             self._events.write("speech_end", item.text, id=item.id, stopped=item.stop.is_set())
             self._warn_of_missing_names()
+
+    def _through_reader(self, item: _Item) -> int:
+        """How many of the steps need not be said by our own voice."""
+        reader = self._reader
+        if reader is None or not reader.wait_until_known():
+            return 0
+        if self.own_voice:
+            reader.braille(for_screen_reader(item.text))
+            return 0
+        steps = item.steps if reader.reports_end else ["\n".join(item.steps)]
+        for number, step in enumerate(steps):
+            if item.stop.is_set():
+                break
+            item.on_step(number)
+            try:
+                reader.say(for_screen_reader(step), item.stop, lambda: self._begin(item, item.text))
+            except HelperError:
+                self._on_fault(phrases.READER_FAILED)
+                self.say(phrases.READER_FAILED, Priority.ERROR)
+                return number
+        return len(item.steps)
+
+    def _in_own_voice(self, item: _Item, number: int, step: str, spoken: str) -> bool:
+        for sentence in sentences(step):
+            if item.stop.wait(60 * PAUSE_WORDS / self.rate if item.started else 0):
+                return False
+            sound = self._synthesise(item, sentence)
+            item.on_step(number)
+            if sound is None or not self._play(item, sound, lambda: self._begin(item, spoken)):
+                return False
+        return True
 
     def _begin(self, item: _Item, spoken: str) -> None:
         if not item.started:

@@ -152,6 +152,7 @@ _MIXED = (
     r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*(?!\w|[.,]\d)"
 )
 _RANGE = rf"{_CODE_START}(\d{{1,4}}(?:\.\d+)?) ?[-\u2013] ?(?=\d{{1,4}}(?![\d-]))"
+_DOSE_RANGE = rf"{_CODE_START}(\d{{1,3}}(?:\.\d+)?) ?[-\u2013] ?(?=\d{{1,3}}(?:\.\d+)? ?[^\W\d_])"
 _RATIO = rf"(?i)(?:(?<=\d)|(?<=\d ))({_UNIT}) ?/ ?(?=\d|(?:{_UNIT}|day|dose)\b)"
 
 # In order: what an earlier rule has put into words, a later one cannot mistake.
@@ -195,6 +196,15 @@ def speakable(text: str) -> str:
         text = rule.sub(lambda match: f" {rewrite(match)} ", text)  # noqa: B023
         text = re.sub(r" {2,}", " ", text)
     return re.sub(r" (?=[.,;:!?](?: |$))", "", text).strip()
+
+
+def for_screen_reader(text: str) -> str:
+    """Print stays as printed, for braille. Only marks that may be skipped or obeyed are changed."""
+    text = re.sub(r"(?<![.!?:;,\s])[ \t]*\n\s*", ". ", text)
+    text = re.sub(r"\[(?=\[)|\](?=\])", "", "".join(c if c.isprintable() else " " for c in text))
+    text = re.sub(_DOSE_RANGE, rf"\1 {phrases.TO} ", text)
+    text = re.sub("[<>\u2264\u2265]", lambda m: f" {phrases.SYMBOLS[m.group()]} ", text)
+    return " ".join(text.split())
 
 
 def _plain_fraction(character: str) -> str:

@@ -6,33 +6,24 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from rapidfuzz import fuzz
-
 from assistant import console
+from assistant.jobs import Jobs
 from assistant.messages import Done, Event, Failed, Job
-from assistant.sight.subject import NoPictureError, Subject
-from model import answering, phrases
-from model.answer import Answer
+from assistant.sight.subject import NoPictureError
+from model import phrases
 from model.errors import Cancelled, Checkpoint, ModelError
-from model.grounding.description import caption
-from model.models import Models
-from model.scene import Pixels, Scene, joined
-from model.words import squashed
 
 IDLE_SECONDS = 3.0
-FAMILIAR = 85
 
 
 class Worker:
-    def __init__(self, models: Models, subject: Subject, post: Callable[[Event], None]) -> None:
-        self._models, self._subject, self._post = models, subject, post
+    def __init__(self, jobs: Jobs, post: Callable[[Event], None]) -> None:
+        self._jobs, self._post = jobs, post
         self._changed = threading.Condition()
         self._next: Job | None = None
         self._cancelled = threading.Event()
         self._disturbed = threading.Event()
         self._closed = False
-        self._last_seen: Scene | None = None
-        self._described: tuple[Pixels | None, str] = None, ""
 
     def start(self, job: Job | None) -> None:
         """Cancels the job in progress. With None, that is all."""
@@ -68,51 +59,23 @@ class Worker:
     def _use_idle_time(self, check: Checkpoint) -> None:
         check()
         try:
-            self._subject.complete(check)
+            self._jobs.use_idle_time(check)
         except Exception as error:  # a question that needs these parts tries again, and says so
             console.debug(error)
 
     def _outcome(self, job: Job, check: Checkpoint) -> Done | Failed:
         started = time.perf_counter()
         try:
-            answer = self._answer(job, check)
+            done = self._jobs.do(job, check)
         except NoPictureError:
-            return (
-                Done(job.id, None) if job.kind == "glance" else Failed(job.id, phrases.CANNOT_SEE)
-            )
+            return Failed(job.id, phrases.CANNOT_SEE) if job.asked else Done(job.id, None)
         except ModelError as error:
             return Done(job.id, None) if job.kind == "glance" else Failed(job.id, str(error))
         except Exception as error:
             console.debug(error)
             return Failed(job.id, phrases.FAILED)
-        return Done(job.id, answer and replace(answer, seconds=time.perf_counter() - started))
-
-    def _answer(self, job: Job, check: Checkpoint) -> Answer | None:
-        scene = self._subject.scene(check)
-        if job.kind == "question":
-            image, described = self._described
-            described = described if image is scene.image else ""
-            answer = answering.answer(
-                self._models, scene, job.question, job.earlier, check, described
-            )
-        elif job.kind == "read":
-            answer = answering.read_all(scene)
-        elif job.kind == "glance" and self._is_familiar(scene):
-            return None
-        else:
-            answer = answering.describe(self._models, scene, check)
-            self._described = scene.image, answer.text if answer.status != "declined" else ""
-        answer = self._subject.confirmed(answer, scene, check)
-        self._last_seen = scene
-        return answer
-
-    def _is_familiar(self, scene: Scene) -> bool:
-        """The same thing, moved a little: the same name, and mostly the same words."""
-        last = self._last_seen
-        if last is None or len(scene.words) < 2:
-            return False
-        same_name = squashed(joined(caption(last))) == squashed(joined(caption(scene)))
-        return same_name and fuzz.ratio(last.text, scene.text) > FAMILIAR
+        seconds = time.perf_counter() - started
+        return replace(done, answer=done.answer and replace(done.answer, seconds=seconds))
 
 
 def _checkpoint(cancelled: threading.Event) -> Checkpoint:

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from assistant.first_run import tour_marker
 from model import phrases
 from tests.support.pictures import MEDICINE, label, video
 from tests.support.pulse import Pulse, wait_until
@@ -36,7 +37,9 @@ def stop_delay(app, recorded):
 def measure(folder, pulse, recorded):
     camera = video(folder / "label.avi", [(label(MEDICINE), 3)])
     silent, launched = len(recorded()), time.time()
-    env = {**pulse.env, "XDG_CONFIG_HOME": str(folder)}
+    env = {**pulse.env, "XDG_CONFIG_HOME": str(folder), "XDG_DATA_HOME": str(folder)}
+    (folder / "qc-assistant").mkdir()
+    (folder / "qc-assistant" / tour_marker().name).touch()
     with closing(Live(folder, "--camera", camera, env=env)) as app:
         ready = app.expect("ready")["t"]
         yield "launch to first sound, s", (np.abs(recorded()[silent:]) > LOUD).argmax() / RATE

@@ -1,5 +1,6 @@
 """What the assistant replies, and how the findings for several questions become one reply."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -15,6 +16,8 @@ class Evidence:
     box: Box
     confidence: float
     kind: Literal["text", "object"] = "text"
+    earlier: bool = False
+    """It is in an earlier picture, such as another side of the object, and so is its box."""
 
     @classmethod
     def of(cls, line: Line) -> "Evidence":
@@ -29,6 +32,15 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Sentence:
+    """One step of a page that is read aloud: a sentence, a lone line, or a table's row."""
+
+    text: str
+    evidence: tuple[Evidence, ...] = ()
+    is_row: bool = False
+
+
+@dataclass(frozen=True)
 class Answer:
     text: str
     status: Status
@@ -38,6 +50,18 @@ class Answer:
     seconds: float = 0.0
     value: str = ""
     """The printed words at the heart of the answer, for spelling out."""
+    sentences: tuple[Sentence, ...] = ()
+    """For a whole page: the steps in which `text` is spoken."""
+
+    def introduced(self, introduce: Callable[[str], str]) -> "Answer":
+        """With some words in front, whether it is spoken whole or in steps."""
+        first = [replace(one, text=introduce(one.text)) for one in self.sentences[:1]]
+        return replace(self, text=introduce(self.text), sentences=(*first, *self.sentences[1:]))
+
+    def from_earlier(self) -> "Answer":
+        """For an answer whose picture is no longer in view."""
+        evidence = tuple(replace(one, earlier=True) for one in self.evidence)
+        return replace(self.introduced(phrases.from_earlier), evidence=evidence)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -50,6 +74,7 @@ class Answer:
                     "box": [round(side, 4) for side in one.box],
                     "confidence": round(one.confidence, 3),
                     "kind": one.kind,
+                    **({"earlier": True} if one.earlier else {}),
                 }
                 for one in self.evidence
             ],
@@ -87,6 +112,11 @@ def declined(text: str, source: str = "grounding") -> Finding:
 
 def cannot_read(thing: str) -> Finding:
     return declined(phrases.CANNOT_READ.format(name=phrases.THINGS[thing][1]))
+
+
+def alone(finding: Finding) -> Answer:
+    """A reply that answers no question, such as a description."""
+    return replace(compose([("", finding)]), parts=())
 
 
 def compose(asked: list[tuple[str, Finding]]) -> Answer:

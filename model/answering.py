@@ -1,22 +1,27 @@
 """From a Scene and what the user said to one grounded reply."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from model import phrases
-from model.answer import Answer, Evidence, Finding, cannot_read, compose, declined
+from model.answer import Answer, Evidence, Finding, alone, cannot_read, compose, declined
 from model.captioner.caption import Clause
+from model.document import sentences
 from model.errors import Checkpoint, ModelError, carry_on
-from model.grounding import description, medicine, open_questions, places
+from model.grounding import codes, colours, description, medicine, open_questions, places
 from model.grounding.allergens import answer_contains
 from model.grounding.consulting import Consultant
 from model.grounding.copied import ground_clause, initial_caption
 from model.grounding.labels import LABELLED_TOPICS, answer_by_label
 from model.grounding.names import answer_name
+from model.grounding.sides import across_sides
 from model.models import Models
+from model.perception.aiming import unusable
 from model.perception.perceiver import complete_scene
+from model.perception.reading_order import blocks, in_order
 from model.questions.splitting import understand
 from model.questions.topics import Request
-from model.scene import Scene
+from model.scene import Scene, joined
 
 MAX_PARTS = 6
 MAX_QUESTION_LENGTH = 1000
@@ -31,27 +36,48 @@ def answer(
     earlier: str = "",
     check: Checkpoint = carry_on,
     described: str = "",
+    sides: Sequence[Scene] = (),
 ) -> Answer:
-    """`earlier` is the last question about the same picture, and `described` its description."""
+    """`earlier` is the last question about the same picture, and `described` its description.
+
+    `sides` are other sides of the same object, which were seen before.
+    """
     too_long = len(question) > MAX_QUESTION_LENGTH
     requests = [] if too_long else understand(question, earlier[:MAX_QUESTION_LENGTH])
     if too_long or len(requests) > MAX_PARTS:
         return compose([(question, declined(phrases.TOO_MANY_QUESTIONS))])
-    turn, requests = _Turn(models, scene, check), [_in_view_of(scene, one) for one in requests]
+    for side in (scene, *sides):
+        requests = [_in_view_of(side, one) for one in requests]
+    turn = _Turn(models, scene, check)
     clauses = turn.caption([one for one in requests if one.topic in _ABOUT_PRINT], described)
-    return compose([(one.question, turn.find(one, clauses.get(one))) for one in requests])
+
+    def find(request: Request) -> Finding:
+        here = turn.find(request, clauses.get(request))
+        return across_sides(request, here, sides, lambda x: _Turn(models, x, check).ask(request))
+
+    return compose([(one.question, find(one)) for one in requests])
 
 
 def describe(models: Models, scene: Scene, check: Checkpoint = carry_on) -> Answer:
+    if code := codes.only_a_code(scene):
+        return alone(code)
+    if problem := unusable(scene):
+        return alone(declined(phrases.FLAWS[problem], "quality"))
     finding = _Turn(models, scene, check).find(Request("", "identify"))
-    return replace(compose([("", finding)]), parts=())
+    return alone(codes.with_code_named(scene, finding))
+
+
+def page_text(scene: Scene) -> str:
+    """Everything that was read, a row to a line, and one column after another."""
+    return "\n".join(map(joined, in_order(blocks(scene.lines))))
 
 
 def read_all(scene: Scene) -> Answer:
     if not scene.lines:
-        return replace(compose([("", _hopeless(scene) or declined(phrases.NO_TEXT))]), parts=())
-    evidence = tuple(map(Evidence.of, scene.lines))
-    return Answer(scene.text, "answered", "ocr", evidence, value=scene.text)
+        return alone(codes.only_a_code(scene) or _hopeless(scene) or declined(phrases.NO_TEXT))
+    found, text = blocks(scene.lines), page_text(scene)
+    evidence = tuple(Evidence.of(line) for row in in_order(found) for line in row)
+    return Answer(text, "answered", "ocr", evidence, value=text, sentences=sentences(found))
 
 
 def _in_view_of(scene: Scene, request: Request) -> Request:
@@ -82,21 +108,45 @@ class _Turn:
         )
         return dict(zip(requests, (x for one in captions for x in one.clauses), strict=True))
 
+    def ask(self, request: Request) -> Finding:
+        clauses = self.caption([request] if request.topic in _ABOUT_PRINT else [], "")
+        return self.find(request, clauses.get(request))
+
     def find(self, request: Request, clause: Clause | None = None) -> Finding:
         self._check()
         if request.topic == "traffic":
             return declined(phrases.NO_TRAFFIC_ADVICE)
         try:
             return (
-                _hopeless(self._scene) or self._copied(request, clause) or self._by_topic(request)
+                self._measured(request)
+                or _hopeless(self._scene)
+                or self._copied(request, clause)
+                or self._by_topic(request)
             )
         except ModelError as error:
             return declined(str(error))
 
+    def _measured(self, request: Request) -> Finding | None:
+        """What the pixels tell with no model, even in a picture too poor for one."""
+        scene, question = self._scene, request.question
+        match request.topic:
+            case "light":
+                return colours.answer_light(scene, question)
+            case "barcode":
+                return codes.answer_code(scene, question)
+            case "identify":
+                return codes.only_a_code(scene)
+            case "open" if colours.is_asked(question) and (
+                colours.fills_the_view(scene, question)
+                or (colours.names_nothing(question) and self._models.vlm is None)
+            ):
+                return colours.answer_colour(scene)
+        return None
+
     def _copied(self, request: Request, clause: Clause | None) -> Finding | None:
-        alone = self._models.choice.answerer == "captioner"
-        finding = ground_clause(self._scene, request, clause, alone) if clause else None
-        if finding or not alone or request.topic not in _ABOUT_PRINT:
+        only = self._models.choice.answerer == "captioner"
+        finding = ground_clause(self._scene, request, clause, only) if clause else None
+        if finding or not only or request.topic not in _ABOUT_PRINT:
             return finding
         if self._models.captioner is None:
             raise ModelError(phrases.NEEDS_MODEL.format(part=phrases.PARTS["captioner"]))

@@ -1,15 +1,18 @@
-"""Finds models on disk. `download` is the only code in the project that uses the network."""
+"""Finds models on disk. Only `download`, and the resuming behind it, use the network."""
 
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from model.errors import ModelError, first_line
 from model.files import sha256
+from model.resuming import fetch_resumably, missing_weights
 
 _FILES = ["*.json", "*.txt", "*.jinja", "*.model"]
 WEIGHTS = ["model.safetensors", "model*-of-*.safetensors"]
 CLIP_WEIGHTS = ["open_clip_model.safetensors"]
+_USERS_OFFLINE = os.environ.get("HF_HUB_OFFLINE", "")
 
 
 def quieten_libraries() -> None:
@@ -21,6 +24,11 @@ def quieten_libraries() -> None:
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+
+
+def offline_by_choice() -> bool:
+    """Whether the user told the hub's client to stay offline, before we did."""
+    return _USERS_OFFLINE.upper() in ("1", "ON", "YES", "TRUE")
 
 
 def go_offline() -> None:
@@ -62,13 +70,20 @@ def verify(name: str) -> Path:
     return folder
 
 
-def download(name: str, weights: list[str] = WEIGHTS) -> Path:
-    """Fetch what is missing, resuming where it can, and replace a damaged copy."""
+def download(
+    name: str, weights: list[str] = WEIGHTS, progress: Callable[[int], None] = lambda _: None
+) -> Path:
+    """Fetch what is missing, resuming where it can, and replace a damaged copy.
+
+    `progress` is told the size of each piece of the weights as it arrives.
+    """
     if Path(name).expanduser().is_dir():
         return verify(name)
     from huggingface_hub import snapshot_download
 
     try:
+        for file in missing_weights(name, weights):
+            fetch_resumably(file, progress)
         folder = Path(snapshot_download(name, allow_patterns=_FILES + weights))
         if not _is_intact(folder):
             snapshot_download(name, allow_patterns=_FILES + weights, force_download=True)

@@ -3,6 +3,7 @@
 A hedge must be audible: each reply that is not sure starts with one. A refusal says what to do.
 """
 
+import re
 from collections.abc import Sequence
 
 
@@ -12,6 +13,11 @@ def listed(items: Sequence[str], word: str = "and") -> str:
 
 def sentence(clause: str) -> str:
     return clause[:1].upper() + clause[1:] + ("" if clause.rstrip('"')[-1:] in ".!?" else ".")
+
+
+def without_folders(error: Exception) -> str:
+    """An error with only a file's own name left to listen to."""
+    return re.sub(r"\S*[/\\]", "", str(error))
 
 
 def one_clause(clauses: Sequence[str]) -> str:
@@ -45,6 +51,28 @@ PLACES = (
     ("on the left", "in the middle", "on the right"),
     ("at the bottom left", "at the bottom", "at the bottom right"),
 )
+OTHER_SIDE = "from a side I saw earlier: {clause}"
+SEEN = "I can see the {name}"
+CELL = "{heading}: {text}"
+BARCODE, QR_CODE = "barcode", "QR code"
+CODE_SAYS = 'the {name} says "{value}"'
+CODE_STARTS = 'the {name} is long, and starts "{text}"'
+CODE_NOT_TEXT = "the {name} holds data that isn't text"
+HAS_CODE = "It has a {name}."
+COLOUR = "the middle of the view is {colours}"
+MOSTLY_COLOUR = "the middle of the view is mostly {colours}"
+MANY_COLOURS = "a mix of colours"
+COLOURS = {
+    name: name
+    for name in """black grey white beige brown red pink orange yellow green turquoise blue
+    purple""".split()
+}
+LIGHT_LEVELS = (
+    "the view is dark",
+    "the view is dimly lit",
+    "the view is well lit",
+    "the view is very bright",
+)
 
 # Hedges.
 GUESS = "I think {clause}"
@@ -57,7 +85,13 @@ NOT_SURE = "I'm not sure: {clause}"
 NOT_SURE_WHICH = "I'm not sure which: {clause}"
 NOT_SURE_SAFE = "I can't be sure what is safe, but {clause}"
 NOT_SURE_OF_REST = "I'm not sure of the rest."
-FROM_HELD = "From the held picture: {text}"
+DIM_LIGHT = "I'm not sure, as the light is dim: {clause}"
+LAMP_UNKNOWN = "I'm not sure whether a lamp is on, but {clause}"
+FROM_HELD = {
+    "camera": "From the held picture: {text}",
+    "picture": "From your picture: {text}",
+    "screen": "From this computer's screen: {text}",
+}
 _FROM_EARLIER = "From an earlier picture: "
 
 
@@ -68,12 +102,14 @@ def from_earlier(text: str) -> str:
 # Refusals.
 FLAWS = {
     "dark": "It's too dark to see. Turn on a light, or uncover the camera.",
+    "covered": "The lens seems to be covered. Move your finger, or move the camera back.",
     "bright": "There's too much glare to see. Tilt it away from the light.",
     "blank": "I only see a blank surface. Move the camera back, or point it at the object.",
     "noisy": "I only see noise. Add light, and check the camera.",
     "blurred": "It's too blurred to make out. Hold it still, a little farther from the camera.",
 }
 NO_TEXT = "I can't read any text here. Try moving closer, or turning it."
+NO_BARCODE = "I can't read a barcode or QR code here. Try turning it, or moving closer."
 CANNOT_READ = "I can't read {name} on this side. Try turning it."
 SEE_ELSEWHERE = 'I can\'t read {name} here. It says "{text}".'
 NOT_MENTIONED = "I can't see {name} mentioned in the part I can read. Check the other sides."
@@ -175,17 +211,138 @@ READY = "Ready."
 READY_TO_PRESS = "Ready. Press Enter to talk."
 READY_FOR_WAKE_WORD = "Ready. Start with {word} to talk to me."
 STILL_STARTING = "I'm still starting, and will answer in a moment."
+READY_WITH_READER = "Ready. I'm speaking through {name}, so press Enter to talk."
+FROM_ANY_PROGRAM = "From any other program, press {keys}."
+READER_STARTED = "I'm speaking through {name} now."
+PRESS_TO_TALK = "Press Enter to talk."
+READER_ENDED = "I'm using my own voice now."
+READER_SETS_RATE = "Your screen reader sets the speed."
 HELP = (
     "Point the camera at something and ask about it. You can also say: describe, read everything,"
     " repeat, spell that, faster, slower, stop, hold this, look again, stop listening,"
     " start listening, or quit. The Escape key stops my speech, and the Enter key lets you talk."
+    ' Say "more help" for the rest.'
 )
+MORE_HELP = (
+    'Ask "are you sure?" to hear the printed line.'
+    " In a document, say next, back, pause or continue."
+    ' Say "live reading" to hear text as it comes into view, "scan this" before you turn a box,'
+    ' or "find" and what to look for. Ask for the barcode, the colour or the light level.'
+    ' You can also say: look at my screen, hints off, hints on, "the camera faces me",'
+    ' "the camera faces away", or tour.'
+)
+READ_BACK = 'I read it from this print: "{text}".'
+READ_BACK_UNSURE = "No, I'm not sure. " + READ_BACK
+READ_FROM_CODE = 'I read it from the code, which holds "{text}".'
+NOT_FROM_PRINT = "I'm not sure. That wasn't printed. It's only how it looks to me."
+NOTHING_TO_CHECK = "I couldn't read an answer. That doesn't mean that it isn't there."
+NO_DOCUMENT = 'Say "read everything" first.'
+DOCUMENT_END = "That's the end."
+LIVE_READING = 'Live reading. Say "stop" to end it.'
+SCANNING = "Scanning. Turn it slowly, and keep it in view. Ask when you like."
+SIDE_SEEN = "Side {number}."
+SCAN_AFRESH = "It left the view, so I'm starting afresh."
+SCAN_OTHER = "This looks like a different one, so I'm starting afresh."
+SCAN_ENDED = "I've stopped scanning, and forgotten the sides."
+FINDING = "Looking for {name}. Move slowly."
+ONLY_IN_PRINT = "I can find that only where it's written."
+STILL_FINDING = "Still looking."
+NOT_FOUND = "I haven't found {name}, so I've stopped looking. It may still be there."
+FOUND_AT = "It's at {hour} o'clock in the view, {place}."
+FOUND_IN_MIDDLE = "It's in the middle of the view."
+CLOCK_PLACES = (
+    "straight up", "up and to your right", "up and to your right", "to your right",
+    "down and to your right", "down and to your right", "straight down", "down and to your left",
+    "down and to your left", "to your left", "up and to your left", "up and to your left",
+)  # fmt: skip
+"""From 12 o'clock, round to 11."""
+HINTS = {
+    "dark": "Too dark. Add light, or uncover the camera.",
+    "covered": "The lens is covered.",
+    "bright": "Glare. Tilt it away from the light.",
+    "blank": "Only a blank surface. Move back.",
+    "noisy": "Only noise. Add light.",
+    "blurred": "Blurred. Move back a little.",
+    "moving": "Hold still.",
+    "large": "Text is cut off on both sides. Move back.",
+    "small": "The print is small. Move closer.",
+    "good": "Good.",
+}
+CUT_OFF_HINTS = {
+    "away": {
+        "left": "Text is cut off at the left. Move the camera left.",
+        "right": "Text is cut off at the right. Move the camera right.",
+        "top": "Text is cut off at the top. Move the camera up.",
+        "bottom": "Text is cut off at the bottom. Move the camera down.",
+    },
+    "towards": {
+        "left": "Text is cut off at your left. Move it right.",
+        "right": "Text is cut off at your right. Move it left.",
+        "top": "Text is cut off at the top. Move it down.",
+        "bottom": "Text is cut off at the bottom. Move it up.",
+    },
+}
+"""By which way the camera faces, and then by the user's own side."""
+HINTS_SET = {
+    "words": "Aiming hints are on.",
+    "tones": "Aiming hints are tones.",
+    "off": "Aiming hints are off.",
+}
+FACING_SET = {
+    "towards": "Directions are now for a camera that faces you.",
+    "away": "Directions are now for a camera that faces away from you.",
+}
+SETTINGS_SAVED = "Settings saved."
+
+# The first run.
+TOUR = (
+    'Welcome. Say "describe" to hear what is in view, "read everything" to hear its text,'
+    ' or "help" for more.'
+)
+CAMERA_WORKS = {
+    "towards": "The camera works, and I take it to face you.",
+    "away": "The camera works.",
+}
+MICROPHONE_WORKS = "The microphone works."
+MICROPHONE_SILENT = "The microphone is silent so far."
+DOWNLOAD_STARTS = (
+    "I need to download my models, once: {size}. If you close me, I'll resume next time."
+    ' To go on without them, type "skip" and press Enter.'
+)
+DOWNLOAD_RESUMES = "I'm resuming the download of my models, with {size} to go."
+DOWNLOAD_PROGRESS = "{percent} percent downloaded."
+STILL_DOWNLOADING = "I'm still downloading my models, and {percent} percent is done."
+DOWNLOAD_DONE = "The download is finished. I work offline from now on."
+DOWNLOAD_SKIPPED = "I've paused the download, and will resume it when you next start me."
+DOWNLOAD_FAILED = (
+    "I couldn't download my models. Check the internet connection and the free disk space,"
+    " then start me again, and I'll resume."
+)
+NOT_DOWNLOADING = "I'm not downloading anything."
+GIGABYTES, MEGABYTES = "{amount:.1f} gigabytes", "{amount:.0f} megabytes"
+
+# What the window shows as the assistant's state.
+STATES = {
+    "starting": "Starting",
+    "downloading": "Downloading: {percent}%",
+    "listening": "Listening",
+    "waiting": "Press Enter to talk",
+    "paused": "Not listening",
+    "thinking": "Thinking",
+    "held": "Holding a picture",
+    "live": "Live reading",
+    "scan": "Scanning",
+    "find": "Looking",
+}
+
+# Replies to commands.
 FASTER, SLOWER = "Faster.", "Slower."
 FASTEST, SLOWEST = "That's my fastest.", "That's my slowest."
 HOLDING = 'Holding this picture. Say "look again" to let it go.'
 LISTENING = "I'm listening."
 NOT_LISTENING = 'I\'ve stopped listening, except for the words "start listening".'
 CONFIRM_QUIT = "Do you want to quit? Say yes or no."
+STOPPED = "Stopped."
 NOT_QUITTING = "Carrying on."
 GOODBYE = "Goodbye."
 NOTHING_TO_REPEAT = "I haven't answered anything yet."
@@ -236,6 +393,17 @@ SETTINGS_BROKEN = "I can't read the settings file, so I'm using the defaults. It
 SETTINGS_PARTLY_BROKEN = (
     "The settings file has a mistake in {names}, so I'm using the default there."
 )
+NO_DISPLAY = "There is no display, so I'm using the terminal."
+NOT_A_PICTURE = "That isn't a picture on this computer. Save it first, and then open it."
+NO_WINDOW = "I can't open my window, so I'm using the terminal. Run qc-assistant doctor."
+WINDOW_FAILED = "Something went wrong in my window. Please try again."
+WINDOW_LOST = "My window has closed by itself. You can still talk to me, or use the terminal."
+NO_HOT_KEYS = "I can't use {keys} from other programs. Choose other keys in the settings."
+CANNOT_OPEN = "I can't open that: {reason}."
+CANNOT_USE_CAMERA = "I can't use that camera: {reason}."
+NO_PICTURE_TO_PASTE = "There's no picture to paste. Copy a picture, or a picture's file, first."
+NO_SCREEN = "I can't see the screen here. Take a screenshot, and paste or open that."
+READER_FAILED = "Your screen reader isn't taking my speech, so I'm using my own voice."
 SETTINGS_NOT_SAVED = "I couldn't save that setting, so it lasts until I close."
 
 # Words for reading print aloud.

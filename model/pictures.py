@@ -31,6 +31,11 @@ def load_picture(path: str | os.PathLike[str]) -> Pixels:
         return shrink(_to_rgb(ImageOps.exif_transpose(picture)), WORKING_SIDE)
 
 
+def from_array(pixels: np.ndarray) -> Pixels:
+    """An RGBA array, made ready as a file would be."""
+    return shrink(_to_rgb(Image.fromarray(pixels)), WORKING_SIDE)
+
+
 def is_picture(path: Path) -> bool:
     """Whether the file starts like a picture, be it whole or not."""
     try:

@@ -1,5 +1,4 @@
 import os
-import subprocess
 from contextlib import ExitStack, closing
 
 import numpy as np
@@ -11,11 +10,13 @@ from model import hub
 hub.quieten_libraries()
 hub.go_offline()
 
+from assistant.first_run import remember_tour  # noqa: E402
 from assistant.settings import Settings  # noqa: E402
 from model.catalogue import LANGUAGE_MODEL  # noqa: E402
 from model.models import Models  # noqa: E402
 from model.perception.perceiver import read_scene  # noqa: E402
 from tests.support import pictures  # noqa: E402
+from tests.support.desktop import Desktop  # noqa: E402
 from tests.support.pulse import Pulse  # noqa: E402
 from tests.support.running import ROOT, Live  # noqa: E402
 
@@ -26,9 +27,12 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def private_settings(tmp_path, monkeypatch):
+def private_settings(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)  # the developer's own desktop is left alone
+    remember_tour()
     return tmp_path / "config" / "qc-assistant" / "settings.toml"
 
 
@@ -97,12 +101,18 @@ def pulse(request, monkeypatch):
 
 
 @pytest.fixture
+def desktop(pulse):
+    with closing(Desktop()) as desktop:
+        yield desktop
+
+
+@pytest.fixture
 def launch(tmp_path, pulse):
     """Starts the real program. At the end it is stopped, and must leave no process or traceback."""
     with ExitStack() as stack:
 
-        def start(*arguments, env=None, stdin=subprocess.PIPE):
-            live = Live(tmp_path, "--rate", 400, *arguments, env=env, stdin=stdin)
+        def start(*arguments, **options):
+            live = Live(tmp_path, "--rate", 400, *arguments, **options)
             return stack.enter_context(closing(live))
 
         yield start

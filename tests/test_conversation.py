@@ -5,47 +5,9 @@ from hypothesis import strategies as st
 
 from assistant import messages as m
 from assistant.audio.cues import Cue
-from assistant.conversation import Conversation
-from assistant.settings import Settings
 from model import phrases
-from model.answer import Answer, Evidence
-from model.scene import Box
-
-PRINT = (Evidence("EXP 11/2028", Box(0, 0, 1, 1), 1.0),)
-EXPIRY = Answer("The expiry date is 11/2028.", "answered", "ocr", PRINT, value="11/2028")
-BOTTLE = Answer("A bottle.", "answered", "vlm")
-
-
-class Talk:
-    def __init__(self, **settings):
-        self.conversation, self.now, self.talking = Conversation(Settings(**settings)), 0.0, False
-        self.job = None
-        self.send(m.Ready())
-
-    def send(self, *events):
-        self.actions = []
-        for event in events:
-            self.actions += self.conversation.handle(event, self.now, self.talking)
-        self.job = next(reversed(self.jobs), self.job)
-        return self
-
-    def hear(self, text):
-        return self.send(m.UserStarted(), m.Heard(text))
-
-    def finish(self, answer):
-        return self.send(m.Done(self.job.id, answer))
-
-    def wait(self, seconds):
-        self.now += seconds
-        return self.send(m.Tick())
-
-    @property
-    def jobs(self):
-        return [action for action in self.actions if isinstance(action, m.Job)]
-
-    @property
-    def said(self):
-        return [action.text for action in self.actions if isinstance(action, m.Say)]
+from model.answer import Answer
+from tests.support.talk import BOTTLE, EXPIRY, Talk
 
 
 def test_ready_has_a_cue_and_starts_listening():
@@ -139,9 +101,9 @@ def test_repeat_and_spell():
 
 def test_the_rate_stops_at_its_limits():
     talk = Talk(rate=480)
-    assert m.SetRate(500) in talk.hear("faster").actions
+    assert m.Change({"rate": 500}) in talk.hear("faster").actions
     assert talk.hear("faster").said == [phrases.FASTEST]
-    assert m.SetRate(460) in talk.hear("slower").actions
+    assert m.Change({"rate": 460}) in talk.hear("slower").actions
 
 
 def test_quitting_needs_a_prompt_yes():

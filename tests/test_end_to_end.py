@@ -80,7 +80,7 @@ def test_views_follow_ups_holding_and_look_alikes(launch, private_settings):
             lambda: private_settings.exists() and "rate = 440" in private_settings.read_text()
         )
         camera.show(np.zeros((720, 960, 3), np.uint8))
-        app.expect("hint", phrases.FLAWS["dark"])
+        app.expect("hint", phrases.HINTS["dark"])
 
 
 def test_it_answers_neither_its_own_voice_nor_noise(launch, pulse, medicine_file, tmp_path):

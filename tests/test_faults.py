@@ -130,7 +130,7 @@ def test_a_corrupt_and_a_missing_model(launch, medicine_file, tmp_path):
     app.spoken("error", "picture answering model is missing or damaged", anywhere=True)
     app.expect("description", "Velmarin", anywhere=True)
     assert app.ask("When does it expire?")["text"] == "The expiry date is 11/2028."
-    assert "qc-assistant download" in app.ask("What colour is it?")["text"]
+    assert "qc-assistant download" in app.ask("What shape is it?")["text"]
 
 
 def test_five_questions_in_100_ms_get_one_answer_to_the_last(launch, medicine_file):
@@ -169,13 +169,13 @@ def test_a_kill_leaves_no_helper_behind(launch, medicine_file):
     assert app.ended_cleanly() == -signal.SIGKILL
 
 
-def test_a_job_that_breaks_is_reported(models):
+def test_a_job_that_breaks_is_reported():
     class Broken:
-        def scene(self, check):
+        def do(self, job, check):
             raise ZeroDivisionError
 
     posted = []
-    worker = Worker(models, Broken(), lambda event: (posted.append(event), worker.close()))
+    worker = Worker(Broken(), lambda event: (posted.append(event), worker.close()))
     worker.start(Job(1, "question", "What is this?"))
     worker.run()
     assert posted == [Failed(1, phrases.FAILED)]

@@ -97,8 +97,8 @@ def _speak(parent: Parent, name: str) -> None:
     finished: list[bool] = []
     engine.connect("finished-utterance", lambda **_: finished.append(True))
     parent.send("voices", *_choose(engine, name))
-    while True:
-        _, text, rate = parent.inbox.get()
+
+    def render(text: str, rate: int) -> tuple[np.ndarray, int]:
         finished.clear()
         with _scratch_file() as path:
             engine.setProperty("rate", rate)
@@ -107,7 +107,13 @@ def _speak(parent: Parent, name: str) -> None:
             while sys.platform == "linux" and not finished:  # espeak's loop returns early
                 time.sleep(0.002)
             with Path(path).open("rb") as file:  # by content: macOS writes AIFF under any name
-                samples, sample_rate = soundfile.read(file, dtype="float32", always_2d=True)
+                return soundfile.read(file, dtype="float32", always_2d=True)
+
+    while True:
+        _, text, rate = parent.inbox.get()
+        samples, sample_rate = render(text, rate)
+        if sys.platform == "linux" and engine.getProperty("rate") != rate:
+            samples, sample_rate = render(text, rate)  # the last utterance's end can drop a setting
         parent.send("sound", _trimmed(samples.mean(axis=1), sample_rate), sample_rate)
 
 

@@ -50,13 +50,10 @@ def _one_breath(words: list[str]) -> str:
 
 
 def _speak(settings: Settings, answer: Answer, log: EventLog) -> int:
-    from assistant.audio.player import Player
-    from assistant.audio.voice import Voice
-    from assistant.speech import Speech
+    from assistant.speaking import speaking
 
-    voice, player = Voice(settings.voice), Player(settings.speaker)
-    with closing(Speech(voice, player, settings.rate, log, console.note)) as speech:
-        speech.say(answer.text)
+    with speaking(settings, log, console.note) as speech:
+        speech.say(answer.text, steps=[one.text for one in answer.sentences])
         while not speech.wait(0.2):  # in short waits, or Windows would not deliver Ctrl-C
             pass
         return 1 if speech.broken else 0

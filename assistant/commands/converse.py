@@ -1,37 +1,36 @@
 """`qc-assistant --camera 0`. It speaks before it imports anything slow."""
 
 import queue
-import re
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 from assistant import keyboard
 from assistant.audio.cues import Cue
-from assistant.audio.player import Player
-from assistant.audio.voice import Voice
 from assistant.events import EventLog
-from assistant.messages import Event, Fault, Tick
+from assistant.messages import Fault, Message
 from assistant.settings import Loaded, Settings, SettingsFile
-from assistant.speech import Priority, Speech
+from assistant.speaking import speaking
+from assistant.speech import Priority
+from assistant.window.link import Window
 from model import phrases
 from model.errors import InputError
 
 LAST_WORDS_SECONDS = 12.0
 
 
-def run(settings: Settings, store: SettingsFile, loaded: Loaded, events_path: Path | None) -> int:
-    inbox: queue.Queue[Event | BaseException] = queue.Queue()
+def run(
+    settings: Settings,
+    store: SettingsFile,
+    loaded: Loaded,
+    events_path: Path | None,
+    with_window: bool,
+) -> int:
+    inbox: queue.Queue[Message | BaseException] = queue.Queue()
     with ExitStack() as stack:
         events = stack.enter_context(closing(EventLog(events_path)))
-        speech = Speech(
-            Voice(settings.voice),
-            Player(settings.speaker),
-            settings.rate,
-            events,
-            on_fault=lambda text: inbox.put(Fault(text, spoken=False)),
-            on_quiet=lambda: inbox.put(Tick()),
+        speech = stack.enter_context(
+            speaking(settings, events, lambda text: inbox.put(Fault(text, spoken=False)), inbox.put)
         )
-        stack.callback(speech.close)
 
         def announce(text: str, event: str = "notice") -> None:
             identity = speech.next_id()
@@ -51,9 +50,16 @@ def run(settings: Settings, store: SettingsFile, loaded: Loaded, events_path: Pa
             partly = phrases.SETTINGS_PARTLY_BROKEN.format(names=names)
             inbox.put(Fault(partly if names else phrases.SETTINGS_BROKEN))
         try:
-            _converse(settings, store, speech, events, inbox)
+            with closing(Window(settings, inbox.put, with_window)) as window:
+                from assistant.app import App
+
+                with (
+                    keyboard.single_keys(),
+                    closing(App(settings, store, speech, window, events, inbox)) as app,
+                ):
+                    app.run()
         except InputError as error:
-            reason = re.sub(r"\S*[/\\]", "", str(error))  # a file's name, without its folders
+            reason = phrases.without_folders(error)
             last_words(phrases.CANNOT_START.format(reason=reason), "error")
             raise
         except Exception:
@@ -61,21 +67,3 @@ def run(settings: Settings, store: SettingsFile, loaded: Loaded, events_path: Pa
             raise
         last_words(phrases.GOODBYE, "notice")
     return 0
-
-
-def _converse(
-    settings: Settings,
-    store: SettingsFile,
-    speech: Speech,
-    events: EventLog,
-    inbox: "queue.Queue[Event | BaseException]",
-) -> None:
-    from assistant.app import App
-    from assistant.sight.sources import source_for
-
-    source = source_for(settings.camera)
-    with (
-        keyboard.single_keys(),
-        closing(App(settings, store, source, speech, events, inbox)) as app,
-    ):
-        app.run()

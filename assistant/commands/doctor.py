@@ -19,9 +19,11 @@ from assistant.audio.voice import Voice
 from assistant.child import HelperError
 from assistant.hearing.endpointing import VoiceDetector
 from assistant.hearing.recognisers import load_recogniser
+from assistant.screen_reader.link import ScreenReader
 from assistant.settings import Loaded, Settings, SettingsFile
 from assistant.sight.camera import Camera
-from assistant.sight.sources import source_for
+from assistant.sight.sources import camera_names, source_for
+from assistant.window.link import check_window
 from model import phrases
 from model.catalogue import OPTIONAL_PARTS
 from model.errors import InputError, ModelError, first_line
@@ -33,6 +35,7 @@ DOWNLOAD = "Run qc-assistant download."
 _LINUX = sys.platform == "linux"
 SOUND = "Check that it is plugged in and allowed in the privacy settings."
 SOUND += " Linux also needs the package libportaudio2." if _LINUX else ""
+WINDOW = " On a Linux desktop, scripts/run installs what it needs." if _LINUX else ""
 VOICE = (
     "Install the package espeak-ng." if _LINUX else "Add a voice in the system's speech settings."
 )
@@ -69,6 +72,8 @@ def _checks(
     yield "microphone", partial(_microphone, settings), SOUND
     yield "voice", partial(_voice, settings), VOICE
     yield "speaker", partial(_speaker, settings), SOUND
+    yield "screen reader", partial(_screen_reader, settings), ""
+    yield "window", _window, ""
     yield "GPU", partial(_gpu, models), ""
     yield "speech model", partial(_recogniser, settings), DOWNLOAD
     for part in ("ocr", "captioner", "vlm", *OPTIONAL_PARTS):
@@ -124,6 +129,27 @@ def _speaker(settings: Settings) -> Result:
         )
 
 
+def _screen_reader(settings: Settings) -> Result:
+    with closing(ScreenReader()) as reader:
+        name = reader.wait_until_known()
+        if not name or settings.own_voice:
+            return Result(
+                "OK", f"{name or 'None'} is running, and the assistant uses its own voice"
+            )
+        untimed = (
+            " It does not tell when its speech ends, so press Enter to talk, or set own_voice."
+        )
+        return Result("OK", f"Answers go through {name}.{'' if reader.reports_end else untimed}")
+
+
+def _window() -> Result:
+    try:
+        check_window()
+    except HelperError as error:
+        return Result("Limited", f"It cannot open, so the terminal is used: {error}.{WINDOW}")
+    return Result("OK", "It can open")
+
+
 def _gpu(models: Models) -> Result:
     if models.device == "cpu":
         return Result("Limited", "None is in use, so models run on the CPU, which is slower")
@@ -160,6 +186,7 @@ def _model(models: Models, part: str) -> Result:
 def _list_devices() -> int:
     with closing(Voice()) as voice:
         listers: dict[str, Callable[[], list[str]]] = {
+            "Camera": lambda: [f"{index}, {name}" for index, name in camera_names().items()],
             "Microphone": partial(device_names, "input"),
             "Speaker": partial(device_names, "output"),
             "Voice": voice.names,

@@ -47,6 +47,12 @@ class Listener:
         self._closed = threading.Event()
         self.tried = threading.Event()
         """Set once the microphone has either delivered sound or failed."""
+        self.working: bool | None = None
+        self.has_heard_sound = False
+        """A muted microphone gives perfect silence, which a room never does."""
+
+    def configure(self, settings: Settings) -> None:
+        self._settings = settings
 
     def listen(self, on: bool) -> None:
         self._on = on
@@ -58,26 +64,29 @@ class Listener:
             self._microphone.close()
 
     def capture(self) -> None:
-        working: bool | None = None
         while not self._closed.is_set():
+            name, working = self._settings.microphone, self.working
             try:
-                microphone = self._microphone = Microphone(self._settings.microphone)
+                microphone = self._microphone = Microphone(name)
                 microphone.read()
                 if working is False:
                     self._post(Notice(phrases.MICROPHONE_BACK))
                 if not microphone.found_named:
                     self._post(Fault(phrases.OTHER_MICROPHONE))
-                working = True
+                working = self.working = True
                 self.tried.set()
-                while True:
+                while name == self._settings.microphone:
                     self._feed(microphone.read())
+                microphone.close()
+                self._end_utterance(keep=False)
+                continue
             except HelperError:
                 if self._microphone:
                     self._microphone.close()
                 self._end_utterance(keep=False)
                 if working is not False and not self._closed.is_set():
                     self._post(Fault(phrases.MICROPHONE_LOST if working else phrases.NO_MICROPHONE))
-                working = False
+                self.working = False
                 self.tried.set()
             self._closed.wait(RETRY_SECONDS)
 
@@ -93,6 +102,7 @@ class Listener:
             self._post(Heard("" if ours and (text is None or is_echo(text, ours)) else text))
 
     def _feed(self, block: Block) -> None:
+        self.has_heard_sound = self.has_heard_sound or bool(block.samples.any())
         finish, self._finish_now = self._finish_now, False
         deafened = not self._settings.headset and self._own_voice.was_audible(block.time)
         if finish or deafened or not self._on:

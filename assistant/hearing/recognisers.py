@@ -16,7 +16,7 @@ from model.errors import ModelError, first_line
 
 VOCABULARY = (
     "Describe. Read everything. Repeat. Spell that. Faster. Slower. Hold this. Look again."
-    " Stop listening. Start listening. Help. Quit."
+    " Stop listening. Start listening. Help. Quit. Next. Back. Pause. Scan this. Live reading."
     " Questions on the dose, expiry date, nuts, total or brand."
 )
 """Whisper takes this as what was said before. Without it, it mishears many one-word commands.

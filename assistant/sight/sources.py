@@ -9,6 +9,7 @@ from typing import Protocol
 import cv2
 import numpy as np
 
+from assistant.settings import CAMERA_INDEX
 from model import phrases
 from model.errors import InputError
 from model.pictures import is_picture, load_picture
@@ -133,9 +134,18 @@ class Still:
         self._loaded = None
 
 
+def camera_names() -> dict[str, str]:
+    """The name of each camera that is plugged in, by its index."""
+    from cv2_enumerate_cameras import enumerate_cameras
+
+    backends = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION}
+    cameras = enumerate_cameras(backends.get(sys.platform, cv2.CAP_V4L2))
+    return {str(camera.index): camera.name for camera in cameras}
+
+
 def source_for(camera: str) -> Source:
     """A file that cannot be used is bad input. A device or stream may yet appear, so is not."""
-    if device := re.fullmatch(r"(?:/dev/video)?([0-9]{1,4})", camera):
+    if device := CAMERA_INDEX.fullmatch(camera):
         return Device(int(device[1]))
     if re.match(r"[A-Za-z][\w+.-]+://", camera):
         return Stream(camera)

@@ -1,14 +1,17 @@
 """Which picture a question is about, and whether its answer is still true of what is in view."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol
 
+from assistant.messages import Opened
 from model import phrases
 from model.answer import Answer
 from model.errors import Checkpoint
 from model.grounding.freshness import same_pixels, same_text, still_printed
 from model.models import Models
+from model.perception.barcodes import read_barcodes
 from model.perception.perceiver import complete_scene, read_scene
 from model.scene import Pixels, Scene
 
@@ -32,24 +35,33 @@ class Eyes(Protocol):
 class Subject:
     """`hold` may be called from any thread. The rest belongs to the worker."""
 
-    def __init__(self, eyes: Eyes, models: Models) -> None:
-        self._eyes, self._models = eyes, models
-        self._held: Pixels | None = None
+    def __init__(
+        self, eyes: Eyes, models: Models, on_read: Callable[[Scene], None] = lambda _: None
+    ) -> None:
+        self._eyes, self._models, self._on_read = eyes, models, on_read
+        self.held: Opened | None = None
         self._scene: Scene | None = None
-        self._scene_is_held = False
+        self._scene_is_of: Opened | None = None
+        self.taken_at = 0.0
+        """When the frame behind the last Scene was taken, by the monotonic clock."""
 
-    def hold(self, on: bool) -> None:
-        self._held = self._eyes.sharpest() if on else None
+    def hold(self, on: bool, opened: Opened | None = None) -> None:
+        """Holding what is held already changes nothing."""
+        if not on or opened:
+            self.held = opened
+        elif self.held is None and (frame := self._eyes.sharpest()) is not None:
+            self.held = Opened(frame, "camera")
 
-    def scene(self, check: Checkpoint) -> Scene:
+    def scene(self, check: Checkpoint, settle: bool = True) -> Scene:
         """The held picture, or what is in view now. A Scene is kept only if nothing changed."""
-        held = self._held
-        self._scene_is_held = held is not None
-        frame = self._settled_frame(check) if held is None else held
+        held = self._scene_is_of = self.held
+        frame = held.image if held else self._frame(check, SETTLE_SECONDS if settle else -1)
+        self.taken_at = time.monotonic()
         if self._scene is None or not same_pixels(self._scene.image, frame):
             fresh = read_scene(self._models, frame, check)
-            if self._scene is None or not _same_view(self._scene, fresh):
+            if held or self._scene is None or not _same_view(self._scene, fresh):
                 self._scene = fresh
+        self._on_read(self._scene)
         return self._scene
 
     def complete(self, check: Checkpoint) -> None:
@@ -59,13 +71,13 @@ class Subject:
 
     def confirmed(self, answer: Answer, scene: Scene, check: Checkpoint) -> Answer:
         """The answer, saying so if it rests on print that is no longer in front of the camera."""
-        if self._scene_is_held:
-            return replace(answer, text=phrases.FROM_HELD.format(text=answer.text))
-        if not any(one.kind == "text" for one in answer.evidence) or self._in_view(
-            answer, scene, check
-        ):
+        if self._scene_is_of:
+            wording = phrases.FROM_HELD[self._scene_is_of.origin]
+            return answer.introduced(lambda text: wording.format(text=text))
+        printed = tuple(one for one in answer.evidence if one.kind == "text" and not one.earlier)
+        if not printed or self._in_view(replace(answer, evidence=printed), scene, check):
             return answer
-        return replace(answer, text=phrases.from_earlier(answer.text))
+        return answer.from_earlier()
 
     def _in_view(self, answer: Answer, scene: Scene, check: Checkpoint) -> bool:
         for take in (self._eyes.newest, self._eyes.sharpest):  # one shaken frame proves nothing
@@ -78,12 +90,12 @@ class Subject:
                 return True
         return False
 
-    def _settled_frame(self, check: Checkpoint) -> Pixels:
+    def _frame(self, check: Checkpoint, patience: float) -> Pixels:
         started = time.monotonic()
         while True:
             check()
             waited = time.monotonic() - started
-            if (self._eyes.steady or waited > SETTLE_SECONDS) and (
+            if (self._eyes.steady or waited > patience) and (
                 frame := self._eyes.sharpest()
             ) is not None:
                 return frame
@@ -95,6 +107,10 @@ class Subject:
 def _same_view(old: Scene, new: Scene) -> bool:
     """The same print in the same place. Keeping the old Scene keeps the VLM's work on it."""
     if not old.lines or not new.lines or not same_text(old, new):
+        return False
+    if [code.text for code in read_barcodes(old.image)] != [
+        x.text for x in read_barcodes(new.image)
+    ]:
         return False
     if sum(line.cut_off for line in new.lines) < sum(line.cut_off for line in old.lines):
         return False

@@ -15,9 +15,15 @@ FAINT = 4.0
 """Detail weaker than this many squared grey levels is sensor noise."""
 
 
-def thumbnail(frame: Pixels) -> np.ndarray:
+def miniature(frame: Pixels) -> Pixels:
     step = max(min(frame.shape[:2]) // 400, 1)
-    small = cv2.resize(frame[::step, ::step], SIZE, interpolation=cv2.INTER_AREA)
+    return np.asarray(
+        cv2.resize(frame[::step, ::step], SIZE, interpolation=cv2.INTER_AREA), np.uint8
+    )
+
+
+def thumbnail(frame: Pixels) -> np.ndarray:
+    small = frame if frame.shape[1::-1] == SIZE else miniature(frame)
     return small.mean(axis=2, dtype=np.float32)
 
 
@@ -49,6 +55,10 @@ class ViewTracker:
         self._view: np.ndarray | None = None
         self.still_since = 0.0
         self.steady = False
+
+    @property
+    def between_views(self) -> bool:
+        return self._view is None
 
     def feed(self, grey: np.ndarray, now: float) -> ViewLeft | ViewSteady | None:
         if self._anchor is None or _differs(self._anchor, grey, STEADY_CHANGE, STEADY_SHIFT):

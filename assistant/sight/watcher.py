@@ -1,4 +1,4 @@
-"""Watches the camera: reports faults and new views, and offers the sharpest recent frame."""
+"""Reports the camera's faults, new views and poor aim, and offers the sharpest recent frame."""
 
 import threading
 import time
@@ -7,14 +7,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from assistant.messages import CameraState, Event
+from assistant.messages import Aimed, CameraState, Event, ViewLeft
 from assistant.sight.camera import Camera
-from assistant.sight.views import ViewTracker, thumbnail
+from assistant.sight.views import ViewTracker, miniature, thumbnail
+from model.perception.aiming import LIGHT, picture_problem
 from model.perception.quality import sharpness
 from model.scene import Pixels
 
 INTERVAL = 0.12
 RECENT = 4
+REMEMBERED = 500
+"""Miniatures of the last minute, so that a scan can tell what went by while the worker was busy."""
+AIMING_AFTER, AIMING_EVERY = 2.0, 0.5
 
 
 class Watcher:
@@ -22,7 +26,24 @@ class Watcher:
         self._camera, self._post = camera, post
         self._tracker = ViewTracker()
         self._recent: deque[tuple[float, Pixels]] = deque(maxlen=RECENT)
+        self._miniatures: deque[tuple[float, Pixels]] = deque(maxlen=REMEMBERED)
+        self._aim_due = 0.0
         self._closed = threading.Event()
+
+    def switch(self, camera: Camera) -> None:
+        old, self._camera = self._camera, camera
+        threading.Thread(target=old.close, daemon=True).start()
+
+    @property
+    def still_since(self) -> float:
+        return self._tracker.still_since
+
+    def raw(self) -> Pixels | None:
+        """The newest frame in the camera's own BGR order, which costs no copy."""
+        return self._camera.newest()
+
+    def since(self, moment: float) -> list[tuple[float, Pixels]]:
+        return [(at, _rgb(small)) for at, small in self._miniatures.copy() if at > moment]
 
     @property
     def steady(self) -> bool:
@@ -43,16 +64,32 @@ class Watcher:
         return _rgb(frames[int(np.argmax(scores))] if max(scores) > 1.1 * scores[0] else newest)
 
     def run(self) -> None:
-        fault = ""
+        fault, camera = "", self._camera
         while not self._closed.wait(INTERVAL):
+            if camera is not self._camera:
+                camera, self._tracker = self._camera, ViewTracker()
+                self._post(ViewLeft())
             if (current := self._camera.fault) != fault:
                 fault, self._tracker = current, ViewTracker()
                 self._post(CameraState(fault))
             if (frame := self._camera.newest()) is not None:
                 now = time.monotonic()
                 self._recent.append((now, frame))
-                if event := self._tracker.feed(thumbnail(frame), now):
+                small = miniature(frame)
+                self._miniatures.append((now, small))
+                if event := self._tracker.feed(thumbnail(small), now):
                     self._post(event)
+                self._judge_aim(frame, now)
+
+    def _judge_aim(self, frame: Pixels, now: float) -> None:
+        """Only while the view will not settle. A steady one is judged with its text."""
+        if not self._tracker.between_views or not self._aim_due:
+            self._aim_due = now + AIMING_AFTER
+        elif now >= self._aim_due:
+            self._aim_due = now + AIMING_EVERY
+            step = max(max(frame.shape[:2]) // 512, 1)
+            problem = picture_problem(_rgb(frame[::step, ::step]))
+            self._post(Aimed(problem if problem and problem in LIGHT else "moving"))
 
     def close(self) -> None:
         self._closed.set()

@@ -42,7 +42,7 @@ def below(scene: Scene, line: Line, reach: float = 1.0) -> Line | None:
     return next((other for other in scene.lines if is_below(line, other, reach)), None)
 
 
-def _wraps(upper: Line, lower: Line) -> bool:
+def wraps(upper: Line, lower: Line) -> bool:
     """Whether a sentence runs on from one line to the next."""
     if upper.text.endswith((".", "!", "?")):
         return False
@@ -60,13 +60,13 @@ def statement(scene: Scene, line: Line) -> Passage:
     """
     chain = [line]
     while (
-        len(chain) < MAX_ROWS and (upper := above(scene, chain[0], 1.5)) and _wraps(upper, chain[0])
+        len(chain) < MAX_ROWS and (upper := above(scene, chain[0], 1.5)) and wraps(upper, chain[0])
     ):
         chain.insert(0, upper)
     while (
         len(chain) < MAX_ROWS
         and (lower := below(scene, chain[-1], 1.5))
-        and _wraps(chain[-1], lower)
+        and wraps(chain[-1], lower)
     ):
         chain.append(lower)
     rows = {one.row for one in (*_list_heading(scene, chain[0]), *chain)}
@@ -99,7 +99,7 @@ def as_text(passage: Sequence[Line]) -> str:
     """Separate rows get a semicolon between them, so that their numbers do not run together."""
     text = passage[0].text
     for before, line in pairwise(passage):
-        runs_on = before.row == line.row or _wraps(before, line) or before.text[-1] in ".!?;"
+        runs_on = before.row == line.row or wraps(before, line) or before.text[-1] in ".!?;"
         text += (" " if runs_on else "; ") + line.text
     return text
 

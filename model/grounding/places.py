@@ -1,6 +1,7 @@
 """Where things are, from boxes and relative depth. Never a distance."""
 
 import re
+from collections.abc import Sequence
 
 from model import phrases
 from model.answer import Evidence, Finding, declined
@@ -30,12 +31,15 @@ def _wanted(question: str) -> list[str]:
     return [word for word in content_words(question) if word not in _ASKING]
 
 
-def _named(scene: Scene, words: list[str]) -> list[SceneObject]:
-    names = {*words, *(_SAME.get(word, word) for word in words)}
-    return [thing for thing in scene.objects or () if names & set(content_words(thing.label))]
+def is_called(label: str, words: list[str]) -> bool:
+    return bool({*words, *(_SAME.get(word, word) for word in words)} & set(content_words(label)))
 
 
-def _finding(clause: str, thing: SceneObject) -> Finding:
+def named(things: Sequence[SceneObject], words: list[str]) -> list[SceneObject]:
+    return [thing for thing in things if is_called(thing.label, words)]
+
+
+def object_finding(clause: str, thing: SceneObject) -> Finding:
     evidence = (Evidence(thing.label, thing.box, thing.confidence, "object"),)
     finding = Finding(clause, "answered", "objects", evidence)
     return finding if thing.confidence >= SURE_OBJECT else finding.hedged(phrases.GUESS)
@@ -43,10 +47,10 @@ def _finding(clause: str, thing: SceneObject) -> Finding:
 
 def answer_where(scene: Scene, question: str) -> Finding:
     words = _wanted(question)
-    if things := _named(scene, words):
+    if things := named(scene.objects or (), words):
         thing = max(things, key=lambda one: one.confidence)
         name = phrases.THE.format(name=thing.label)
-        return _finding(
+        return object_finding(
             _with_depth(scene, thing, phrases.PLACE.format(name=name, place=_place(thing.box))),
             thing,
         )
@@ -71,7 +75,7 @@ def _with_depth(scene: Scene, thing: SceneObject, clause: str) -> str:
 
 def answer_closest(scene: Scene, question: str) -> Finding:
     words = _wanted(question)
-    things = _named(scene, words) if words else list(scene.objects or ())
+    things = named(scene.objects or (), words) if words else list(scene.objects or ())
     if not things:
         return declined(phrases.NO_OBJECTS, "objects")
     if any(thing.depth is None for thing in things):
@@ -81,5 +85,5 @@ def answer_closest(scene: Scene, question: str) -> Finding:
     wording = phrases.FARTHEST if far else phrases.CLOSEST
     clause = wording.format(name=phrases.THE.format(name=first.label), place=_place(first.box))
     close_call = bool(rest) and abs((rest[0].depth or 0) - (first.depth or 0)) < DEPTH_MARGIN
-    finding = _finding(clause, first)
+    finding = object_finding(clause, first)
     return finding.hedged(phrases.GUESS) if close_call else finding

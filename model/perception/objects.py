@@ -36,7 +36,7 @@ class Detector:
         network = AutoModelForObjectDetection.from_pretrained(
             folder, config=config, local_files_only=True
         )
-        self._labels = config.id2label
+        self.labels = config.id2label
         self._placed = Placed(network, device, notify)
 
     def detect(self, image: Pixels, check: Checkpoint) -> list[SceneObject]:
@@ -48,7 +48,7 @@ class Detector:
         found = self._processor.post_process_object_detection(output, MIN_CONFIDENCE)[0]
         objects = [
             SceneObject(
-                self._labels[int(label)], Box(*box.float().clamp(0, 1).tolist()), float(score)
+                self.labels[int(label)], Box(*box.float().clamp(0, 1).tolist()), float(score)
             )
             for label, box, score in zip(
                 found["labels"], found["boxes"], found["scores"], strict=True

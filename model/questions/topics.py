@@ -19,6 +19,8 @@ Topic = Literal[
     "date",
     "amount",
     "field",
+    "barcode",
+    "light",
     "distance",
     "closest",
     "where",
@@ -101,6 +103,12 @@ _RULES: tuple[tuple[Topic, str, str], ...] = (
     ("date", "bought", rf"""{_WHEN}.*\b(?:bought|buy|purchas\w+|paid|pay|shop\w*|transaction|visit
         |sale|sold)\b|purchase date"""),
     ("date", "date", r"\bdated?\b|(?:what|which) day\b|^\W*when\b"),
+    ("barcode", "code", r"\bbar.?codes?\b|\bq\.? ?r\b|\b(?:ean|upc|data.?matrix)\b"),
+    ("light", "", r"""\blight(?:ing)? level|level of light|how (?:bright|dark|light) is (?:it
+        |the room|this room)\b|how much light|how(?:'?s| is) the light(?:ing)?\W*$|is (?:it|the room
+        |this room) (?:too )?(?:bright|dark|dim|light|lit)(?: or \w+| enough)?(?: (?:in )?here)?\W*$
+        |(?:is|are) (?:the|my) lights? (?:on|off)(?: or \w+)?(?: in (?:here|th\w+ room))?\W*$
+        |is there enough light|^\W*(?:light|brightness)\W*$"""),
     ("field", "email", r"\be.?mail\b"),
     ("field", "website", r"web.?site|web (?:address|page)|\burl\b"),
     ("field", "phone", r"""\b(?:tele)?phone (?:number|no\b)|number\b.*\b(?:call|ring|dial)\b
@@ -135,7 +143,7 @@ _RULES: tuple[tuple[Topic, str, str], ...] = (
     ("field", "address", r"""\baddress\b|where\b.*\b(?:shop|store|restaurant|business)\b.*\blocated
         |(?:what|which) street"""),
     ("field", "code", rf"""\b(?!(?:{_UNLABELLED})\b)\w+\s+(?:number|code|id)\b(?! of)
-        |\b(?:pin|isbn|iban|postcode|barcode|cvv|reference)\b"""),
+        |\b(?:pin|isbn|iban|postcode|cvv|reference)\b"""),
     ("distance", "", r"how (?:far|close|near)\b|what distance"),
     ("closest", "", r"""\b(?:what|which|who)(?:'?s|(?: one| thing| object)? (?:is|are)) (?:the )?
         (?:clos|near|f[au]rth)e(?:st|r)\b(?! to the (?:left|right))

@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+import zxingcpp
 from PIL import Image, ImageDraw, ImageFont
 
 MEDICINE = [
@@ -38,6 +39,29 @@ def label(lines, size=(960, 720), left=110, top=100, paper="white", ground=(96, 
     return np.asarray(picture)
 
 
+def page(blocks, size=(1200, 900), height=24):
+    """Print anywhere on a white page. A block is (left, top, lines)."""
+    picture = Image.new("RGB", size, "white")
+    draw, font = ImageDraw.Draw(picture), ImageFont.load_default(height)
+    for left, top, lines in blocks:
+        for number, text in enumerate(lines):
+            draw.text((left, top + round(1.5 * height * number)), text, fill="black", font=font)
+    return np.asarray(picture)
+
+
+def with_code(picture, text, kind="QRCode", at=(600, 380), scale=6):
+    code = zxingcpp.create_barcode(text, zxingcpp.BarcodeFormat[kind])
+    whole = Image.fromarray(picture)
+    whole.paste(Image.fromarray(np.asarray(code.to_image(scale=scale))), at)
+    return np.asarray(whole)
+
+
+def shifted(picture, right=0, down=0):
+    """As if the camera had moved, with more of the ground where the picture was."""
+    move = np.float32([[1, 0, right], [0, 1, down]])
+    return cv2.warpAffine(picture, move, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
 def save(image, path, **options):
     Image.fromarray(image).save(path, **options)
     return path
@@ -49,8 +73,10 @@ def video(path, shots, rate=10):
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), rate, (width, height))
     random = np.random.default_rng(0)
     for picture, seconds in shots:
-        for _ in range(round(seconds * rate)):
-            writer.write(handheld(picture, random)[..., ::-1].copy())
+        count = round(seconds * rate)
+        shaken = [handheld(picture, random)[..., ::-1].copy() for _ in range(min(count, 5))]
+        for number in range(count):
+            writer.write(shaken[number % len(shaken)])
     writer.release()
     return path
 

@@ -12,6 +12,8 @@ from tests.support.pulse import wait_until
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = [sys.executable, "-m", "assistant"]
+SMALL = ["--answerer", "captioner", "--detector", "", "--depth", "", "--concepts", ""]
+"""Leaves out the large models, for tests that do not ask them anything."""
 
 
 SPY = """
@@ -55,14 +57,15 @@ def run(*arguments, env=None, program=PROGRAM):
 
 
 class Live:
-    def __init__(self, folder, *arguments, env=None, stdin=subprocess.PIPE):
+    def __init__(self, folder, *arguments, env=None, stdin=subprocess.PIPE, window=False):
         self._events, self._output = folder / "events.jsonl", folder / "output.txt"
         self._events.write_text("")
         self._marker = str(folder)
         self._seen = 0
+        arguments += () if window else ("--no-window",)
         with self._output.open("w") as output:
             self.process = subprocess.Popen(
-                [*PROGRAM, "--no-window", "--events", self._events, *map(str, arguments)],
+                [*PROGRAM, "--events", self._events, *map(str, arguments)],
                 stdin=stdin,
                 stdout=output,
                 stderr=output,
@@ -78,7 +81,7 @@ class Live:
         rows = [json.loads(line) for line in self._events.read_text().split("\n")[:-1]]
         return [row for row in rows if not kinds or row["event"] in kinds]
 
-    def expect(self, kind, holding="", timeout=120, anywhere=False, **fields):
+    def expect(self, kind, holding="", timeout=40, anywhere=False, **fields):
         """The next such event, after the one that was last expected."""
 
         def find():

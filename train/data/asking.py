@@ -15,7 +15,7 @@ _SINGLES_OUT = pattern(
     r"""\b(?:left|right|top|bottom|middle|above|below|under|behind|next|first|second|last|red|blue
     |green|yellow|white|black|back\w*|front)\b"""
 )
-_NOT_OURS = ("open", "yes-no", "where", "read", "identify", "closest", "distance", "traffic")
+_NOT_OURS = "open yes-no where read identify closest distance traffic barcode light".split()
 _TOO_COMMON = frozenset("number name code place day".split())
 
 

@@ -10,10 +10,15 @@ class Attention:
     """The talk key, or the wake word on its own, invites one utterance whatever the mode."""
 
     def __init__(self, settings: Settings) -> None:
-        self._hands_free = settings.listening == "hands-free"
-        self._wake_word = settings.wake_word.strip()
+        self.configure(settings, untimed_speech=False)
         self._invited_until: float | None = None
         self.paused = False
+
+    def configure(self, settings: Settings, untimed_speech: bool) -> None:
+        """If nobody can tell when our speech ends, an open microphone would overhear it."""
+        overheard = untimed_speech and not settings.headset
+        self.hands_free = settings.listening == "hands-free" and not overheard
+        self._wake_word = settings.wake_word.strip()
 
     @property
     def invited(self) -> bool:
@@ -21,12 +26,12 @@ class Attention:
 
     @property
     def wants_sound(self) -> bool:
-        return self._hands_free or self.invited
+        return self.hands_free or self.invited
 
     @property
     def open_to_all(self) -> bool:
         """Any voice is taken to be the user's."""
-        return self.invited or (self._hands_free and not self.paused and not self._wake_word)
+        return self.invited or (self.hands_free and not self.paused and not self._wake_word)
 
     def invite(self, now: float) -> None:
         self._invited_until = now + INVITATION_SECONDS

@@ -1,0 +1,280 @@
+"""Turns events into actions.
+
+Rules:
+- One job runs at a time. A new request replaces it, and a replaced job is never spoken.
+- Nothing is said while the user talks. It waits, and is dropped if they asked for something else.
+- A new view is described once, when nothing else is going on, unless it was asked about first.
+- A watch takes a step whenever no other job runs. Views are not described meanwhile.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from assistant import messages as m
+from assistant.audio.cues import Cue
+from assistant.conversation import requests
+from assistant.conversation.state import State
+from assistant.settings import Settings
+from assistant.utterances import is_filler
+from model import phrases
+from model.answer import Answer
+from model.scene import Box
+
+THINKING_EVERY = 3.0
+LONGEST_WAIT = 30.0
+"""A television can talk for ever. What waits is said after this long, come what may."""
+MAX_BACKLOG = 4
+"""Live reading stops looking while this many readings wait to be heard."""
+
+
+class Status(NamedTuple):
+    """What a window shows of the conversation."""
+
+    text: str
+    held: bool
+    boxes: tuple[Box, ...]
+
+
+class Conversation:
+    def __init__(self, settings: Settings) -> None:
+        self._state = State(settings)
+        self._sound_on = self._puzzled = False
+        self._voices = 0
+        self._last_description = ""
+
+    def handle(self, event: m.Event, now: float, talking: bool = False) -> list[m.Action]:
+        """`talking` is whether the assistant's own speech is playing or queued."""
+        state = self._state
+        state.now, state.talking, state.actions = now, talking, []
+        if not talking and not state.waiting:
+            state.document.speech_ended()
+        self._react(event)
+        self._advance()
+        return state.actions
+
+    @property
+    def status(self) -> Status:
+        state, attention = self._state, self._state.attention
+        if not state.ready:
+            doing = "starting" if state.downloaded is None else "downloading"
+        elif state.job and state.job.asked:
+            doing = "thinking"
+        elif attention.paused and not attention.invited:
+            doing = "paused"
+        else:
+            doing = "listening" if attention.wants_sound else "waiting"
+        names = [doing, *(["held"] if state.held else [state.watch.kind] if state.watch else [])]
+        text = ". ".join(phrases.STATES[name].format(percent=state.downloaded) for name in names)
+        return Status(text, state.held, state.recall.boxes)
+
+    def _react(self, event: m.Event) -> None:
+        state, job = self._state, self._state.job
+        match event:
+            case m.Ready(hot_key):
+                self._become_ready(hot_key)
+            case m.Downloading(percent):
+                state.downloaded = percent
+            case m.Configured(settings):
+                self._reconfigure(settings, state.reader)
+            case m.ReaderState():
+                self._reconfigure(state.settings, event)
+            case m.Typed(text):
+                self._request(text, typed=True)
+            case m.UserStarted():
+                self._voices += 1
+                if state.settings.headset and state.attention.open_to_all:
+                    state.silence()
+            case m.Heard(text):
+                self._voices = max(self._voices - 1, 0)
+                self._hear(text)
+            case m.StopKey():
+                state.attention.withdraw()
+                requests.stop(state)
+            case m.TalkKey():
+                self._talk_key()
+            case m.ViewLeft() | m.ViewSteady():
+                self._leave_view(steady=isinstance(event, m.ViewSteady))
+            case m.Aimed() if not event.job or (job and event.job == job.id):
+                state.coach.judged(event, state.now)
+            case m.Opened():
+                state.hold(True, event)
+                state.look(event.then)
+            case m.Reached():
+                state.document.reached(event)
+            case m.CameraState(fault):
+                self._camera_changed(fault)
+            case m.Fault(text, spoken=True):
+                state.say(m.Say(text, "error"))
+            case m.Fault(text):
+                state.do(m.Say(text, "error", aloud=False))
+            case m.Notice(text):
+                state.say(m.Say(text))
+            case m.Done() if job and event.job == job.id:
+                state.job, state.watch = None, None if event.ends_watch else state.watch
+                if event.answer:
+                    self._finish(job, event.answer)
+            case m.Failed() if job and event.job == job.id:
+                state.job, state.watch = None, state.watch if job.asked else None
+                state.say(m.Say(event.text, "error"))
+
+    def _advance(self) -> None:
+        """Does whatever has become possible."""
+        state, attention = self._state, self._state.attention
+        if attention.lapsed(state.now) and not self._voices:
+            attention.withdraw()
+            if state.quit_until < state.now:
+                state.say(m.Say(phrases.NOTHING_HEARD))
+        if attention.wants_sound != self._sound_on:
+            self._sound_on = attention.wants_sound
+            state.do(m.Listen(self._sound_on))
+        if self._voices and state.now - state.waiting_since < LONGEST_WAIT:
+            return
+        self._release()
+        if state.job and state.job.asked:
+            due = state.now - state.last_cue >= THINKING_EVERY
+            if due and not self._voices and state.downloaded is None:
+                state.cue_thinking()
+        elif state.ready and not (state.job or state.held or self._voices or state.camera_fault):
+            self._look_unasked()
+
+    def _look_unasked(self) -> None:
+        state = self._state
+        if state.watch:
+            state.undescribed = False
+            if len(state.waiting) < MAX_BACKLOG:
+                state.start("watch")
+        elif state.undescribed or state.coach.wants_another_look(state.now):
+            state.undescribed = False
+            state.start("glance")
+
+    def _release(self) -> None:
+        """Says what waits. What nobody asked for also waits for silence, and an invited user."""
+        state = self._state
+        waiting, state.waiting = state.waiting, []
+        busy = state.talking or state.attention.invited or bool(self._voices)
+        if not busy and all(say.unasked for say in waiting) and (hint := self._hint()):
+            state.do(hint)
+            busy = isinstance(hint, m.Say)
+        for say in waiting:
+            if busy and (say.unasked or say.live):
+                state.waiting.append(say)
+                continue
+            if say.event == "error":
+                state.do(m.Play(Cue.FAILURE))
+            if say.event == "description":
+                self._last_description = say.text
+            if say.answer:
+                state.recall.keep(say.answer)
+            state.do(say)
+            busy = True
+
+    def _hint(self) -> m.Say | m.Play | None:
+        state = self._state
+        if not state.ready or state.held or state.watch or (state.job and state.job.asked):
+            return None
+        hint = state.coach.hint(state.settings, state.now)
+        if isinstance(hint, m.Say) and hint.answer and hint.answer.status == "declined":
+            self._last_description = ""  # once the aim is mended, the user wants to hear it again
+        return hint
+
+    def _become_ready(self, hot_key: str) -> None:
+        state = self._state
+        state.ready, text = True, phrases.READY
+        if not state.attention.hands_free:
+            chosen = state.settings.listening == "push-to-talk"
+            wording = phrases.READY_TO_PRESS if chosen else phrases.READY_WITH_READER
+            text = wording.format(name=state.speaks_through)
+            text += f" {phrases.FROM_ANY_PROGRAM.format(keys=hot_key)}" if hot_key else ""
+        elif state.settings.wake_word:
+            text = phrases.READY_FOR_WAKE_WORD.format(word=state.settings.wake_word)
+        state.do(m.Play(Cue.READY))
+        state.say(m.Say(text, "ready"))
+
+    def _reconfigure(self, settings: Settings, reader: m.ReaderState) -> None:
+        state = self._state
+        through, hands_free = state.speaks_through, state.attention.hands_free
+        state.configure(settings, reader)
+        news = []
+        if state.speaks_through != through:
+            wording = phrases.READER_STARTED if state.speaks_through else phrases.READER_ENDED
+            news.append(wording.format(name=state.speaks_through))
+        if state.attention.hands_free != hands_free:
+            news.append(phrases.PRESS_TO_TALK if hands_free else phrases.LISTENING)
+        if news and state.ready:
+            state.say(m.Say(" ".join(news)))
+
+    def _talk_key(self) -> None:
+        state = self._state
+        if state.downloaded is not None:
+            state.reply(state.why_not_ready())
+        elif state.attention.invited and self._voices:
+            state.do(m.Listen(False), m.Listen(True))  # a second press means "I have finished"
+        else:
+            state.stop()
+            state.invite()
+
+    def _leave_view(self, steady: bool = False) -> None:
+        state = self._state
+        state.undescribed = steady
+        if state.held:
+            return
+        state.coach.view_changed(steady)
+        state.recall.view_left()
+        state.document.view_left()
+        state.waiting = [_from_earlier(say) for say in state.waiting if not say.unasked]
+        if not state.watch:
+            state.earlier = ""
+        if state.job and state.job.kind == "glance":
+            state.job = None
+            state.do(m.Cancel())
+
+    def _camera_changed(self, fault: str) -> None:
+        state = self._state
+        if bool(fault) != bool(state.camera_fault):
+            state.say(m.Say(fault, "error") if fault else m.Say(phrases.CAMERA_BACK))
+            self._leave_view()
+        if fault and state.watch:  # anything may be swapped while the camera is away
+            state.watch = replace(state.watch, id=next(state.ids))
+        state.camera_fault = fault
+
+    def _finish(self, job: m.Job, answer: Answer) -> None:
+        state = self._state
+        if answer.sentences:
+            state.say(state.document.open(answer))
+        elif job.kind == "describe":
+            state.say(m.Say(answer.text, "description", answer))
+        elif job.kind != "glance":
+            live = job.kind == "watch" and bool(job.watch and job.watch.kind == "live")
+            state.say(m.Say(answer.text, "answer", answer, live=live))
+        elif answer.text != self._last_description:
+            state.waiting = [say for say in state.waiting if not say.unasked]
+            state.say(m.Say(answer.text, "description", answer, unasked=True))
+
+    def _hear(self, text: str | None) -> None:
+        state, attention = self._state, self._state.attention
+        if text is None:
+            if attention.invited or (attention.open_to_all and not self._puzzled):
+                self._puzzled = True  # said once, or a noisy room would have it said for ever
+                attention.withdraw()
+                state.say(m.Say(phrases.NOT_UNDERSTOOD))
+            elif attention.open_to_all:
+                state.do(m.Play(Cue.FAILURE))
+            return
+        meant = attention.addressed(text) if text else None
+        if meant == "":
+            state.hush()
+            state.invite()
+        elif meant and not is_filler(meant):
+            self._request(meant, typed=False)
+
+    def _request(self, text: str, typed: bool) -> None:
+        self._puzzled = False
+        requests.request(self._state, text, typed)
+
+
+def _from_earlier(say: m.Say) -> m.Say:
+    """An answer that had to wait may outlive its view."""
+    if say.answer is None or not say.answer.evidence or say.live:
+        return say
+    answer = say.answer.from_earlier()
+    return replace(say, text=answer.text, answer=answer)

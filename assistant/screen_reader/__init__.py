@@ -1,0 +1,1 @@
+"""Speech and braille through the user's own screen reader."""

@@ -1,0 +1,57 @@
+"""Every menu item, with its key. Each gives a command, or names a method of the window."""
+
+from typing import NamedTuple
+
+
+class Item(NamedTuple):
+    label: str
+    keys: str
+    says: str = ""
+    calls: str = ""
+
+
+MENUS = {
+    "&File": (
+        Item("&Open a picture...", "Ctrl+O", calls="choose_picture"),
+        Item("&Paste a picture", "Ctrl+V", calls="paste_picture"),
+        Item("Look at my s&creen", "Ctrl+Shift+S", "look at my screen"),
+        Item("&Back to the camera", "Ctrl+K", "look again"),
+        Item("&Settings...", "Ctrl+,", calls="edit_settings"),
+        Item("&Quit", "Ctrl+Q", calls="close"),
+    ),
+    "&Commands": (
+        Item("&Talk", "Ctrl+T", calls="talk"),
+        Item("&Stop", "Esc", calls="stop"),
+        Item("&Describe", "Ctrl+D", "describe"),
+        Item("&Read everything", "Ctrl+R", "read everything"),
+        Item("&Hold or let go", "Ctrl+Shift+H", calls="toggle_hold"),
+        Item("R&epeat", "Ctrl+E", "repeat"),
+        Item("S&pell that", "Ctrl+Shift+E", "spell that"),
+        Item("&Are you sure?", "Ctrl+U", "are you sure?"),
+        Item("&Live reading", "Ctrl+L", "live reading"),
+        Item("S&can this", "Ctrl+S", "scan this"),
+        Item("&Find...", "Ctrl+F", calls="start_search"),
+        Item("&Barcode", "Ctrl+B", "read the barcode"),
+        Item("C&olour", "Ctrl+Shift+C", "what colour is this?"),
+        Item("L&ight level", "Ctrl+Shift+L", "what is the light level?"),
+    ),
+    "D&ocument": (
+        Item("&Back a sentence", "F7", "back"),
+        Item("&Next sentence", "F8", "next"),
+        Item("&Pause", "F9", "pause"),
+        Item("&Continue", "Shift+F9", "continue"),
+    ),
+    "&View": (
+        Item("&Question", "Ctrl+1", calls="focus_question"),
+        Item("&Transcript", "Ctrl+2", calls="focus_transcript"),
+        Item("Te&xt in view", "Ctrl+3", calls="focus_text"),
+        Item("&Larger type", "Ctrl++", calls="larger_type"),
+        Item("&Smaller type", "Ctrl+-", calls="smaller_type"),
+        Item("&Normal type", "Ctrl+0", calls="normal_type"),
+    ),
+    "H&elp": (
+        Item("&Help", "F1", "help"),
+        Item("&More help", "Shift+F1", "more help"),
+        Item("&Tour", "Ctrl+F1", "tour"),
+    ),
+}

@@ -1,0 +1,102 @@
+"""What, if anything, the user should change to get a better picture."""
+
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from model.perception.quality import measure_quality
+from model.pictures import shrink
+from model.scene import Line, Pixels, Quality, Scene
+
+Aim = Literal[
+    "dark", "covered", "bright", "blank", "noisy", "blurred",
+    "left", "right", "top", "bottom", "large", "small", "moving", "good",
+]  # fmt: skip
+"""The four sides are where the picture cuts text off. Large text is cut off on opposite sides."""
+
+LIGHT: tuple[Aim, ...] = ("dark", "covered", "bright")
+SIDE = 512
+MIN_CRISPNESS = 1.4
+GLARE_SHARE = 0.08
+CUT_SHARE = 0.3
+SMALL_PIXELS = 18
+"""The height of a line's box, which is about one and a half times that of its letters."""
+
+
+def picture_problem(image: Pixels, quality: Quality | None = None) -> Aim | None:
+    """From the pixels alone, so it is quick enough for a moving view."""
+    small = shrink(image, SIDE)
+    quality = quality or measure_quality(small)
+    grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    red, green, blue = small.reshape(-1, 3).mean(axis=0)
+    if quality.flaw and quality.contrast < 80 and red > 40 and red > 2.5 * max(green, blue):
+        return "covered"  # light that has come through a finger is red
+    if quality.flaw in ("dark", "blank", "noisy"):
+        return quality.flaw
+    if not quality.flaw and _crispness(grey) >= MIN_CRISPNESS:
+        return None
+    if np.median(grey) < 25:
+        return "dark"
+    return "bright" if (grey > 248).mean() > GLARE_SHARE and not _is_paper(grey) else "blurred"
+
+
+def _crispness(grey: np.ndarray) -> float:
+    """How much steepness the strongest edges lose to a blur. Those already blurred lose none."""
+
+    def steepest(sigma: float) -> float:
+        smooth = cv2.GaussianBlur(grey, (0, 0), sigma)
+        slopes = (cv2.Sobel(smooth, cv2.CV_32F, *order) for order in ((1, 0), (0, 1)))
+        return float(np.percentile(np.hypot(*slopes), 99.5))
+
+    return steepest(0.8) / max(steepest(2.4), 1e-6)
+
+
+def _is_paper(grey: np.ndarray) -> bool:
+    """White with marks inside it is a page. Glare wipes out whatever it covers."""
+    white = (grey > 248).astype(np.uint8)
+    outlines, _ = cv2.findContours(white, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    filled = cv2.drawContours(np.zeros_like(white), outlines, -1, (1,), cv2.FILLED)
+    return bool((filled * (grey < 230)).sum() > 0.03 * filled.sum())
+
+
+def unusable(scene: Scene) -> Aim | None:
+    """What is wrong with a picture that shows nothing. Clearly read text outweighs any flaw."""
+    if any(line.confidence > 0.9 and len(line.text) > 3 for line in scene.lines):
+        return None
+    return picture_problem(scene.image, scene.quality)
+
+
+def judge_aim(scene: Scene) -> Aim:
+    return unusable(scene) or _cut_off(scene) or ("small" if _is_small(scene) else "good")
+
+
+def _cut_off(scene: Scene) -> Aim | None:
+    """Print counts by its area, so that small print on the shelf behind is ignored."""
+    lines = [line for line in scene.lines if line.confidence > 0.8 and len(line.text) > 2]
+    total = sum(line.page.area for line in lines)
+    shares: dict[Aim, float] = dict.fromkeys(("left", "right", "top", "bottom"), 0.0)
+    for line in (line for line in lines if line.cut_off):
+        for side in _touched(line):
+            shares[side] += line.page.area / total
+    if sum(line.page.area for line in lines if line.cut_off) <= CUT_SHARE * total:
+        return None
+    across = min(shares["left"], shares["right"]), min(shares["top"], shares["bottom"])
+    worst = max(shares, key=lambda side: shares[side])
+    return "large" if max(across) > shares[worst] / 2 else worst
+
+
+def _touched(line: Line) -> list[Aim]:
+    left, top, right, bottom = line.box
+    gaps: dict[Aim, float] = {"left": left, "right": 1 - right, "top": top, "bottom": 1 - bottom}
+    return [side for side, gap in gaps.items() if gap <= min(gaps.values()) + 0.01]
+
+
+def _is_small(scene: Scene) -> bool:
+    """Several lines of tiny print, with room around them to come closer."""
+    if len(scene.lines) < 3 or len(scene.words) < 8:
+        return False
+    height = np.median([line.page.height for line in scene.lines]) * max(scene.image.shape[:2])
+    boxes = np.array([line.box for line in scene.lines])
+    extent = boxes[:, 2:].max(axis=0) - boxes[:, :2].min(axis=0)
+    return bool(height < SMALL_PIXELS and extent.max() < 0.5)

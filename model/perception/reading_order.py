@@ -1,0 +1,117 @@
+"""Puts a page in the order that a person reads it: columns one by one, and tables row by row."""
+
+import re
+from itertools import groupby, pairwise
+from statistics import median
+from typing import NamedTuple
+
+from model.scene import Line
+
+Row = tuple[Line, ...]
+
+MIN_GUTTER = 0.4
+"""In heights of a line."""
+MAX_DEPTH = 8
+_ENDS = re.compile(r"[^\W\d_]{2}[.!?]")
+
+
+class Block(NamedTuple):
+    """Rows that are read from the top down. A table's rows have several cells."""
+
+    rows: tuple[Row, ...]
+
+
+def blocks(lines: tuple[Line, ...], depth: int = 0) -> list[Block]:
+    """`lines` are in the Scene's order, which runs straight across any columns."""
+    rows = [tuple(row) for _, row in groupby(lines, lambda line: line.row)]
+    found: list[Block] = []
+    plain: list[Row] = []
+    start = 0
+    while start < len(rows):
+        end, gutter = _columns_from(rows, start) if depth < MAX_DEPTH else (start, None)
+        if gutter is None:
+            plain += rows[start : max(end, start + 1)]
+            start = max(end, start + 1)
+            continue
+        found += [Block(tuple(plain))] if plain else []
+        for side in _sides(rows[start:end], gutter):
+            found += blocks(side, depth + 1)
+        plain, start = [], end
+    return found + ([Block(tuple(plain))] if plain else [])
+
+
+def _sides(rows: list[Row], gutter: float) -> tuple[Row, Row]:
+    lines = [line for row in rows for line in row]
+    left = tuple(line for line in lines if line.page.centre[0] < gutter)
+    return left, tuple(line for line in lines if line.page.centre[0] >= gutter)
+
+
+def _gutters(spans: list[tuple[float, float]], least: float) -> list[float]:
+    """The middle of each upright strip that no line crosses."""
+    gutters, reach = [], None
+    for left, right in sorted(spans):
+        if reach is not None and left - reach >= least:
+            gutters.append((left + reach) / 2)
+        reach = right if reach is None else max(reach, right)
+    return gutters
+
+
+def _columns_from(rows: list[Row], start: int) -> tuple[int, float | None]:
+    """Where the rows that share a gutter end, and that gutter if it parts columns of prose."""
+    height = median(line.page.height for line in rows[start])
+    if not any(
+        _beside(a, b) for a in rows[start][:1] for row in rows[start : start + 2] for b in row
+    ):
+        return start, None
+    spans: list[tuple[float, float]] = []
+    gutters: list[float] = []
+    end = start
+    for number, row in enumerate(rows[start:], start):
+        gap = row[0].page.top - max(line.page.bottom for line in rows[max(number - 1, start)])
+        spans += [(line.page.left, line.page.right) for line in row]
+        found = _gutters(spans, MIN_GUTTER * min(height, *(line.page.height for line in row)))
+        if gap > 3 * height or (gutters and not found):
+            break
+        end, gutters = number + 1, found
+    prose = (one for one in gutters if _are_columns(*_sides(rows[start:end], one)))
+    return (end, next(prose, None)) if gutters else (start, None)
+
+
+def _beside(a: Line, b: Line) -> bool:
+    apart = a.page.right < b.page.left or b.page.right < a.page.left
+    return apart and b.page.top < a.page.bottom
+
+
+def _are_columns(left: Row, right: Row) -> bool:
+    """When in doubt it is a table: a dose that is parted from its row could harm."""
+    sides = left, right
+    if min(map(len, sides)) < 2:
+        return False
+    words = [median(len(re.findall(r"[^\W\d_]{2,}", x.text)) for x in side) for side in sides]
+    if min(words) < 2 or _share(right, r"\d") > 0.5 or _share(left, r":$") > 0.5:
+        return False
+    sentences = all(any(_ENDS.search(line.text) for line in side) for side in sides)
+    wrapped = all(_share(side[1:], r"^[a-z]") >= 0.5 and len(side) > 2 for side in sides)
+    level = len({line.row for line in left} & {line.row for line in right})
+    staggered = min(map(len, sides)) > 3 and level < min(map(len, sides)) / 2
+    return sentences or (wrapped and min(words) >= 3) or (staggered and min(words) >= 3)
+
+
+def _share(lines: Row, expression: str) -> float:
+    return sum(bool(re.search(expression, line.text)) for line in lines) / len(lines)
+
+
+def in_order(found: list[Block]) -> list[Row]:
+    return [row for block in found for row in block.rows]
+
+
+def headings_of(cells: Row, headings: Row) -> list[Line] | None:
+    """The heading of each cell, if each stands under exactly one and no two share it."""
+    over = [[one for one in headings if _overlap(one, cell)] for cell in cells]
+    matched = [one[0] for one in over if len(one) == 1]
+    distinct = all(a is not b for a, b in pairwise(matched))
+    return matched if len(matched) == len(cells) and distinct else None
+
+
+def _overlap(a: Line, b: Line) -> bool:
+    return min(a.page.right, b.page.right) > max(a.page.left, b.page.left)

@@ -1,0 +1,43 @@
+"""Drives the conversation's state machine with no devices, on a clock of its own."""
+
+from assistant import messages as m
+from assistant.conversation import Conversation
+from assistant.settings import Settings
+from model.answer import Answer, Evidence
+from model.scene import Box
+
+PRINT = (Evidence("EXP 11/2028", Box(0, 0, 1, 1), 1.0),)
+EXPIRY = Answer("The expiry date is 11/2028.", "answered", "ocr", PRINT, value="11/2028")
+BOTTLE = Answer("A bottle.", "answered", "vlm")
+
+
+class Talk:
+    def __init__(self, **settings):
+        self.conversation, self.now, self.talking = Conversation(Settings(**settings)), 0.0, False
+        self.job = None
+        self.send(m.Ready())
+
+    def send(self, *events):
+        self.actions = []
+        for event in events:
+            self.actions += self.conversation.handle(event, self.now, self.talking)
+        self.job = next(reversed(self.jobs), self.job)
+        return self
+
+    def hear(self, text):
+        return self.send(m.UserStarted(), m.Heard(text))
+
+    def finish(self, answer):
+        return self.send(m.Done(self.job.id, answer))
+
+    def wait(self, seconds):
+        self.now += seconds
+        return self.send(m.Tick())
+
+    @property
+    def jobs(self):
+        return [action for action in self.actions if isinstance(action, m.Job)]
+
+    @property
+    def said(self):
+        return [action.text for action in self.actions if isinstance(action, m.Say)]
