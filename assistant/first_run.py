@@ -86,7 +86,7 @@ class Download:
                         console.note(reason)
                     case ("finished",):
                         return
-                if (now := min(100 * fetched // max(size, 1), 99)) != percent:
+                if size and (now := min(100 * fetched // size, 99)) != percent:
                     percent = now
                     self._post(m.Downloading(percent))
                 wait = SOONEST_SECONDS if percent >= told + STEP_PERCENT else LATEST_SECONDS

@@ -33,10 +33,11 @@ class Weights(NamedTuple):
 def missing_weights(name: str, patterns: list[str]) -> list[Weights]:
     """Asks the hub. Raises whatever its client does, except when told to stay offline."""
     import huggingface_hub as client
+    from huggingface_hub import constants
 
-    if client.constants.HF_HUB_OFFLINE:
+    if constants.HF_HUB_OFFLINE:
         return []
-    blobs = Path(client.constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "blobs")
+    blobs = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "blobs")
     missing = []
     for file in client.list_repo_files(name):
         if any(fnmatch(file, pattern) for pattern in patterns):

@@ -39,9 +39,14 @@ if "assistant.audio.voice" in sys.orig_argv:
     desktop.wait_for_window("qc-assistant")
     desktop.enter("When does it expire?")
     wait_until(lambda: "The expiry date is 11/2028." in desktop.orca_said(), what=desktop.orca_said)
-    assert "The expiry date is 11/2028." in desktop.orca_brailled()
+    wait_until(lambda: "The expiry date is 11/2028." in desktop.orca_brailled(), 10, "braille")
     desktop.press("Tab")
     wait_until(lambda: "Ask push button" in desktop.orca_said(), what=desktop.orca_said)
+
+    desktop.press("alt+t")
+    wait_until(lambda: "Transcript" in desktop.orca_said(), what=desktop.orca_said)
+    desktop.press("Up")
+    wait_until(lambda: "You said: When" in desktop.orca_said(), what=desktop.orca_said)
 
     desktop.run("xdotool", "getactivewindow", "windowminimize", "--sync")
     pulse.say("How many tablets should I take?")

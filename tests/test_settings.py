@@ -104,3 +104,18 @@ def test_one_mistake_does_not_cost_the_other_settings(store):
 def test_a_quoted_version_and_a_pasted_name_are_understood(store):
     store.path.write_text('version = "1"\nmicrophone = "USB\u00a0Audio"', encoding="utf-8")
     assert (store.load().settings.microphone, store.load().problem) == ("USB Audio", "")
+
+
+@pytest.mark.parametrize("written", ["ctrl+alt+j", "Control Alt J", " CTRL - option - j "])
+def test_a_hot_key_however_it_is_written(store, written):
+    store.path.write_text(
+        f"talk_key = '{written}'\nstop_key = ''\ntype_size = 150\nfacing = 'Away'"
+    )
+    wanted = Settings(talk_key="Ctrl+Alt+J", stop_key="", type_size=150, facing="away")
+    assert store.load().settings == wanted
+
+
+@pytest.mark.parametrize("written", ["J", "Shift+Space", "Ctrl+", "Hyper+J"])
+def test_a_hot_key_that_would_get_in_the_way_of_typing_is_refused(store, written):
+    store.path.write_text(f"talk_key = '{written}'")
+    assert store.load().bad_names == ("talk_key",)

@@ -35,7 +35,7 @@ def app(launch, desktop, medicine_file):
 
 
 def focused(desktop):
-    (control,) = (x for x in desktop.controls() if "focused" in x["states"])
+    (control,) = (x for x in desktop.controls() if {"focusable", "focused"} <= set(x["states"]))
     return control
 
 
@@ -196,7 +196,7 @@ def test_a_dropped_file_is_opened_and_a_web_link_is_not(monkeypatch, medicine_fi
     monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
     from dataclasses import asdict
 
-    from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+    from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
     from PySide6.QtGui import QDragEnterEvent, QDropEvent
     from PySide6.QtWidgets import QApplication
 
@@ -208,7 +208,7 @@ def test_a_dropped_file_is_opened_and_a_web_link_is_not(monkeypatch, medicine_fi
     for url in (QUrl.fromLocalFile(medicine_file), QUrl("https://example.org/label.png")):
         content = QMimeData()
         content.setUrls([url])
-        how = (QPoint(9, 9), Qt.CopyAction | Qt.MoveAction, content, Qt.LeftButton, Qt.NoModifier)
+        how = (QPointF(9, 9), Qt.CopyAction | Qt.MoveAction, content, Qt.LeftButton, Qt.NoModifier)
         for event in (QDragEnterEvent(*how), QDropEvent(*how)):
             application.sendEvent(window, event)
             assert event.dropAction() == Qt.CopyAction

@@ -124,7 +124,7 @@ class MainWindow(QMainWindow):
     def _arrange_buttons(self) -> None:
         """In two rows once the type is too large for one."""
         widest = max(button.sizeHint().width() for button in self._buttons.values())
-        columns = 6 if 8 * widest < self.screen().availableSize().width() else 3
+        columns = 6 if 7 * widest < self.screen().availableSize().width() else 3
         for number, button in enumerate(self._buttons.values()):
             self._button_grid.addWidget(button, *divmod(number, columns))
 

@@ -86,7 +86,7 @@ class Desktop:
         return json.loads(self.run("/usr/bin/python3", "-I", str(script)))
 
     def control(self, name):
-        return next(x for x in self.controls() if x["name"] == name and x["role"] != "label")
+        return next(x for x in self.controls() if x["name"] == name and "focusable" in x["states"])
 
     def start_orca(self):
         """It speaks through its own Speech Dispatcher, to whatever PulseAudio is in use."""
