@@ -45,6 +45,7 @@ _SETTINGS = {
 }
 _SWITCHES = {
     "--headset": "your voice interrupts speech",
+    "--int8": "on a CPU, run the vision-language model in 8-bit integers",
     "--own-voice": "do not speak through the screen reader",
     "--high-contrast": "show the window in white and yellow on black",
 }

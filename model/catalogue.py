@@ -23,6 +23,8 @@ class ModelChoice:
     ocr: str = "rapidocr"
     ocr_folder: str = ""
     vlm: str = "auto"
+    int8: bool = True
+    """On a CPU, SmolVLM2 runs in 8-bit integers."""
     detector: str = "facebook/detr-resnet-50"
     features: str = "timm/resnet18.a1_in1k"
     depth: str = "depth-anything/Depth-Anything-V2-Small-hf"

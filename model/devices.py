@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
 import torch
 from torch import nn
+from torchvision.transforms.v2.functional import resize
 
 from model import phrases
 from model.errors import Checkpoint, InputError, carry_on
+from model.scene import Orientation, Pixels
 
 T = TypeVar("T")
 Notify = Callable[[str], None]
@@ -29,6 +32,33 @@ def choose_device(wanted: str = "auto") -> str:
 
 def precision(device: str) -> torch.dtype:
     return torch.float32 if device == "cpu" else torch.float16
+
+
+_last_upload: tuple[Pixels, str, torch.Tensor] | None = None
+
+
+def uploaded(
+    image: Pixels, device: str, side: int, orientation: Orientation | None = None
+) -> torch.Tensor:
+    """(3, height, width) bytes on the device, within `side`. A frame is sent there only once."""
+    global _last_upload
+    last = _last_upload
+    if last is None or last[0] is not image or last[1] != device:
+        whole = torch.tensor(np.ascontiguousarray(image)).permute(2, 0, 1)
+        try:
+            whole = whole.to(device)
+        except RuntimeError as error:  # the network that takes it will say so, and fall back
+            if not is_out_of_memory(error):
+                raise
+        last = _last_upload = image, device, whole
+    picture, scale = last[2], side / max(image.shape[:2])
+    if scale < 1:
+        picture = resize(picture, [max(round(length * scale), 1) for length in image.shape[:2]])
+    if orientation:
+        picture = (picture.flip(2) if orientation.mirrored else picture).rot90(
+            orientation.quarter_turns, (1, 2)
+        )
+    return picture
 
 
 def is_out_of_memory(error: BaseException) -> bool:

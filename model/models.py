@@ -65,7 +65,7 @@ class Models:
                 folder = hub.verify(name)
                 from model.vlm import Vlm
 
-                return Vlm(folder, device, self.notify)
+                return Vlm(folder, device, self.notify, self.choice.int8)
 
             return loader
 

@@ -388,6 +388,7 @@ PARTS = {
     "depth": "depth",
     "concepts": "concepts",
 }
+NOT_CONVERTED = "I couldn't prepare my quick model, so answers will be slower. Check the disk space."
 GPU_FULL = "The graphics card is out of memory, so I'm using the processor. Answers will be slower."
 SETTINGS_BROKEN = "I can't read the settings file, so I'm using the defaults. It's left as it was."
 SETTINGS_PARTLY_BROKEN = (

@@ -31,6 +31,8 @@ class Proposal(NamedTuple):
 class Proposer(Protocol):
     calibrated: bool
 
+    def look(self, scene: Scene, check: Checkpoint) -> None: ...
+
     def propose(self, scene: Scene, prompt: str, limit: int, check: Checkpoint) -> Proposal: ...
 
 

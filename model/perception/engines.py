@@ -11,10 +11,14 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from model.int8.store import session
 from model.scene import Pixels
 
 DETECTOR, RECOGNISER = "PP-OCRv6_small_det", "PP-OCRv6_small_rec"
 MIN_DETECTION_SIDE = 736
+MIN_LINE_WIDTH = 128
+"""A short line is padded to this. The usual 320 pixels more than double its cost."""
+POOLED_PIXELS = 736 * 1000
 
 
 class Reading(NamedTuple):
@@ -52,6 +56,25 @@ def _onnx(folder: Path | None, part: str) -> Path:
     return folder / part / "inference.onnx" if folder else _bundled(part)
 
 
+class _Session:
+    """Stands in for rapidocr's own session, which is up to twice as slow on a CPU.
+
+    Memory is pooled within a run, and the pool is given back after a large picture.
+    """
+
+    def __init__(self, path: Path) -> None:
+        import onnxruntime
+
+        self._session = session(path)
+        self._input = self._session.get_inputs()[0].name
+        self._shrinking = onnxruntime.RunOptions()
+        self._shrinking.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+
+    def __call__(self, pixels: np.ndarray) -> np.ndarray:
+        options = self._shrinking if pixels.size > 3 * POOLED_PIXELS else None
+        return self._session.run(None, {self._input: pixels}, options)[0]
+
+
 class RapidEngine:
     """PP-OCR on ONNX Runtime. Explicit model paths keep rapidocr from downloading any."""
 
@@ -68,12 +91,15 @@ class RapidEngine:
                 "Det.model_path": str(_onnx(folder, "det")),
                 "Det.limit_side_len": MIN_DETECTION_SIDE,
                 "Rec.model_path": str(_onnx(folder, "rec")),
+                "Rec.rec_img_shape": [3, 48, MIN_LINE_WIDTH],
                 "EngineConfig.onnxruntime.use_cuda": cuda,
             }
         )
         blank = np.zeros((48, 48, 3), np.uint8)  # rapidocr opens each model on its first use
         self.detect(blank)
         self.recognise(blank)
+        for part, model in {"det": self._ocr.text_det, "rec": self._ocr.text_rec}.items():
+            model.session = model.session if cuda else _Session(_onnx(folder, part))
 
     def detect(self, image: Pixels) -> np.ndarray:
         return _corners(self._ocr(_bgr(image), use_det=True, use_cls=False, use_rec=False).boxes)

@@ -1,5 +1,7 @@
 """Reads a picture's text, whichever way up or round it is."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 
@@ -8,20 +10,44 @@ from model.perception.engines import Engine, Reading
 from model.perception.layout import Found, lay_out
 from model.pictures import shrink
 from model.scene import Line, Orientation, Pixels
+from model.timing import stage
 
 DETECTION_SIDE = 1600
 MAX_ASPECT = 4
 MIN_CONFIDENCE = 0.6
 LEGIBLE, CLEAR = 0.8, 0.93
 PROBES = 6
+PLAIN, PLAIN_LETTERS = 0.97, 6
+_SYMMETRIC = frozenset("HIMNOSTUVWXYZAbdilmnopqsuvwxz")
+"""Turned or mirrored, these still look like letters."""
 UPRIGHT_BIAS = 1.12
 """Another orientation must read this much better: a 6 upside down is a confident 9."""
+
+
+class _Remembering:
+    """The lines that were read to find the orientation are not read again."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._readings: dict[tuple[tuple[int, ...], int], Reading] = {}
+
+    def detect(self, image: Pixels) -> np.ndarray:
+        with stage("text finding"):
+            return self._engine.detect(image)
+
+    def recognise(self, crop: Pixels) -> Reading:
+        key = crop.shape, hash(crop.tobytes())
+        if key not in self._readings:
+            with stage("text reading"):
+                self._readings[key] = self._engine.recognise(crop)
+        return self._readings[key]
 
 
 def read_text(
     engine: Engine, image: Pixels, check: Checkpoint = carry_on
 ) -> tuple[tuple[Line, ...], Orientation]:
     """The lines in reading order, and the orientation in which they were read."""
+    engine = _Remembering(engine)
     quads = _detect(engine, image)
     check()
     orientation = _find_orientation(engine, image, quads, check)
@@ -89,6 +115,12 @@ def _legibility(reading: Reading) -> float:
     )
 
 
+def _is_plain(readings: Iterable[Reading]) -> bool:
+    """Whether enough letters are read clearly to rule out any other orientation."""
+    clear = [x.text for x in readings if _mean(x) > PLAIN and sum(map(str.isalpha, x.text)) >= 4]
+    return sum(c.isalpha() and c not in _SYMMETRIC for text in clear for c in text) >= PLAIN_LETTERS
+
+
 def _find_orientation(
     engine: Engine, image: Pixels, quads: np.ndarray, check: Checkpoint
 ) -> Orientation:
@@ -98,19 +130,23 @@ def _find_orientation(
     scores = {Orientation(): 0.0}
     groups = [(lying, (0, 2)), (standing, (1, 3))]
     lengths = [sum(max(_size(quad)) for quad in group) for group, _ in groups]
-    for (group, turns), length in zip(groups, lengths, strict=True):
+    for (group, turns), length in sorted(zip(groups, lengths, strict=True), key=lambda x: -x[1]):
         if not group or length < max(lengths) / 2:
             continue
         longest = sorted(group, key=lambda quad: -max(_size(quad)))[:PROBES]
         crops = [_crop(image, quad) for quad in longest]
         for candidate in [Orientation(n, mirrored) for mirrored in (False, True) for n in turns]:
-            check()
-            readings = [engine.recognise(candidate.apply(crop)) for crop in crops]
+            readings: list[Reading] = []
+            for crop in crops:
+                check()
+                readings.append(engine.recognise(candidate.apply(crop)))
+                if _is_plain(readings) and (candidate == Orientation() or len(readings) > 2):
+                    return candidate
+                hopeless = len(readings) == PROBES // 2 and max(map(_mean, readings)) < LEGIBLE
+                if hopeless and candidate != Orientation():
+                    break
             if candidate == Orientation() or max(map(_mean, readings)) > LEGIBLE:
                 scores[candidate] = sum(map(_legibility, readings))
-            letters = sum(c.isalpha() for reading in readings for c in reading.text)
-            if letters >= 20 and min(map(_mean, readings)) > CLEAR:
-                return candidate
     scores[Orientation()] = scores[Orientation()] * UPRIGHT_BIAS + 1
     return max(scores, key=lambda candidate: scores[candidate])
 

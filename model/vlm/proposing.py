@@ -1,0 +1,81 @@
+"""Turns a Scene and a prompt into the model's inputs, and its tokens into a proposal."""
+
+from pathlib import Path
+from typing import Any, Protocol
+
+from transformers import AutoConfig, AutoProcessor
+
+from model import phrases
+from model.devices import Notify, uploaded
+from model.errors import Checkpoint
+from model.grounding.consulting import Proposal
+from model.scene import Scene
+from model.timing import stage
+
+SMALL_SIDE, LARGE_SIDE = 512, 1024
+CALIBRATED = ("smolvlm", 960, 32)
+"""The type, width and depth of SmolVLM2-500M, on which grounding's thresholds were set."""
+
+
+class Runner(Protocol):
+    @property
+    def device(self) -> str: ...
+
+    def generate(
+        self, image: object, inputs: Any, limit: int, check: Checkpoint
+    ) -> list[tuple[int, float]]:
+        """The greedy tokens, each with its probability. Work on the same `image` is reused."""
+
+
+class Vlm:
+    def __init__(self, folder: Path, device: str, notify: Notify, int8: bool = True) -> None:
+        self._processor: Any = AutoProcessor.from_pretrained(folder, local_files_only=True)
+        config = AutoConfig.from_pretrained(folder, local_files_only=True)
+        text = config.get_text_config()
+        kind = config.model_type, text.hidden_size, text.num_hidden_layers
+        self.calibrated = kind == CALIBRATED
+        self._tiled = config.model_type in ("smolvlm", "idefics3")
+        self.runner = self._runner(folder, config, device, notify, int8 and device == "cpu")
+
+    def _runner(self, folder: Path, config: Any, device: str, notify: Notify, int8: bool) -> Runner:
+        if int8 and self.calibrated:
+            from model.vlm.quick import QuickRunner
+
+            try:
+                return QuickRunner.load(folder, config)
+            except Exception:  # a full disk or an odd processor only costs speed
+                notify(phrases.NOT_CONVERTED)
+        from model.vlm.stock import StockRunner
+
+        # Other families number their positions by the picture's grid, so a cache cannot be cut.
+        return StockRunner(folder, device, notify, reuses=self._tiled)
+
+    def look(self, scene: Scene, check: Checkpoint) -> None:
+        """Encodes the picture ahead of a question, where that work can be kept."""
+        if self._tiled:
+            self.runner.generate(scene.image, self._inputs(scene, ""), 1, check)
+
+    def propose(self, scene: Scene, prompt: str, limit: int, check: Checkpoint) -> Proposal:
+        """The greedy reply to `prompt`, of at most `limit` tokens."""
+        with stage("VLM"):
+            chosen = self.runner.generate(scene.image, self._inputs(scene, prompt), limit, check)
+
+        def text(*tokens: int) -> str:
+            return str(self._processor.decode(list(tokens), skip_special_tokens=True))
+
+        chances = [chance for token, chance in chosen if any(map(str.isalnum, text(token)))]
+        return Proposal(text(*(token for token, _ in chosen)).strip(), min(chances, default=0.0))
+
+    def _inputs(self, scene: Scene, prompt: str) -> Any:
+        # Print such as "<image>" must not be taken for one of the model's control tokens.
+        defused = prompt.replace("<", "\u2039").replace(">", "\u203a")
+        content = [{"type": "image"}, {"type": "text", "text": defused}]
+        chat = self._processor.apply_chat_template(
+            [{"role": "user", "content": content}], add_generation_prompt=True
+        )
+        side = SMALL_SIDE if self._tiled else LARGE_SIDE
+        picture = uploaded(scene.image, self.runner.device, side, scene.orientation)
+        options: dict[str, Any] = {}
+        if self._tiled:  # one view, not 17 tiles: OCR supplies the small print
+            options = {"do_image_splitting": False, "size": {"longest_edge": SMALL_SIDE}}
+        return self._processor(text=[chat], images=[[picture]], return_tensors="pt", **options)

@@ -1,0 +1,72 @@
+"""Runs any vision-language model through transformers, on a GPU or in full precision."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoModelForImageTextToText, DynamicCache
+
+from model.devices import Notify, Placed, precision
+from model.errors import Checkpoint
+
+
+@dataclass
+class _Prefix:
+    """The attention cache of the last prompt, which the next about that picture mostly shares."""
+
+    image: object
+    device: str
+    tokens: torch.Tensor
+    cache: DynamicCache
+
+
+class StockRunner:
+    def __init__(self, folder: Path, device: str, notify: Notify, reuses: bool) -> None:
+        """Transformers chooses fused attention wherever the model has it."""
+        network = AutoModelForImageTextToText.from_pretrained(
+            folder, local_files_only=True, dtype=precision(device)
+        )
+        self.placed = Placed(network, device, notify)
+        self._reuses = reuses
+        self._prefix: _Prefix | None = None
+
+    @property
+    def device(self) -> str:
+        return self.placed.device
+
+    def generate(
+        self, image: object, inputs: Any, limit: int, check: Checkpoint
+    ) -> list[tuple[int, float]]:
+        return self.placed.run(lambda: self._generate(image, inputs, limit), check)
+
+    def _generate(self, image: object, encoded: Any, limit: int) -> list[tuple[int, float]]:
+        tokens = encoded["input_ids"][0].cpu()
+        inputs = self.placed.put_all(encoded)
+        if cache := self._reusable(image, tokens):
+            inputs = {name: inputs[name] for name in ("input_ids", "attention_mask")}
+            inputs["cache"] = cache
+        output = self.placed.network.generate(
+            **inputs,
+            max_new_tokens=limit,
+            do_sample=False,
+            output_logits=True,
+            return_dict_in_generate=True,
+        )
+        if self._reuses:
+            self._prefix = _Prefix(image, self.device, tokens, output.cache)
+        new = output.sequences[0, len(tokens) :].tolist()
+        return [
+            (token, float(logits[0].float().softmax(-1)[token]))
+            for logits, token in zip(output.logits, new, strict=True)
+        ]
+
+    def _reusable(self, image: object, tokens: torch.Tensor) -> DynamicCache | None:
+        prefix, self._prefix = self._prefix, None  # a cancelled run leaves the cache half written
+        if prefix is None or prefix.image is not image or prefix.device != self.device:
+            return None
+        length = min(len(prefix.tokens), len(tokens) - 1)
+        shared = int((prefix.tokens[:length] == tokens[:length]).cumprod(0).sum())
+        if surplus := prefix.cache.get_seq_length() - shared:
+            prefix.cache.crop(-surplus)
+        return prefix.cache
