@@ -88,8 +88,10 @@ class App:
         self._watcher.close()
 
     def _handle(self, event: m.Event) -> None:
+        if isinstance(event, m.UserStarted | m.Typed):
+            self._subject.prepared = False
         if isinstance(event, m.UserStarted):
-            self._worker.make_way()
+            self._worker.make_way(self._conversation.attentive)
         if isinstance(event, m.ViewLeft | m.CameraState) and not self._subject.held:
             self._window.show_text("")
         for action in self._conversation.handle(event, time.monotonic(), self._speech.talking):

@@ -41,21 +41,30 @@ class Jobs:
             self._watch, self._task, self._stepped_at = job.watch, self._begin(job.watch), 0.0
         if job.kind == "watch":
             return self._step(job, check)
-        scene = self._subject.scene(check)
+        if (scene := self._subject.take_prepared()) and job.kind == "question":
+            answer = self._reply(job, scene, check)
+            if answer and not any(one.earlier for one in answer.evidence):
+                return Done(job.id, answer)
+        return Done(job.id, self._reply(job, self._subject.scene(check), check))
+
+    def prepare(self, check: Checkpoint) -> None:
+        """Reads and encodes the view while the user is still talking."""
+        if self._watch is None and (scene := self._subject.prepare(check)) and self._models.vlm:
+            self._models.vlm.look(scene, check)
+
+    def use_idle_time(self, check: Checkpoint) -> None:
+        self._subject.complete(check)
+
+    def _reply(self, job: Job, scene: Scene, check: Checkpoint) -> Answer | None:
         if job.kind == "question":
             answer: Answer | None = self._answer(job, scene, check)
         elif job.kind == "read":
             answer = answering.read_all(scene)
         else:
             answer = self._describe(job, scene, check)
-        if answer is None:
-            return Done(job.id, None)
-        answer = self._subject.confirmed(answer, scene, check)
-        self._last_seen = scene
-        return Done(job.id, answer)
-
-    def use_idle_time(self, check: Checkpoint) -> None:
-        self._subject.complete(check)
+        if answer:
+            answer, self._last_seen = self._subject.confirmed(answer, scene, check), scene
+        return answer
 
     def _tell(self, text: str) -> None:
         self._post(Notice(text))

@@ -23,19 +23,22 @@ class Worker:
         self._next: Job | None = None
         self._cancelled = threading.Event()
         self._disturbed = threading.Event()
-        self._closed = False
+        self._closed = self._preparing = False
 
     def start(self, job: Job | None) -> None:
         """Cancels the job in progress. With None, that is all."""
         with self._changed:
             self._cancelled.set()
             self._disturbed.set()
-            self._next, self._cancelled = job, threading.Event()
+            self._next, self._cancelled, self._preparing = job, threading.Event(), False
             self._changed.notify()
 
-    def make_way(self) -> None:
-        """Drops the work that nobody asked for, to leave the processor to the recogniser."""
-        self._disturbed.set()
+    def make_way(self, question_coming: bool) -> None:
+        """Someone has begun to talk: drops the idle work, and gets ready for a question."""
+        with self._changed:
+            self._disturbed.set()
+            self._preparing = question_coming
+            self._changed.notify()
 
     def close(self) -> None:
         self._closed = True
@@ -45,23 +48,22 @@ class Worker:
         timeout = None
         while not self._closed:
             with self._changed:
-                self._changed.wait_for(lambda: self._next or self._closed, timeout)
+                self._changed.wait_for(
+                    lambda: self._next or self._preparing or self._closed, timeout
+                )
                 job, self._next, cancelled = self._next, None, self._cancelled
+                preparing = self._preparing and not job
+                self._preparing &= not preparing
                 if job:
                     self._disturbed = threading.Event()
             with suppress(Cancelled):
                 if job:
                     self._post(self._outcome(job, _checkpoint(cancelled)))
+                elif preparing:
+                    _unasked(self._jobs.prepare, _checkpoint(cancelled))
                 elif not self._closed:
-                    self._use_idle_time(_checkpoint(self._disturbed))
+                    _unasked(self._jobs.use_idle_time, _checkpoint(self._disturbed))
             timeout = IDLE_SECONDS if job else None
-
-    def _use_idle_time(self, check: Checkpoint) -> None:
-        check()
-        try:
-            self._jobs.use_idle_time(check)
-        except Exception as error:  # a question that needs these parts tries again, and says so
-            console.debug(error)
 
     def _outcome(self, job: Job, check: Checkpoint) -> Done | Failed:
         started = time.perf_counter()
@@ -76,6 +78,14 @@ class Worker:
             return Failed(job.id, phrases.FAILED)
         seconds = time.perf_counter() - started
         return replace(done, answer=done.answer and replace(done.answer, seconds=seconds))
+
+
+def _unasked(work: Callable[[Checkpoint], None], check: Checkpoint) -> None:
+    check()
+    try:
+        work(check)
+    except Exception as error:  # a question that needs this tries again, and says so
+        console.debug(error)
 
 
 def _checkpoint(cancelled: threading.Event) -> Checkpoint:

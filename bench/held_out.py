@@ -1,13 +1,13 @@
 """Prints a question file from labelled photos: python -m bench.held_out LABELS.jsonl
 
-Each row of LABELS has `image`, and either `brand` or `company`, `date` and `total`. The first
-photos of a fixed shuffle were used to set grounding's thresholds, so these are the next ones.
+Each row of LABELS has `image`, and either `brand` or `company`, `date` and `total`. Each
+`--part` is other photos. Grounding was tuned on parts 0 and 1, so the default is 2.
 If the captioner was trained on them, answer with `--answerer vlm`.
 """
 
+import argparse
 import json
 import random
-import sys
 from pathlib import Path
 
 PHOTOS = {"total": 50, "brand": 40}
@@ -27,12 +27,12 @@ ABSENT = [
 ]
 
 
-def questions(labels: Path):
+def questions(labels: Path, part: int):
     rows = [json.loads(line) for line in labels.read_text(encoding="utf-8").splitlines()]
     random.Random(0).shuffle(rows)
     choose = random.Random(1).choice
     for field, count in PHOTOS.items():
-        for row in [row for row in rows if field in row][count : 2 * count]:
+        for row in [row for row in rows if field in row][part * count : (part + 1) * count]:
             image = str(labels.resolve().parent / row["image"])
             for name, (kind, wordings) in WORDINGS.items():
                 if row.get(name):
@@ -47,5 +47,9 @@ def questions(labels: Path):
 
 
 if __name__ == "__main__":
-    for number, question in enumerate(questions(Path(sys.argv[1]))):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labels", type=Path)
+    parser.add_argument("--part", type=int, default=2)
+    given = parser.parse_args()
+    for number, question in enumerate(questions(given.labels, given.part)):
         print(json.dumps({"id": number, **question}))

@@ -3,23 +3,25 @@
 Run it on an idle Linux machine, after scripts/test has set things up.
 """
 
+import argparse
 import statistics
 import tempfile
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import numpy as np
 import psutil
+import soundfile
 
-from assistant.first_run import tour_marker
 from model import phrases
+from tests.support.desktop import Desktop
 from tests.support.pictures import MEDICINE, label, video
-from tests.support.pulse import Pulse, wait_until
-from tests.support.running import Live
+from tests.support.pulse import Pulse, spoken_wav, wait_until
+from tests.support.running import Live, returning_user
 
-RATE, LOUD, RUNS = 16000, 0.01, 3
-QUESTIONS = {"captioner": "When does it expire?", "VLM": "What colour is it?"}
+RATE, LOUD = 16000, 0.01
+QUESTIONS = ("When does it expire?", "What colour is it?", "When was it made?", "What shape is it?")
 
 
 def stop_delay(app, recorded):
@@ -34,13 +36,23 @@ def stop_delay(app, recorded):
     return np.flatnonzero(np.abs(recorded()[pressed - 160 :]) > LOUD)[-1] / RATE
 
 
-def measure(folder, pulse, recorded):
+def answer_delay(app, pulse, question, path):
+    """From the question's last loud sample to the answer's first. Cues do not count."""
+    samples, rate = soundfile.read(spoken_wav(question, path))
+    soundfile.write(path, samples[: np.flatnonzero(np.abs(samples) > LOUD)[-1]], rate)
+    time.sleep(1)
+    pulse.play(path)
+    asked = time.time()
+    answer = app.spoken("answer")
+    return answer["source"], app.expect("speech_start", id=answer["id"], anywhere=True)["t"] - asked
+
+
+def measure(folder, pulse, recorded, device, desktop):
     camera = video(folder / "label.avi", [(label(MEDICINE), 3)])
     silent, launched = len(recorded()), time.time()
-    env = {**pulse.env, "XDG_CONFIG_HOME": str(folder), "XDG_DATA_HOME": str(folder)}
-    (folder / "qc-assistant").mkdir()
-    (folder / "qc-assistant" / tour_marker().name).touch()
-    with closing(Live(folder, "--camera", camera, env=env)) as app:
+    env = {**(desktop.env if desktop else {}), **returning_user(folder, pulse)}
+    options = ["--camera", camera, "--device", device]
+    with closing(Live(folder, *options, env=env, window=bool(desktop))) as app:
         ready = app.expect("ready")["t"]
         yield "launch to first sound, s", (np.abs(recorded()[silent:]) > LOUD).argmax() / RATE
         yield "launch to ready, s", ready - launched
@@ -51,12 +63,9 @@ def measure(folder, pulse, recorded):
             process.cpu_percent()
         time.sleep(5)
         yield "idle, percent of one core", sum(process.cpu_percent() for process in processes)
-        for name, question in QUESTIONS.items():
-            time.sleep(1)
-            pulse.say(question)
-            asked = time.time()
-            answer = app.spoken("answer")
-            yield f"end of question to answer by {name}, s", answer["t"] - asked
+        for question in QUESTIONS:
+            source, seconds = answer_delay(app, pulse, question, folder / "asked.wav")
+            yield f"end of question to first sound of the answer, {source}, s", seconds
         for _ in range(3):
             yield "stop key to silence, s", stop_delay(app, recorded)
         resident = sum(psutil.Process(one.pid).memory_info().rss for one in app.survivors())
@@ -64,14 +73,18 @@ def measure(folder, pulse, recorded):
 
 
 def main():
-    figures = {}
-    for _ in range(RUNS):
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            closing(Pulse()) as pulse,
-            pulse.recording() as recorded,
-        ):
-            for name, value in measure(Path(folder), pulse, recorded):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--window", action="store_true", help="with the window, under Xvfb")
+    parser.add_argument("--runs", type=int, default=3)
+    given, figures = parser.parse_args(), {}
+    for _ in range(given.runs):
+        with ExitStack() as stack:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            pulse = stack.enter_context(closing(Pulse()))
+            desktop = stack.enter_context(closing(Desktop())) if given.window else None
+            recorded = stack.enter_context(pulse.recording())
+            for name, value in measure(folder, pulse, recorded, given.device, desktop):
                 figures.setdefault(name, []).append(value)
     for name, values in figures.items():
         print(f"{name}: median {statistics.median(values):.2f}, worst {max(values):.2f}")

@@ -117,7 +117,7 @@ class _Turn:
         if request.topic == "traffic":
             return declined(phrases.NO_TRAFFIC_ADVICE)
         try:
-            return (
+            finding = (
                 self._measured(request)
                 or _hopeless(self._scene)
                 or self._copied(request, clause)
@@ -125,6 +125,7 @@ class _Turn:
             )
         except ModelError as error:
             return declined(str(error))
+        return medicine.mindful_of_edges(self._scene, finding)
 
     def _measured(self, request: Request) -> Finding | None:
         """What the pixels tell with no model, even in a picture too poor for one."""

@@ -51,6 +51,7 @@ PLACES = (
     ("on the left", "in the middle", "on the right"),
     ("at the bottom left", "at the bottom", "at the bottom right"),
 )
+AND_COMPANY = ", and the company is {name}"
 OTHER_SIDE = "from a side I saw earlier: {clause}"
 SEEN = "I can see the {name}"
 CELL = "{heading}: {text}"
@@ -105,6 +106,7 @@ FLAWS = {
     "covered": "The lens seems to be covered. Move your finger, or move the camera back.",
     "bright": "There's too much glare to see. Tilt it away from the light.",
     "blank": "I only see a blank surface. Move the camera back, or point it at the object.",
+    "crowded": "There's too much text to read at once. Show me a smaller part of it.",
     "noisy": "I only see noise. Add light, and check the camera.",
     "blurred": "It's too blurred to make out. Hold it still, a little farther from the camera.",
 }
@@ -263,6 +265,7 @@ HINTS = {
     "blank": "Only a blank surface. Move back.",
     "noisy": "Only noise. Add light.",
     "blurred": "Blurred. Move back a little.",
+    "crowded": "Too much text. Move closer.",
     "moving": "Hold still.",
     "large": "Text is cut off on both sides. Move back.",
     "small": "The print is small. Move closer.",
@@ -388,7 +391,9 @@ PARTS = {
     "depth": "depth",
     "concepts": "concepts",
 }
-NOT_CONVERTED = "I couldn't prepare my quick model, so answers will be slower. Check the disk space."
+NOT_CONVERTED = (
+    "I couldn't prepare my quick model, so answers will be slower. Check the disk space."
+)
 GPU_FULL = "The graphics card is out of memory, so I'm using the processor. Answers will be slower."
 SETTINGS_BROKEN = "I can't read the settings file, so I'm using the defaults. It's left as it was."
 SETTINGS_PARTLY_BROKEN = (

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8]
 """An RGB picture: (height, width, 3)."""
 
-Flaw = Literal["dark", "bright", "blank", "noisy", "blurred"]
+Flaw = Literal["dark", "bright", "blank", "noisy", "blurred", "crowded"]
 
 
 class Box(NamedTuple):

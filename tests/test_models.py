@@ -1,14 +1,18 @@
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
+from safetensors.numpy import save_file
 
 from model import answering, hub, phrases
 from model.catalogue import CPU_VLM, GPU_VLM, ModelChoice
 from model.devices import Placed, choose_device
 from model.errors import Cancelled, InputError, ModelError, carry_on
 from model.grounding.consulting import STRICTEST, Consultant
+from model.int8.graph import Graph
+from model.int8.store import converted, session
 from model.models import Models
 from tests.support import tiny_models
 from tests.support.pictures import SOUP
@@ -49,7 +53,7 @@ def test_a_full_gpu_falls_back_to_the_cpu_and_says_so(device, stage):
 @pytest.mark.skipif(choose_device() == "cpu", reason="there is no GPU")
 def test_models_run_in_half_precision_on_a_gpu(models, see):
     assert "Harlow Farm" in answering.answer(models, see(SOUP), "What brand is this?").text
-    assert models.vlm._placed.network.dtype == torch.float16
+    assert models.vlm.runner.placed.network.dtype == torch.float16
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
@@ -65,9 +69,57 @@ def test_a_gpu_prefers_the_larger_vlm():
     )
 
 
-def test_the_prefix_cache_and_a_cancel_change_no_reply(models, see):
-    scene = see(SOUP)
-    calls = iter(range(40))
+@pytest.fixture(scope="module")
+def full_precision(models):
+    return Models(replace(models.choice, int8=False), pytest.fail)
+
+
+def test_8_bit_integers_say_what_full_precision_says(models, full_precision, see):
+    scene, prompt = see(SOUP), "What brand is this?\nGive a very brief answer."
+    quick, full = (x.vlm.propose(scene, prompt, 8, carry_on) for x in (models, full_precision))
+    assert type(models.vlm.runner) is not type(full_precision.vlm.runner) or models.device != "cpu"
+    assert quick.text == full.text and "Harlow" in quick.text
+    assert quick.probability == pytest.approx(full.probability, abs=0.1)
+
+
+def test_a_converted_model_is_made_once_and_again_if_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.cached_assets_path", lambda *_: tmp_path)
+    matrix = np.random.default_rng(0).normal(size=(32, 128)).astype(np.float32)
+    save_file({"layer.weight": matrix}, tmp_path / "model.safetensors")
+    made = []
+
+    def convert(weights, folder):
+        graph = Graph(weights)
+        made.append(folder)
+        y = graph.linear(graph.input("x", [1, "n", 128]), "layer", bias=False)
+        graph.save(folder / "one.onnx", y)
+
+    def load():
+        return converted(tmp_path, convert, lambda folder: session(folder / "one.onnx"))
+
+    x = np.random.default_rng(1).normal(size=(1, 5, 128)).astype(np.float32)
+    x[0, 0, 7] = 3000  # one huge activation must not cost the other tokens their precision
+    errors = np.linalg.norm(load().run(None, {"x": x})[0] - x @ matrix.T, axis=2)
+    assert (errors < 0.03 * np.linalg.norm(x @ matrix.T, axis=2)).all()
+    assert load() and len(made) == 1
+    next(tmp_path.rglob("one.weights")).write_bytes(b"cut short")
+    assert load() and len(made) == 2
+
+
+def test_if_it_cannot_be_converted_the_model_is_used_as_it_is(models, monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("model.vlm.quick.converted", full_disk)
+    said = []
+    assert Models(replace(models.choice, device="cpu"), said.append).vlm
+    assert said == [phrases.NOT_CONVERTED]
+
+
+@pytest.mark.parametrize("which", ["models", "full_precision"])
+def test_the_prefix_cache_and_a_cancel_change_no_reply(request, which, see):
+    models, scene = request.getfixturevalue(which), see(SOUP)
+    calls = iter(range(40 if which == "full_precision" else 1))
 
     def cancel_midway():
         if next(calls, None) is None:

@@ -5,14 +5,15 @@ import cv2
 import numpy as np
 import pytest
 
-from assistant.messages import ViewLeft, ViewSteady
+from assistant.jobs import Jobs
+from assistant.messages import Job, ViewLeft, ViewSteady
 from assistant.sight import camera as camera_module
 from assistant.sight.camera import Camera
 from assistant.sight.sources import CameraError, source_for
 from assistant.sight.subject import Subject
 from assistant.sight.views import ViewTracker, thumbnail
 from assistant.sight.watcher import Watcher
-from model import answering, phrases
+from model import answering, phrases, timing
 from model.errors import InputError, carry_on
 from tests.support.pictures import MEDICINE, SOUP, handheld, label, video
 from tests.support.pulse import wait_until
@@ -123,7 +124,7 @@ class TestCamera:
 class Hand:
     """Holds a picture up to the camera."""
 
-    steady = True
+    steady, still_since = True, 0.0
 
     def __init__(self, lines):
         self.lines, self._random = lines, np.random.default_rng(0)
@@ -173,3 +174,22 @@ class TestLookAlikeBottles:
         )
         subject.hold(False)
         assert "Take 3" in self.reply(models, subject)
+
+    def test_a_swap_while_the_user_talks_gets_the_new_bottles_answer(self, models):
+        hand = Hand(BOTTLE)
+        jobs = Jobs(models, subject := Subject(hand, models), hand, print)
+        subject.prepare(carry_on)
+        hand.lines = LOOK_ALIKES[0]
+        done = jobs.do(Job(1, "question", "What's the dose?"), carry_on)
+        assert done.answer.text == 'It says "Take 3 tablets a day."'
+
+    @pytest.mark.parametrize("turns", [0, 1])
+    def test_an_unchanged_label_is_confirmed_without_reading_the_whole_frame(self, models, turns):
+        hand = Hand(BOTTLE)
+        hand.newest = hand.sharpest = lambda: np.rot90(Hand.newest(hand), turns).copy()
+        subject = Subject(hand, models)
+        scene = subject.scene(carry_on)
+        answer = answering.answer(models, scene, "What's the dose?")
+        with timing.recording() as read:
+            assert subject.confirmed(answer, scene, carry_on) == answer
+        assert "text finding" not in read

@@ -7,6 +7,7 @@ from assistant.fetching import Wanted, suffices, wanted
 from assistant.settings import Settings
 from model.devices import choose_device
 from model.errors import ModelError
+from model.models import Models
 
 
 def _fetch(model: Wanted) -> None:
@@ -19,8 +20,8 @@ def _fetch(model: Wanted) -> None:
 
 def run(settings: Settings) -> int:
     """Fails only if the assistant would be left unable to hear or to answer."""
-    covered = set()
-    for model in wanted(settings, choose_device(settings.device)):
+    covered, device = set(), choose_device(settings.device)
+    for model in wanted(settings, device):
         console.note(f"Fetching the {model.job} model, {model.name}.")
         try:
             _fetch(model)
@@ -30,6 +31,9 @@ def run(settings: Settings) -> int:
             console.result(f"Ready: the {model.job} model, {model.name}.")
             covered.add(model.job)
     if suffices(settings, covered):
+        if settings.int8 and device == "cpu":
+            console.note("Preparing the models for this computer.")
+            _ = Models(settings, console.note).vlm
         console.result("The assistant can now run offline.")
         return 0
     console.note(

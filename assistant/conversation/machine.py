@@ -53,6 +53,11 @@ class Conversation:
         return state.actions
 
     @property
+    def attentive(self) -> bool:
+        """Whether any voice would be taken for the user's."""
+        return self._state.attention.open_to_all
+
+    @property
     def status(self) -> Status:
         state, attention = self._state, self._state.attention
         if not state.ready:

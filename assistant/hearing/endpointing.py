@@ -15,6 +15,8 @@ def _blocks(seconds: float) -> int:
 
 
 START, LEAD_IN, END, LONGEST = _blocks(0.1), _blocks(0.5), _blocks(0.8), _blocks(28)
+LULL = _blocks(0.16)
+"""After this much silence the utterance may be over, and recognition starts on that chance."""
 LEAST_SPEECH = _blocks(0.16)
 SPEECH, STILL_SPEECH = 0.5, 0.35
 CONTEXT = 64
@@ -62,6 +64,13 @@ class Endpointer:
     @property
     def in_speech(self) -> bool:
         return bool(self._during)
+
+    @property
+    def in_lull(self) -> bool:
+        return self._silent >= LULL and self._voiced >= LEAST_SPEECH
+
+    def so_far(self) -> np.ndarray:
+        return np.concatenate(self._during)
 
     def feed(self, block: np.ndarray, probability: float) -> bool:
         """True when an utterance has ended, and is ready for `take`."""

@@ -4,6 +4,9 @@ import queue
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -17,6 +20,7 @@ from assistant.messages import Event, Fault, Heard, Notice, UserStarted
 from assistant.settings import Settings
 from assistant.utterances import is_echo
 from model import phrases
+from model.errors import Cancelled
 
 RETRY_SECONDS = 2.0
 LATE_ECHO_SECONDS = 0.3
@@ -26,6 +30,19 @@ class OwnVoice(Protocol):
     def was_audible(self, moment: float) -> bool: ...
 
     def said_since(self, moment: float) -> str: ...
+
+
+@dataclass
+class _Attempt:
+    """Recognition of an utterance so far. It is dropped if the user goes on talking."""
+
+    samples: np.ndarray
+    dropped: bool = False
+    text: str | None = ""
+
+    def check(self) -> None:
+        if self.dropped:
+            raise Cancelled
 
 
 class Listener:
@@ -41,7 +58,8 @@ class Listener:
         self._settings, self._recogniser = settings, recogniser
         self._own_voice, self._post = own_voice, post
         self._detector, self._endpointer = VoiceDetector(), Endpointer()
-        self._utterances: queue.Queue[tuple[np.ndarray | None, str]] = queue.Queue()
+        self._work: queue.Queue[Callable[[], None]] = queue.Queue()
+        self._attempt: _Attempt | None = None
         self._microphone: Microphone | None = None
         self._on = self._finish_now = False
         self._closed = threading.Event()
@@ -92,14 +110,29 @@ class Listener:
 
     def recognise(self) -> None:
         while True:
-            samples, ours = self._utterances.get()
-            try:
-                text = "" if samples is None else self._recogniser.transcribe(samples)
-            except Exception as error:
-                console.debug(error)
-                self._post(Fault(phrases.FAILED))
-                text = ""
-            self._post(Heard("" if ours and (text is None or is_echo(text, ours)) else text))
+            with suppress(Cancelled):
+                self._work.get()()
+
+    def _begin(self, samples: np.ndarray) -> _Attempt:
+        attempt = _Attempt(samples)
+        self._work.put(partial(self._transcribe, attempt))
+        return attempt
+
+    def _transcribe(self, attempt: _Attempt) -> None:
+        attempt.check()
+        try:
+            attempt.text = self._recogniser.transcribe(attempt.samples, attempt.check)
+        except Exception as error:
+            console.debug(error)
+            self._post(Fault(phrases.FAILED))
+
+    def _report(self, attempt: _Attempt, ours: str) -> None:
+        text = attempt.text
+        self._post(Heard("" if ours and (text is None or is_echo(text, ours)) else text))
+
+    def _drop_attempt(self) -> None:
+        if self._attempt:
+            self._attempt.dropped, self._attempt = True, None
 
     def _feed(self, block: Block) -> None:
         self.has_heard_sound = self.has_heard_sound or bool(block.samples.any())
@@ -113,6 +146,10 @@ class Listener:
         ended = self._endpointer.feed(block.samples, self._detector(block.samples))
         if self._endpointer.in_speech and not was_in_speech:
             self._post(UserStarted())
+        if not self._endpointer.in_lull:
+            self._drop_attempt()
+        elif self._attempt is None:
+            self._attempt = self._begin(self._endpointer.so_far())
         if ended:
             self._end_utterance()
 
@@ -122,7 +159,10 @@ class Listener:
         if not started:
             return
         if samples is None or not keep:
-            self._utterances.put((None, ""))
+            self._drop_attempt()
+            self._work.put(partial(self._post, Heard("")))
         else:  # a wireless speaker or a leaky headset can bring our words back late
             began = time.time() - len(samples) / RATE
-            self._utterances.put((samples, self._own_voice.said_since(began - LATE_ECHO_SECONDS)))
+            attempt, self._attempt = self._attempt or self._begin(samples), None
+            ours = self._own_voice.said_since(began - LATE_ECHO_SECONDS)
+            self._work.put(partial(self._report, attempt, ours))

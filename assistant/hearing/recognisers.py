@@ -12,7 +12,7 @@ from assistant.audio.microphone import RATE
 from assistant.hearing import vosk_models
 from assistant.settings import Settings
 from model import hub
-from model.errors import ModelError, first_line
+from model.errors import Checkpoint, ModelError, carry_on, first_line
 
 VOCABULARY = (
     "Describe. Read everything. Repeat. Spell that. Faster. Slower. Hold this. Look again."
@@ -22,12 +22,13 @@ VOCABULARY = (
 """Whisper takes this as what was said before. Without it, it mishears many one-word commands.
 It holds no whole question, which Whisper would parrot when it cannot make out a voice.
 """
-MIN_LOG_PROBABILITY = -1.0
+MIN_LOG_PROBABILITY, SURE_LOG_PROBABILITY = -1.0, -0.6
+FRAMES_A_SECOND, SHORTEST_WINDOW, SPARE_SECONDS = 100, 15.0, 6.0
 MIN_VOSK_CONFIDENCE = 0.5
 
 
 class Recogniser(Protocol):
-    def transcribe(self, samples: np.ndarray) -> str | None:
+    def transcribe(self, samples: np.ndarray, check: Checkpoint = carry_on) -> str | None:
         """The words; empty for a sound that is not speech; None for speech that was unclear."""
 
 
@@ -47,30 +48,56 @@ class Whisper:
         self._prompt = self._processor.get_prompt_ids(prompt, return_tensors="pt")
         self._placed = Placed(network, device, notify)
 
-    def transcribe(self, samples: np.ndarray) -> str | None:
+    def transcribe(self, samples: np.ndarray, check: Checkpoint = carry_on) -> str | None:
+        """A short utterance is tried in a short window, which is several times quicker."""
         features = self._processor(samples, sampling_rate=RATE, return_tensors="pt").input_features
+        seconds = len(samples) / RATE
+        window = round(FRAMES_A_SECOND * max(seconds + SPARE_SECONDS, SHORTEST_WINDOW)) // 2 * 2
+        if window < features.shape[-1]:
+            text, confidence = self._decode(features[..., :window], seconds, check)
+            if text and confidence > SURE_LOG_PROBABILITY:
+                return text
+        text, confidence = self._decode(features, seconds, check)
+        return text if confidence > MIN_LOG_PROBABILITY else None
+
+    def _encode(self, features: Any) -> Any:
+        """As the encoder's own forward pass, which takes nothing but 30 seconds."""
+        from torch.nn.functional import gelu
+        from transformers.modeling_outputs import BaseModelOutput
+
+        encoder = self._placed.network.model.encoder
+        x = gelu(encoder.conv2(gelu(encoder.conv1(self._placed.put(features))))).mT
+        x = x + encoder.embed_positions.weight[: x.shape[1]]
+        for layer in encoder.layers:
+            x = layer(x, None)
+        return BaseModelOutput(encoder.layer_norm(x))
+
+    def _decode(self, features: Any, seconds: float, check: Checkpoint) -> tuple[str, float]:
+        """The words, and their mean log probability."""
         output = self._placed.run(
             lambda: self._placed.network.generate(
-                self._placed.put(features),
+                encoder_outputs=self._encode(features),
                 prompt_ids=self._placed.put(self._prompt),
-                max_new_tokens=12 + 6 * len(samples) // RATE,
+                max_new_tokens=12 + int(6 * seconds),
                 return_dict_in_generate=True,
                 output_scores=True,
                 force_unique_generate_call=True,
                 **self._language,
-            )
+            ),
+            check,
         )
         tokens = output.sequences[0, -len(output.scores) :]
         text = self._processor.decode(tokens, skip_special_tokens=True)
         text = re.sub(r"\[.*?\]|\(.*?\)|\*.*?\*|\u266a", "", text).strip()  # "[music]"
+        text = re.sub(r"^(.+[.?!])(?: \1)+$", r"\1", text)  # a short window can make it stammer
         words = re.findall(r"\w+", text.lower())
         if not words or len(set(words)) * 4 < len(words):  # noise sends it round in circles
-            return ""
+            return "", 0.0
         chances = [
             float(scores.flatten().float().log_softmax(-1)[token])
             for scores, token in zip(output.scores, tokens, strict=True)
         ]
-        return text if np.mean(chances) > MIN_LOG_PROBABILITY else None
+        return text, float(np.mean(chances))
 
 
 class Vosk:
@@ -80,7 +107,7 @@ class Vosk:
         vosk.SetLogLevel(-2)
         self._model = vosk.Model(str(folder))
 
-    def transcribe(self, samples: np.ndarray) -> str | None:
+    def transcribe(self, samples: np.ndarray, check: Checkpoint = carry_on) -> str | None:
         import vosk
 
         decoder = vosk.KaldiRecognizer(self._model, RATE)

@@ -9,14 +9,23 @@ from assistant.messages import Opened
 from model import phrases
 from model.answer import Answer
 from model.errors import Checkpoint
-from model.grounding.freshness import same_pixels, same_text, still_printed
+from model.grounding.freshness import (
+    reads_the_same,
+    same_pixels,
+    same_text,
+    still_printed,
+    telling_lines,
+)
 from model.models import Models
 from model.perception.barcodes import read_barcodes
+from model.perception.ocr import read_again
 from model.perception.perceiver import complete_scene, read_scene
 from model.scene import Pixels, Scene
 
 SETTLE_SECONDS = 1.5
 FIRST_FRAME_SECONDS = 5.0
+QUICK_LINES = 10
+"""So few are read again in place, which is much quicker than reading the whole frame."""
 
 
 class NoPictureError(Exception):
@@ -26,6 +35,9 @@ class NoPictureError(Exception):
 class Eyes(Protocol):
     @property
     def steady(self) -> bool: ...
+
+    @property
+    def still_since(self) -> float: ...
 
     def newest(self) -> Pixels | None: ...
 
@@ -42,6 +54,8 @@ class Subject:
         self.held: Opened | None = None
         self._scene: Scene | None = None
         self._scene_is_of: Opened | None = None
+        self.prepared = False
+        """The Scene was read while the user spoke, and may serve for what they asked."""
         self.taken_at = 0.0
         """When the frame behind the last Scene was taken, by the monotonic clock."""
 
@@ -64,6 +78,19 @@ class Subject:
         self._on_read(self._scene)
         return self._scene
 
+    def prepare(self, check: Checkpoint) -> Scene | None:
+        if not (self.held or self._eyes.steady):
+            return None
+        scene = self.scene(check)
+        self.prepared = self._scene_is_of is None
+        return scene
+
+    def take_prepared(self) -> Scene | None:
+        """Once, and only if the view has not moved since."""
+        prepared, self.prepared = self.prepared, False
+        unmoved = self._eyes.steady and self._eyes.still_since < self.taken_at
+        return self._scene if prepared and unmoved and not self.held else None
+
     def complete(self, check: Checkpoint) -> None:
         """Works out the slow parts of the Scene while nobody is waiting."""
         if self._scene is not None and not self._scene.quality.flaw:
@@ -80,13 +107,17 @@ class Subject:
         return answer.from_earlier()
 
     def _in_view(self, answer: Answer, scene: Scene, check: Checkpoint) -> bool:
+        lines = telling_lines(answer, scene)
+        engine = self._models.ocr if len(lines) <= QUICK_LINES else None
         for take in (self._eyes.newest, self._eyes.sharpest):  # one shaken frame proves nothing
             frame = take()
             if frame is None:
                 return False
             if same_pixels(scene.image, frame):
                 return True
-            if still_printed(answer, scene, read_scene(self._models, frame, check)):
+            if engine and reads_the_same(lines, read_again(engine, scene, lines, frame)):
+                return True
+            if still_printed(lines, read_scene(self._models, frame, check)):
                 return True
         return False
 

@@ -9,6 +9,7 @@ from model import hub
 from model.captioner.caption import Caption, Clause
 from model.captioner.checkpoint import Trained, check_appearance, load_checkpoint
 from model.captioner.decoding import search
+from model.captioner.graphed import GraphedDecoder
 from model.captioner.inputs import Turn, moved, prompt_of, sight_of, stack
 from model.captioner.language import Language
 from model.captioner.tokens import Token, spell_out, tokenise
@@ -16,6 +17,7 @@ from model.captioner.vocabulary import END, PASS
 from model.devices import Notify, Placed
 from model.errors import Checkpoint, carry_on
 from model.scene import Scene
+from model.timing import stage
 
 
 class Captioner:
@@ -25,6 +27,8 @@ class Captioner:
         self.config = trained.network.config
         self._trained, self._language = trained, language
         self._placed = Placed(trained.network, device, notify)
+        self._graphed = GraphedDecoder(trained.network.decoder)
+        self.fixed_shapes = device == "cuda"
 
     @classmethod
     def load(cls, folder: Path, features: str, device: str, notify: Notify) -> "Captioner":
@@ -44,9 +48,9 @@ class Captioner:
     ) -> Caption:
         most, clauses = self.config.max_questions, list[Clause]()
         for start in range(0, max(len(questions), 1), most):
-            clauses += self._turn(
-                scene, Turn(questions[start : start + most], initial), beam, check
-            )
+            with stage("captioner"):
+                turn = Turn(questions[start : start + most], initial)
+                clauses += self._turn(scene, turn, beam, check)
         return Caption(tuple(clauses))
 
     def _turn(self, scene: Scene, turn: Turn, beam: int, check: Checkpoint) -> list[Clause]:
@@ -59,9 +63,10 @@ class Captioner:
 
         def work() -> list[Clause]:
             memory = placed.network.encode(moved(sight, placed.put), moved(prompt, placed.put))
-            path = search(
-                placed.network.decoder, memory, tokens, vocabulary, count, beam, placed.put
-            )
+            decoder = placed.network.decoder
+            if self.fixed_shapes and beam == 1 and self._graphed.fits(memory):
+                decoder, memory = self._graphed, self._graphed.begin(memory)
+            path = search(decoder, memory, tokens, vocabulary, count, beam, placed.put)
             return [self._clause(choices, tokens) for choices in path.done]
 
         return placed.run(work, check)

@@ -10,7 +10,7 @@ from model.errors import Checkpoint
 from model.scene import Scene, joined
 from model.words import content_words, pattern
 
-MAX_CONTEXT = 1800
+MAX_CONTEXT = 900
 PAGE_ROWS = 14
 BRIEF = "Give a very brief answer."
 DESCRIBE = "What is the main object in this picture? Answer in a few words."

@@ -8,6 +8,7 @@ from model.answer import Finding
 from model.captioner.caption import Clause
 from model.grounding import allergens
 from model.grounding.amounts import is_transaction
+from model.grounding.issuers import with_company
 from model.grounding.labels import LABELLED_TOPICS, answer_by_label
 from model.grounding.medicine import DOSE, is_medicine
 from model.grounding.passages import NEGATION, Passage, above, merged, quote, statement, supported
@@ -138,7 +139,7 @@ def _without_rule(
         return None  # only the rule for doses knows all of a dose's limits
     if not issuer and (delicate or not field or (is_medicine(scene) and numbers(said.value))):
         return quote(scene, passage)
-    return said
+    return with_company(scene, said) if issuer else said
 
 
 def initial_caption(scene: Scene, description: str) -> str:

@@ -37,7 +37,7 @@ _LABELS = {
     "due": r"(?<![a-z])due(?![a-z])|due date|pay (?:by|before)|payable by|return by",
     "birth": r"(?<![a-z])(?:d\.?o\.?b|born)(?![a-z])|birth",
     "other": r"""filled|dispensed|issued?\b|valid from|\bsince\b|deliver|\bopened\b|\blot\b
-        |\bbatch\b""",
+        |\bbatch\b|refill""",
 }
 _LABEL_RULES = {kind: print_pattern(expression) for kind, expression in _LABELS.items()}
 _PLAIN_LABEL = print_pattern(r"(?<![a-z])date")
@@ -155,6 +155,8 @@ def answer_date(scene: Scene, kind: str, question: str = "", context: str = "") 
         return _without_label(scene, kind, dates)
     if kind in ("date", "bought") and not any(date.kinds for date in fitting):
         fitting = [date for date in fitting if _PLAIN_LABEL.search(date.label)] or fitting
+    if kind == "expiry":  # it cannot come before another date, unless the labels are misplaced
+        fitting += [date for date in dates if date.kinds <= {"made"} and _is_after(date, fitting)]
     rivals = list({date.key: date for date in reversed(fitting)}.values())[::-1]
     if len(rivals) > 1:
         values = phrases.listed([_spaced(_with_label(date)) for date in rivals[:4]])
@@ -170,6 +172,11 @@ def answer_date(scene: Scene, kind: str, question: str = "", context: str = "") 
     if asks_of_an_event and not is_transaction(scene) and not _about([date], question):
         return finding.hedged(phrases.GUESS)
     return finding
+
+
+def _is_after(date: _Date, others: list[_Date]) -> bool:
+    first, *rest = (re.findall(r"(?<!\d)20\d\d(?!\d)", one.text) for one in (date, *others))
+    return bool(first) and all(year and year < first for year in rest)
 
 
 def _once_opened(scene: Scene) -> Finding:
@@ -196,7 +203,7 @@ def _without_label(scene: Scene, kind: str, dates: list[_Date]) -> Finding:
         clause = phrases.SAYS.format(text=_spaced(_with_label(selling[0])))
         return _finding(scene, clause, selling[:1]).hedged(phrases.NOT_SURE)
     bare = [date for date in dates if not date.kinds and not _PLAIN_LABEL.search(date.label)]
-    if len({date.key for date in bare}) != 1:
+    if len({date.key for date in bare}) != 1 or any(_is_after(date, bare) for date in dates):
         return cannot_read(kind)
     clause = phrases.DATE_WITHOUT_LABEL.format(value=_spaced(bare[0].text))
     return _finding(scene, clause, bare[:1]).hedged(phrases.NOT_SURE)

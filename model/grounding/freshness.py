@@ -5,7 +5,7 @@ from rapidfuzz import fuzz
 
 from model.answer import Answer
 from model.grounding.description import caption
-from model.scene import Pixels, Scene, joined
+from model.scene import Line, Pixels, Scene, joined
 from model.words import numbers, squashed
 
 NOISE_LEVELS = 12
@@ -26,13 +26,19 @@ def same_text(a: Scene, b: Scene) -> bool:
     )
 
 
-def still_printed(answer: Answer, scene: Scene, fresh: Scene) -> bool:
-    """Whether the lines that the answer rests on are in the fresh frame, with the same numbers.
+def telling_lines(answer: Answer, scene: Scene) -> list[Line]:
+    """Those that it rests on, and the name and strength: two medicines can share directions."""
+    boxes, named = {one.box for one in answer.evidence}, caption(scene)
+    return [line for line in scene.lines if line.box in boxes or line in named]
 
-    The name and strength must be there too: two medicines can have the same directions.
-    """
-    needed = [one.text for one in answer.evidence if one.kind == "text"]
-    return _holds(fresh, needed + [line.text for line in caption(scene)])
+
+def still_printed(lines: list[Line], fresh: Scene) -> bool:
+    """Whether they are all in the fresh frame, with the same numbers."""
+    return _holds(fresh, [line.text for line in lines])
+
+
+def reads_the_same(lines: list[Line], texts: list[str]) -> bool:
+    return [squashed(line.text) for line in lines] == list(map(squashed, texts))
 
 
 def _holds(scene: Scene, lines: list[str]) -> bool:

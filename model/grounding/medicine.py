@@ -2,12 +2,14 @@
 
 import re
 
+import numpy as np
+
 from model import phrases
 from model.answer import Finding, cannot_read, declined
 from model.grounding import allergens
 from model.grounding.amounts import is_transaction
 from model.grounding.passages import Passage, matching_statements, merged, quote, statement
-from model.scene import Scene, joined
+from model.scene import Line, Scene, joined
 from model.words import content_words, pattern, print_pattern
 
 _COUNT = r"(?:\d|[\u00bc-\u00be]|(?<![a-z])(?:one|two|three|four|five|six|eight|ten|half|an?)\b)"
@@ -33,7 +35,7 @@ _QUANTITY = print_pattern(rf"{_COUNT} {_FORMS}")
 _AGE = pattern(r"(?:years?|yrs?|months?).?old|\b(?:aged?|is|s) \d|teen")
 _ABOUT_DOSING = pattern(r"\bmax|\blimit|how (?:many|much|long)\b(?!.*\b(?:left|refills?|in)\b)")
 STRENGTH = print_pattern(
-    r"\d (?:mg|mcg|[\u00b5\u03bcu]g|iu|milligrams?|micrograms?|units? / ml)(?![a-z])"
+    r"\d (?:mg|mcg|[\u00b5\u03bcu]g|iu|milligrams?|micrograms?|units? / ml)(?:(?![a-z])|(?=per|in\b))"
 )
 _MEDICINE = print_pattern(
     r"tablets|capsules|caplets|\brx\b|pharmac|drug facts|prescri|\bdos(?:e|age)\b|medicin|\boral\b"
@@ -43,9 +45,16 @@ _AUDIENCES = {
         r"""child|\bkids?\b|infant|\bbab(?:y|ies)|toddler|\bson\b|daughter|under \d
         |\d.?(?:years?|yrs?|months?).?old|\d ?(?:-|to) ?\d+ ?(?:years|yrs|months)"""
     ),
-    "adult": pattern(r"adult|grown.?up|elderly|over \d|and (?:over|older|above)"),
+    "adult": pattern(
+        r"""adult|grown.?up|elderly|over (?:1[2-9]|[2-9]\d)
+        |(?:1[2-9]|[2-9]\d)\D{0,14}and (?:over|older|above)"""
+    ),
 }
 _FORBIDS = pattern(r"\b(?:not|never|doctor|reach)\b")
+_LIMITS = print_pattern(r"exceed|more than|\bmax")
+_OUT_OF_REACH = print_pattern(r"keep\b.*(?:reach|sight|away from)")
+EDGE_ROOM = 0.7
+"""In line heights. With less than this before the frame's edge, more print could be just beyond."""
 MIN_LABEL_WORDS = 2
 
 
@@ -92,6 +101,11 @@ def _directions(scene: Scene) -> Passage:
     return merged(scene, passages)
 
 
+def _is_a_limit(text: str) -> bool:
+    """Unlike a dose under another heading, which is only for those people."""
+    return bool(_QUALIFIES.search(text) and (_LIMITS.search(text) or not _QUANTITY.search(text)))
+
+
 def _for_audience(scene: Scene, directions: Passage, audience: str) -> Passage:
     """A line that names nobody goes with the one before, unless that one only forbids."""
     kept: list[Passage] = []
@@ -99,12 +113,14 @@ def _for_audience(scene: Scene, directions: Passage, audience: str) -> Passage:
     current = {"adult"}
     for passage in dict.fromkeys(statement(scene, line) for line in directions):
         text = joined(passage)
+        if _OUT_OF_REACH.search(text) and not _QUANTITY.search(text):
+            continue
         named = _audiences(text)
         if named and (_QUANTITY.search(text) or not _FORBIDS.search(text)):
             current, limits = named, []
         if audience in (named or current):
             kept.append(passage)
-        elif audience == "adult" and not named and _QUALIFIES.search(text):
+        elif audience == "adult" and not named and _is_a_limit(text):
             limits.append(passage)  # at the very end, it is everyone's
     return merged(scene, kept + limits) if kept else ()
 
@@ -136,3 +152,20 @@ def answer_safety(scene: Scene, question: str, context: str) -> Finding:
     if rule and (passage := matching_statements(scene, rule)) and is_medicine(scene):
         return quote(scene, passage).hedged(phrases.NOT_SURE_SAFE)
     return declined(phrases.NO_MEDICAL_ADVICE if is_medicine(scene) else phrases.NO_SAFETY_ADVICE)
+
+
+def mindful_of_edges(scene: Scene, finding: Finding) -> Finding:
+    """The frame can end between two words or lines, and lose "Do not" or "once a week" unseen."""
+    boxes = {one.box for one in finding.evidence}
+    lines = [line for line in scene.lines if line.box in boxes]
+    at_risk = any(_is_near_edge(scene, line) for line in lines)
+    delicate = at_risk and (is_medicine(scene) or DOSE.search(joined(tuple(lines))))
+    return finding.hedged(phrases.CUT_OFF) if delicate else finding
+
+
+def _is_near_edge(scene: Scene, line: Line) -> bool:
+    size = np.array(scene.image.shape[1::-1])[:: -1 if scene.orientation.quarter_turns % 2 else 1]
+    corners = scene.orientation.turn(np.reshape(line.box, (2, 2))) * size
+    before, after = corners.min(), (size - corners.max(axis=0)).min()
+    room = EDGE_ROOM * line.page.height * size.max()
+    return bool(before < room or (after < room and not re.search(r"[a-z][.!]$", line.text)))

@@ -8,13 +8,13 @@ from model.answer import Finding, cannot_read
 from model.grounding.amounts import AMOUNT, is_transaction
 from model.grounding.consulting import PLAIN_QUESTIONS, Consultant, Proposal
 from model.grounding.fields import ADDRESS
+from model.grounding.issuers import issuer_lines, with_company
 from model.grounding.matching import Span, find_span, name_block
 from model.grounding.medicine import is_medicine
-from model.grounding.passages import below, quote, statement, supported
+from model.grounding.passages import CLEAR_LINE, below, quote, statement, supported
 from model.scene import Line, Scene, joined
-from model.words import pattern, print_pattern, squashed, tokens, word_list
+from model.words import pattern, squashed, tokens, word_list
 
-HEAD_ROWS = 4
 UNCERTAIN_LETTER = 0.8
 _ROLES = {
     "addressee": pattern(
@@ -30,7 +30,8 @@ _CUES = {
     "sender": pattern(r"\b(?:dear|sincerely|regards|postage|mrs?|ms)\b"),
     "author": pattern(r"\b(?:novel|memoir|author|bestsell\w+|edition|stories|poems)\b"),
 }
-_NOT_A_SHOP = print_pattern(r"invoice|receipt|\bbill\b|welcome|thank|\bcopy\b|cashier|\btel\b|:")
+_ANOTHER_LABEL = re.compile(r"\W*[A-Za-z ]{3,20}#?\s?:")
+"""A form's field is empty if this follows its label."""
 
 Sighting = tuple[Span, Proposal]
 
@@ -41,7 +42,12 @@ def answer_name(scene: Scene, thing: str, question: str, vlm: Consultant) -> Fin
     issuer = is_transaction(scene) and thing in ("shop", "brand", "sender")
     if thing in _ROLES and not issuer and not _is_setting_for(scene, thing, vlm):
         return cannot_read(thing)
-    heading = _heading(scene) if issuer else None
+    finding = _by_sight(scene, thing, question, vlm, issuer)
+    return with_company(scene, finding) if issuer else finding
+
+
+def _by_sight(scene: Scene, thing: str, question: str, vlm: Consultant, issuer: bool) -> Finding:
+    heading = issuer_lines(scene) if issuer else None
     seen: list[Sighting] = []
     for proposal in vlm.readings(_plainly(question, "shop" if issuer else thing)):
         span = find_span(scene, proposal.text) or _printed_part(scene, proposal.text)
@@ -70,7 +76,12 @@ def _strength(sighting: Sighting) -> tuple[bool, float]:
 
 
 def _agree(seen: list[Sighting]) -> bool:
-    return len(seen) == 2 and bool(set(seen[0][0].words) & set(seen[1][0].words))
+    if len(seen) != 2:
+        return False
+    (first, _), (second, _) = seen
+    return bool(set(first.words) & set(second.words)) or squashed(first.text) == squashed(
+        second.text
+    )
 
 
 def _is_sure(seen: list[Sighting], vlm: Consultant, corroborated: bool) -> bool:
@@ -79,7 +90,15 @@ def _is_sure(seen: list[Sighting], vlm: Consultant, corroborated: bool) -> bool:
         return False
     if corroborated:
         return proposal.probability >= vlm.thresholds.agreed_sure
-    return proposal.probability >= vlm.thresholds.printed_sure and (len(seen) == 1 or _agree(seen))
+    if len(seen) == 2 and not _agree(seen):
+        return False
+    least = vlm.thresholds.printed_sure
+    if span.similarity < 1:  # it may have read half of some other word
+        return proposal.probability >= (1 + 2 * least) / 3
+    both = len(seen) == 2 and all(
+        x.probability >= 0.7 * least and y.similarity == 1 for y, x in seen
+    )
+    return both or proposal.probability >= least
 
 
 def _is_plausible(scene: Scene, seen: list[Sighting], vlm: Consultant) -> bool:
@@ -87,8 +106,9 @@ def _is_plausible(scene: Scene, seen: list[Sighting], vlm: Consultant) -> bool:
     span, proposal = max(seen, key=_strength)
     whole = joined(name_block(scene, span.lines))
     twice = _agree(seen) and len(squashed(whole)) <= 10
-    least = vlm.thresholds.agreed_guess if twice else vlm.thresholds.printed_guess
-    return proposal.probability >= least
+    if twice:
+        return max(one.probability for _, one in seen) >= vlm.thresholds.agreed_guess
+    return proposal.probability >= vlm.thresholds.printed_guess
 
 
 def _finding(scene: Scene, thing: str, sighting: Sighting, sure: bool) -> Finding:
@@ -98,8 +118,16 @@ def _finding(scene: Scene, thing: str, sighting: Sighting, sure: bool) -> Findin
     text = joined(lines) if len(joined(lines).split()) <= len(span.words) + 5 else span.text
     if spelling := respelled(scene, span, proposal):
         text, sure = text.replace(span.text, spelling), False
+    # Two readers that agree on every letter outweigh the doubt of one.
+    doubled = sure and complete and not is_medicine(scene) and not is_transaction(scene)
+    lines = tuple(map(_cleared, lines)) if doubled else lines
     finding = _named(scene, thing, text, lines).by("vlm")
     return finding if sure else finding.hedged(phrases.GUESS)
+
+
+def _cleared(line: Line) -> Line:
+    words = tuple(replace(x, confidence=1.0) if x.text.isalpha() else x for x in line.words)
+    return replace(line, words=words, confidence=max(line.confidence, CLEAR_LINE))
 
 
 def _named(scene: Scene, thing: str, text: str, lines: tuple[Line, ...]) -> Finding:
@@ -117,11 +145,12 @@ def respelled(scene: Scene, span: Span, proposal: Proposal) -> str:
 
 def _by_label(scene: Scene, role: str) -> Finding | None:
     """A person's part in a document is told by a label, or by heading an address."""
-    head = _heading(scene) if is_transaction(scene) else []
+    head = issuer_lines(scene) if is_transaction(scene) else []
     for line in scene.lines:
-        if _ROLES[role].search(line.text) and (line not in head or role == "addressee"):
+        if (label := _ROLES[role].search(line.text)) and line not in head:
             passage = statement(scene, line)
-            if len(joined(passage).split()) > 1:
+            after = joined(passage[passage.index(line) :])[label.end() :]
+            if len(joined(passage).split()) > 1 and not _ANOTHER_LABEL.match(after):
                 return quote(scene, passage)
     if role != "addressee" or is_transaction(scene):
         return None
@@ -161,17 +190,3 @@ def _could_be_a_name(span: Span) -> bool:
     line = span.lines[0].text
     worded = any(len(token) > 1 and token.isalpha() for token in tokens(span.text))
     return worded and not ADDRESS.search(line) and not AMOUNT.search(line)
-
-
-def _heading(scene: Scene) -> list[Line]:
-    """The worded lines above the address, where a receipt or a bill names who issued it."""
-
-    def worded(line: Line) -> bool:
-        letters = sum(map(str.isalpha, line.text))
-        return letters >= max(3, sum(map(str.isdigit, line.text))) and line.confidence > 0.8
-
-    names = [line for line in scene.lines if worded(line) and not _NOT_A_SHOP.search(line.text)]
-    start = names[0].row if names else 0
-    address = [line.row for line in scene.lines if ADDRESS.search(line.text) and line.row > start]
-    end = min([*address, start + HEAD_ROWS])
-    return [line for line in names if line.row < end and not ADDRESS.search(line.text)]

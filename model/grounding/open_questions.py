@@ -16,7 +16,8 @@ from model.scene import Line, Scene, joined
 from model.words import content_words, is_everyday, numbers, pattern, singular, tokens
 
 MAX_COUNT = 6
-MAX_SEEN_WORDS = 12
+MAX_SEEN_WORDS, MAX_SIGN_WORDS = 12, 2
+_NUMBER_OF = pattern(r"\b(?!the\b|what\b|which\b)\w+ number\b")
 _APPEARANCE = pattern(r"colou?r|\bshape|pattern|look like|wearing|material|weather|\bdoing\b")
 _WHAT_IT_IS = pattern(
     r"""\b(?:kind|type|sort|flavou?r|variety|scent|product|item|inside|or)\b
@@ -26,6 +27,7 @@ _WHAT_IT_IS = pattern(
 _NUMERIC = pattern(
     r"how (?:many|much|long|old|big|hot|fast|high|tall)|number|time|temperat|read|size"
 )
+_SAYS_ABOUT = pattern(r"\b(?:says?|written|anything) (?:about|regarding) (.+)")
 _UNANSWERED = declined(phrases.CANNOT_TELL, "vlm")
 
 
@@ -39,6 +41,11 @@ def _asked_about(scene: Scene, question: str) -> list[Line]:
     shared = {line: len(asked & _stems(line.text)) for line in scene.lines}
     most = max(shared.values(), default=0)
     return [line for line, count in shared.items() if count == most > 0]
+
+
+def _holding(scene: Scene, words: str) -> list[Line]:
+    wanted = _stems(words)
+    return [line for line in scene.lines if wanted and wanted <= _stems(line.text)]
 
 
 def answer_yes_no(scene: Scene, question: str, vlm: Consultant) -> Finding:
@@ -71,6 +78,8 @@ def answer_yes_no(scene: Scene, question: str, vlm: Consultant) -> Finding:
 def answer_open(scene: Scene, question: str, vlm: Consultant) -> Finding:
     if _APPEARANCE.search(question):
         return _seen(scene, question, vlm.by_sight(question), vlm) or _UNANSWERED
+    if (subject := _SAYS_ABOUT.search(question)) and (lines := _holding(scene, subject[1])):
+        return quote(scene, merged(scene, (statement(scene, line) for line in lines[:3])))
     fallback = None
     for proposal in vlm.readings(question):
         span = find_span(scene, proposal.text)
@@ -99,12 +108,16 @@ def _printed(
     """Being printed somewhere is not enough: the line has to bear on the question."""
     passage = merged(scene, (statement(scene, line) for line in span.lines))
     relevant, upper = _asked_about(scene, question), above(scene, span.lines[0])
+    upper = None if upper and upper.text.endswith(".") else upper  # a sentence labels nothing
     says_more = set(tokens(span.text)) - set(tokens(question))
     labelled = bool(says_more and set(relevant) & {*passage, upper})
     limits, figure = vlm.thresholds, bool(numbers(span.text))
     if labelled:
         least, sure = limits.agreed_guess, limits.agreed_guess if figure else limits.printed_guess
     elif figure and len(set(numbers(scene.text))) <= 2 and _NUMERIC.search(question):
+        worded = sum(word.text.isalpha() and len(word.text) > 2 for word in scene.words)
+        if worded > MAX_SIGN_WORDS and _NUMBER_OF.search(question):
+            return None  # a door or a bus shows its number alone, and a pack has a price beside it
         least, sure = limits.printed_guess, None  # the one figure on a display
     elif not figure and _WHAT_IT_IS.search(question):
         least, sure = limits.agreed_guess, None if vlm.is_page else limits.agreed_sure
@@ -117,7 +130,7 @@ def _printed(
     delicate = (DOSE, allergens.STATEMENT, DATE, NEGATION)
     if figure or is_medicine(scene) or any(rule.search(joined(passage)) for rule in delicate):
         if upper and upper in relevant and not set(relevant) & set(passage):
-            passage = merged(scene, [passage, (upper,)])
+            passage = merged(scene, [passage, statement(scene, upper)])
         text, lines = as_text(passage), passage
     else:
         text, lines = respelled(scene, span, proposal) or span.text, span.lines

@@ -46,7 +46,9 @@ class Graph:
         """Its first output. `also` names any others. A kind such as "ms.Gelu" is Microsoft's."""
         name, domain = next(self._names), "com.microsoft" if kind.startswith("ms.") else ""
         kind = kind.removeprefix("ms.")
-        self._nodes.append(helper.make_node(kind, inputs, [name, *also], domain=domain, **attributes))
+        self._nodes.append(
+            helper.make_node(kind, inputs, [name, *also], domain=domain, **attributes)
+        )
         return name
 
     def reshape(self, x: str, *shape: int) -> str:

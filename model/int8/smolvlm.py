@@ -18,7 +18,11 @@ def convert(weights: Weights, config: Any, folder: Path) -> None:
     vision, text = config.vision_config, config.text_config
     for first in range(0, vision.num_hidden_layers, LAYERS_A_STAGE):
         graph = Graph(weights)
-        x = _patches(graph, vision) if first == 0 else graph.input("x", [1, "n", vision.hidden_size])
+        x = (
+            _patches(graph, vision)
+            if first == 0
+            else graph.input("x", [1, "n", vision.hidden_size])
+        )
         last = min(first + LAYERS_A_STAGE, vision.num_hidden_layers)
         for number in range(first, last):
             x = _vision_layer(graph, x, f"{_VISION}.encoder.layers.{number}", vision)
@@ -59,7 +63,10 @@ def _connector(graph: Graph, x: str, vision: Any, scale: int) -> str:
 def _language(graph: Graph, text: Any, path: Path) -> None:
     """From new tokens and each layer's keys and values, to the next word's logits and those."""
     x = graph.input("x", [1, "n", text.hidden_size])
-    lengths = graph.input("last", [1], TensorProto.INT32), graph.input("total", [], TensorProto.INT32)
+    lengths = (
+        graph.input("last", [1], TensorProto.INT32),
+        graph.input("total", [], TensorProto.INT32),
+    )
     speeds = text.rope_parameters["rope_theta"] ** -np.arange(0, 1, 2 / text.head_dim)
     angles = np.outer(np.arange(MAX_TOKENS), speeds)
     rotation = graph.constant(np.cos(angles)), graph.constant(np.sin(angles))
@@ -75,7 +82,9 @@ def _language(graph: Graph, text: Any, path: Path) -> None:
         mixed = graph.op("ms.GroupQueryAttention", *inputs, also=kept[-2:], do_rotary=1, **heads)
         x = graph.op("Add", x, graph.linear(mixed, f"{layer}.self_attn.o_proj", bias=False))
         normed = graph.rms_norm(x, f"{layer}.post_attention_layernorm", text.rms_norm_eps)
-        gate, up = graph.linears(normed, f"{layer}.mlp.gate_proj", f"{layer}.mlp.up_proj", bias=False)
+        gate, up = graph.linears(
+            normed, f"{layer}.mlp.gate_proj", f"{layer}.mlp.up_proj", bias=False
+        )
         wide = graph.op("Mul", graph.op("ms.QuickGelu", gate, alpha=1.0), up)
         x = graph.op("Add", x, graph.linear(wide, f"{layer}.mlp.down_proj", bias=False))
     final = graph.op("Gather", x, graph.constant([-1], np.int64), axis=1)

@@ -29,7 +29,9 @@ def session(path: Path) -> Any:
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
-def converted(source: Path, convert: Callable[["Weights", Path], None], load: Callable[[Path], T]) -> T:
+def converted(
+    source: Path, convert: Callable[["Weights", Path], None], load: Callable[[Path], T]
+) -> T:
     """Raises if the cache cannot be written, and the caller should then use the model as it is."""
     from huggingface_hub import cached_assets_path
 

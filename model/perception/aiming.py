@@ -10,7 +10,7 @@ from model.pictures import shrink
 from model.scene import Line, Pixels, Quality, Scene
 
 Aim = Literal[
-    "dark", "covered", "bright", "blank", "noisy", "blurred",
+    "dark", "covered", "bright", "blank", "noisy", "blurred", "crowded",
     "left", "right", "top", "bottom", "large", "small", "moving", "good",
 ]  # fmt: skip
 """The four sides are where the picture cuts text off. Large text is cut off on opposite sides."""
@@ -32,7 +32,7 @@ def picture_problem(image: Pixels, quality: Quality | None = None) -> Aim | None
     red, green, blue = small.reshape(-1, 3).mean(axis=0)
     if quality.flaw and quality.contrast < 80 and red > 40 and red > 2.5 * max(green, blue):
         return "covered"  # light that has come through a finger is red
-    if quality.flaw in ("dark", "blank", "noisy"):
+    if quality.flaw in ("dark", "blank", "noisy", "crowded"):
         return quality.flaw
     if not quality.flaw and _crispness(grey) >= MIN_CRISPNESS:
         return None

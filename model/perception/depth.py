@@ -4,12 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
 from transformers import AutoImageProcessor, AutoModelForDepthEstimation
 
-from model.devices import Notify, Placed
+from model.devices import Notify, Placed, uploaded
 from model.errors import Checkpoint
-from model.pictures import shrink
 from model.scene import Box, Pixels
 
 
@@ -21,7 +19,8 @@ class DepthEstimator:
         self._placed = Placed(network, device, notify)
 
     def estimate(self, image: Pixels, check: Checkpoint) -> np.ndarray:
-        inputs = self._processor(images=Image.fromarray(shrink(image, 1024)), return_tensors="pt")
+        picture = uploaded(image, self._placed.device, 1024)
+        inputs = self._processor(images=picture, return_tensors="pt")
         output = self._placed.run(
             lambda: self._placed.network(**self._placed.put_all(inputs)), check
         )

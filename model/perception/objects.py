@@ -18,7 +18,7 @@ from torchvision.ops import roi_align
 from torchvision.transforms.functional import to_tensor
 from transformers import AutoConfig, AutoImageProcessor, AutoModelForObjectDetection
 
-from model.devices import Notify, Placed
+from model.devices import Notify, Placed, uploaded
 from model.errors import Checkpoint
 from model.pictures import shrink
 from model.scene import Box, Concept, Pixels, SceneObject
@@ -40,7 +40,7 @@ class Detector:
         self._placed = Placed(network, device, notify)
 
     def detect(self, image: Pixels, check: Checkpoint) -> list[SceneObject]:
-        picture = Image.fromarray(shrink(image, 1333))
+        picture = uploaded(image, self._placed.device, 1333)
         inputs = self._processor(images=picture, size=SIZE, return_tensors="pt")
         output = self._placed.run(
             lambda: self._placed.network(**self._placed.put_all(inputs)), check

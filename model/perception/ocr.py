@@ -1,6 +1,6 @@
 """Reads a picture's text, whichever way up or round it is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
@@ -9,11 +9,13 @@ from model.errors import Checkpoint, carry_on
 from model.perception.engines import Engine, Reading
 from model.perception.layout import Found, lay_out
 from model.pictures import shrink
-from model.scene import Line, Orientation, Pixels
+from model.scene import Box, Line, Orientation, Pixels, Scene
 from model.timing import stage
 
 DETECTION_SIDE = 1600
 MAX_ASPECT = 4
+MAX_LINES = 900
+"""The detector silently drops all past its thousandth, so a page near that is refused."""
 MIN_CONFIDENCE = 0.6
 LEGIBLE, CLEAR = 0.8, 0.93
 PROBES = 6
@@ -22,6 +24,10 @@ _SYMMETRIC = frozenset("HIMNOSTUVWXYZAbdilmnopqsuvwxz")
 """Turned or mirrored, these still look like letters."""
 UPRIGHT_BIAS = 1.12
 """Another orientation must read this much better: a 6 upside down is a confident 9."""
+
+
+class TooMuchTextError(Exception):
+    pass
 
 
 class _Remembering:
@@ -49,6 +55,8 @@ def read_text(
     """The lines in reading order, and the orientation in which they were read."""
     engine = _Remembering(engine)
     quads = _detect(engine, image)
+    if len(quads) > MAX_LINES:
+        raise TooMuchTextError
     check()
     orientation = _find_orientation(engine, image, quads, check)
     upright = orientation.apply(image)
@@ -61,6 +69,24 @@ def read_text(
         if _is_text(best.reading):
             found.append(best)
     return lay_out(found, upright, orientation), orientation
+
+
+def read_again(engine: Engine, scene: Scene, lines: Sequence[Line], image: Pixels) -> list[str]:
+    """What a later frame has where these lines were, allowing for a hand's drift. No detection."""
+    if image.shape != scene.image.shape:
+        return []
+    step = max(max(image.shape[:2]) // 400, 1)
+    old, new = (x[::step, ::step, 1].astype(np.float32) for x in (scene.image, image))
+    drift = np.array(cv2.phaseCorrelate(old, new)[0]) / old.shape[::-1]
+    size, texts = np.array(image.shape[1::-1]), []
+    for line in lines:
+        # With room at each end, so that a digit or a "not" which has been added is read too.
+        room = (
+            line.page.height * size.max() / size * np.roll((1, 0), scene.orientation.quarter_turns)
+        )
+        box = Box(*(line.box[:2] + drift - room), *(line.box[2:] + drift + room))
+        texts.append(engine.recognise(scene.orientation.apply(box.cut(image))).text)
+    return texts
 
 
 def _detect(engine: Engine, image: Pixels) -> np.ndarray:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from model import phrases
 from model.errors import Checkpoint, ModelError, carry_on
 from model.models import Models
-from model.perception.ocr import read_text
+from model.perception.ocr import TooMuchTextError, read_text
 from model.perception.quality import measure_quality
 from model.scene import Concept, Pixels, Scene
 
@@ -19,6 +19,8 @@ def read_scene(models: Models, image: Pixels, check: Checkpoint = carry_on) -> S
         raise ModelError(phrases.MODEL_MISSING.format(part=phrases.PARTS["ocr"]))
     try:
         lines, orientation = read_text(models.ocr, image, check)
+    except TooMuchTextError:
+        return Scene(image, replace(quality, flaw="crowded"))
     except Exception as error:
         if "cuda" not in str(error).lower() and "failed to allocate" not in str(error).lower():
             raise

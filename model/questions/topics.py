@@ -65,6 +65,7 @@ _RULES: tuple[tuple[Topic, str, str], ...] = (
         |use|get)|(?:how|when) (?:do|should|can|must|to|am) (?:i |we )?(?:supposed to )?(?:take
         |give)\b|\b(?:i|we|to) (?:take|give) (?:\w+ )?(?:\d+|one|two|three|four|five|six|another
         |more|double)\b|how long\b.*\b(?:between|take (?:it|this|these|them))
+        |\b(?:the most|max\w*)\b.*\b(?:take|give)\b
         |(?:max\w*|most)\b.*\b{_UNITS}|how (?:many|much)\b.*\bfor (?:an? |my )?(?:adult|child|kid
         |baby|\w+.year)"""),
     ("date", "expiry", r"""\bexp\b|expir|best (?:before|by)|(?:use|used|sell).?by|out of date
@@ -158,7 +159,7 @@ _RULES: tuple[tuple[Topic, str, str], ...] = (
         |where\b.*\b(?:letter|mail|parcel|bill)\b.*\bfrom"""),
     ("name", "doctor", r"\b(?:doctor|prescriber|physician)\b|who prescribed"),
     ("name", "author", r"\bauthor\b|who wrote|the writer\b|written by|who(?:'?s| is)\b.*\bby\W*$"),
-    ("name", "brand", r"""\bbrand|\bmaker\b|manufacture|who (?:makes|made|produce)
+    ("name", "brand", r"""\bbrand|\bmaker\b|manufacture|who (?:makes|made|produce)|whose (?:make|product)
         |(?:what|which|the) make\b|\bcompany\b|\blogo\b"""),
     ("name", "title", r"""\btitled?\b|(?:what|which) (?:book|film|movie|album|magazine|dvd|cd
         |game)\b"""),

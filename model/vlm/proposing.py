@@ -35,6 +35,7 @@ class Vlm:
         kind = config.model_type, text.hidden_size, text.num_hidden_layers
         self.calibrated = kind == CALIBRATED
         self._tiled = config.model_type in ("smolvlm", "idefics3")
+        self._seen: object = None
         self.runner = self._runner(folder, config, device, notify, int8 and device == "cpu")
 
     def _runner(self, folder: Path, config: Any, device: str, notify: Notify, int8: bool) -> Runner:
@@ -52,13 +53,14 @@ class Vlm:
 
     def look(self, scene: Scene, check: Checkpoint) -> None:
         """Encodes the picture ahead of a question, where that work can be kept."""
-        if self._tiled:
-            self.runner.generate(scene.image, self._inputs(scene, ""), 1, check)
+        if self._tiled and self._seen is not scene.image:
+            self.propose(scene, "", 1, check)
 
     def propose(self, scene: Scene, prompt: str, limit: int, check: Checkpoint) -> Proposal:
         """The greedy reply to `prompt`, of at most `limit` tokens."""
         with stage("VLM"):
             chosen = self.runner.generate(scene.image, self._inputs(scene, prompt), limit, check)
+        self._seen = scene.image
 
         def text(*tokens: int) -> str:
             return str(self._processor.decode(list(tokens), skip_special_tokens=True))

@@ -58,15 +58,22 @@ class QuickRunner:
         work = self._progress
         for encoder in self._stages[work.stages_done :]:
             check()
-            work.picture, work.stages_done = encoder.run(None, {"x": work.picture})[0], work.stages_done + 1
+            work.picture, work.stages_done = (
+                encoder.run(None, {"x": work.picture})[0],
+                work.stages_done + 1,
+            )
         tokens = inputs["input_ids"][0].tolist()
         vectors = self._words[tokens].astype(np.float32)
         vectors[np.equal(tokens, self._image_token)] = work.picture[0]
         pairs = enumerate(zip(work.tokens, tokens[:-1], strict=False))
-        shared = next((n for n, (old, new) in pairs if old != new), min(len(work.tokens), len(tokens) - 1))
+        shared = next(
+            (n for n, (old, new) in pairs if old != new), min(len(work.tokens), len(tokens) - 1)
+        )
         work.tokens, work.past = tokens[:shared], [x[:, :, :shared] for x in work.past]
         for start in range(shared, len(tokens), CHUNK):
-            logits = self._feed(work, tokens[start : start + CHUNK], vectors[start : start + CHUNK], check)
+            logits = self._feed(
+                work, tokens[start : start + CHUNK], vectors[start : start + CHUNK], check
+            )
         chosen: list[tuple[int, float]] = []
         while True:
             token = int(logits.argmax())

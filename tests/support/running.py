@@ -8,6 +8,7 @@ from pathlib import Path
 
 import psutil
 
+from assistant.first_run import tour_marker
 from tests.support.pulse import wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -46,6 +47,13 @@ def spy(folder):
     log.touch()
     env = {**on_start(folder, SPY.format(log=str(log))), "HF_HUB_OFFLINE": "0"}
     return env, lambda: dict(line.split(" ", 1) for line in log.read_text().splitlines())
+
+
+def returning_user(folder, pulse):
+    """An environment with no settings, in which the tour has been given."""
+    (folder / "qc-assistant").mkdir()
+    (folder / "qc-assistant" / tour_marker().name).touch()
+    return {**pulse.env, "XDG_CONFIG_HOME": str(folder), "XDG_DATA_HOME": str(folder)}
 
 
 def run(*arguments, env=None, program=PROGRAM):
