@@ -12,6 +12,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -145,11 +146,25 @@ def test(arguments: list[str]) -> int:
     defaults = VENV / "default-settings.toml"
     defaults.write_text("")
     step("downloading the models", PYTHON, "-m", "assistant", "download", "--settings", defaults)
-    checks = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"]]
-    for check in [*([] if arguments else checks), ["pytest", *arguments]]:
+    if arguments:
+        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments], cwd=ROOT)
+    for check in (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"]):
         if status := subprocess.call([str(PYTHON), "-m", *check], cwd=ROOT):
             return status
-    return 0
+    return test_in_two_lanes()
+
+
+def test_in_two_lanes() -> int:
+    """Live tests mostly wait for sound. The rest fill those gaps, and give way when they must."""
+    pytest = [str(PYTHON), "-m", "pytest", "--durations=12", "-m"]
+    env = {**os.environ, "OMP_NUM_THREADS": "1"}
+    with tempfile.TemporaryFile("w+") as log:
+        command = ["nice", "-n", "19", *pytest, "not live"]
+        with subprocess.Popen(command, cwd=ROOT, env=env, stdout=log, stderr=log) as rest:
+            status = subprocess.call([*pytest, "live"], cwd=ROOT)
+        log.seek(0)
+        print(log.read(), end="")
+    return status or rest.returncode
 
 
 if __name__ == "__main__":

@@ -26,6 +26,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "pulse" in item.fixturenames or item.path.name == "test_sight.py":
+            item.add_marker(pytest.mark.live)
+
+
 @pytest.fixture(autouse=True)
 def private_settings(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))

@@ -47,6 +47,13 @@ def test_each_problem_is_named(models, aim):
     assert judge_aim(read_scene(models, PICTURES[aim]())) == aim
 
 
+def test_a_patch_of_glare_on_a_label_that_is_otherwise_clear(models):
+    y, x = np.mgrid[:720, :960]
+    light = 420 * np.exp(-((x - 480) ** 2 + (y - 320) ** 2) / 2 / 110**2)
+    picture = np.clip(LABEL * 0.7 + light[..., None], 0, 255).astype(np.uint8)
+    assert judge_aim(read_scene(models, picture)) == "bright"
+
+
 def test_a_hopeless_picture_is_not_described(models):
     answer = answering.describe(models, read_scene(models, PICTURES["covered"]()))
     assert (answer.status, answer.text) == ("declined", phrases.FLAWS["covered"])
@@ -121,7 +128,7 @@ def test_hints_can_be_tones_or_off():
 
 def test_a_video_of_someone_aiming(launch, tmp_path):
     sweep = [(shifted(LABEL, right=60 * (n % 8) - 200, down=45 * (n % 3)), 0.1) for n in range(60)]
-    shots = [(PICTURES["dark"](), 4), *sweep, (PICTURES["left"](), 5), (LABEL, 5)]
+    shots = [(PICTURES["dark"](), 14), *sweep, (PICTURES["left"](), 5), (LABEL, 5)]
     app = launch("--camera", video(tmp_path / "aiming.avi", shots), "--facing", "towards", *SMALL)
     for hint in ("Too dark", "Hold still", "cut off at your right. Move it left", "Good"):
         app.spoken("hint", hint)

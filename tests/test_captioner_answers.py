@@ -41,6 +41,23 @@ class TestTheShippedModel:
         assert set(files) == {"captioner.json", "model.safetensors", "README.md"}
         assert sum(files.values()) < 25e6
 
+    def test_decoding_with_fixed_shapes_changes_nothing(self, alone, receipt, see, monkeypatch):
+        """With CUDA, this also records and replays the graph."""
+        asked = ["Which shop was this?", "When does it expire?", "How much did I spend?"]
+        clauses = {}
+        for fixed in (False, True):
+            monkeypatch.setattr(alone.captioner, "fixed_shapes", fixed)
+            captions = [
+                alone.captioner.caption(x, asked) for x in (receipt, see(MEDICINE), receipt)
+            ]
+            clauses[fixed] = [clause for caption in captions for clause in caption.clauses]
+        assert alone.captioner._graphed._memory is not None
+        for plain, fixed in zip(*clauses.values(), strict=True):
+            assert (fixed.text, fixed.confidence) == (
+                plain.text,
+                pytest.approx(plain.confidence, abs=0.01),
+            )
+
     @pytest.mark.parametrize("beam", [1, 4])
     def test_several_questions_get_one_sentence_with_the_tokens_copied(self, alone, receipt, beam):
         asked = ["Which shop was this?", "When does it expire?", "How much did I spend?"]

@@ -13,7 +13,7 @@ import soundfile
 from model import phrases
 from tests.support.pictures import MEDICINE, SOUP, label, video
 from tests.support.pulse import wait_until
-from tests.support.running import spy
+from tests.support.running import SMALL, spy
 from tests.support.stream import StreamCamera
 
 ECHO_FADES = 0.6
@@ -85,7 +85,7 @@ def test_views_follow_ups_holding_and_look_alikes(launch, private_settings):
 
 def test_it_answers_neither_its_own_voice_nor_noise(launch, pulse, medicine_file, tmp_path):
     pulse.leak_speakers_into_microphone()
-    app = launch("--camera", medicine_file, "--rate", 200)
+    app = launch("--camera", medicine_file, *SMALL, "--rate", 300)
     app.spoken("description")
     app.type("help\n")
     app.spoken("notice", phrases.HELP, stopped=False)
@@ -97,7 +97,7 @@ def test_it_answers_neither_its_own_voice_nor_noise(launch, pulse, medicine_file
 
 
 def test_a_headset_lets_the_users_voice_interrupt(launch, pulse, medicine_file):
-    app = launch("--camera", medicine_file, "--headset", "--rate", 180)
+    app = launch("--camera", medicine_file, *SMALL, "--headset", "--rate", 180)
     app.expect("ready")
     app.type("help\n")
     app.expect("speech_start", phrases.HELP)

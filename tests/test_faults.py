@@ -15,7 +15,7 @@ from model import hub, phrases
 from model.catalogue import CPU_VLM
 from tests.support.pictures import MEDICINE, label
 from tests.support.pulse import wait_until
-from tests.support.running import on_start
+from tests.support.running import SMALL, on_start
 from tests.support.stream import StreamCamera
 
 
@@ -23,7 +23,7 @@ def test_no_camera_no_microphone_and_broken_settings(launch, pulse, private_sett
     private_settings.parent.mkdir(parents=True)
     private_settings.write_text("rate = [")
     pulse.unplug()
-    app = launch("--camera", 97)
+    app = launch("--camera", 97, *SMALL)
     for fault in (phrases.SETTINGS_BROKEN, phrases.NO_CAMERA, phrases.NO_MICROPHONE):
         app.spoken("error", fault, anywhere=True, stopped=False)
     app.spoken("ready", anywhere=True)
@@ -44,7 +44,7 @@ def test_a_busy_camera(launch, tmp_path):
 
 def test_a_camera_unplugged_or_frozen_and_then_back(launch):
     with closing(StreamCamera(label(MEDICINE))) as camera:
-        app = launch("--camera", camera.url)
+        app = launch("--camera", camera.url, *SMALL)
         app.expect("description")
         for state, fault in (("unplugged", phrases.CAMERA_LOST), ("frozen", phrases.CAMERA_FROZEN)):
             camera.state = state
@@ -76,7 +76,7 @@ if "assistant.audio.microphone" in sys.orig_argv:
 
 @pytest.mark.parametrize("pulse", [{"rate": 48000}], indirect=True)
 def test_a_48_khz_microphone_unplugged_and_then_back(launch, pulse, medicine_file, tmp_path):
-    app = launch("--camera", medicine_file, env=only_48_khz(tmp_path))
+    app = launch("--camera", medicine_file, *SMALL, env=only_48_khz(tmp_path))
     app.spoken("description")
     pulse.unplug()
     app.spoken("error", phrases.MICROPHONE_LOST)
@@ -101,7 +101,7 @@ def test_a_stalled_microphone_is_an_error_not_a_hang(pulse):
 def test_no_voice(launch, pulse, medicine_file, overhear, tmp_path):
     env = on_start(tmp_path, "import sys; sys.modules['pyttsx3'] = None")
     with pulse.recording() as recorded:
-        app = launch("--camera", medicine_file, env=env)
+        app = launch("--camera", medicine_file, *SMALL, env=env)
         app.expect("error", phrases.NO_VOICE)
         app.expect("ready")
         assert "voice" in overhear(recorded()[: 16000 * 12]).lower()
@@ -110,7 +110,7 @@ def test_no_voice(launch, pulse, medicine_file, overhear, tmp_path):
 
 
 def test_the_sound_server_dies(launch, pulse, medicine_file):
-    app = launch("--camera", medicine_file)
+    app = launch("--camera", medicine_file, *SMALL)
     app.spoken("ready")
     pulse.close()
     assert "11/2028" in app.ask("When does it expire?")["text"]
@@ -145,7 +145,7 @@ def test_five_questions_in_100_ms_get_one_answer_to_the_last(launch, medicine_fi
 
 
 def test_a_closed_standard_input_is_not_the_end(launch, medicine_file):
-    app = launch("--camera", medicine_file, stdin=subprocess.DEVNULL)
+    app = launch("--camera", medicine_file, *SMALL, stdin=subprocess.DEVNULL)
     app.spoken("description", "Velmarin")
     assert app.process.poll() is None
 

@@ -10,10 +10,13 @@ from hypothesis import strategies as st
 
 from model import answering, phrases
 from model.grounding.consulting import Proposal
+from model.grounding.issuers import with_company
+from model.grounding.passages import supported
 from model.models import Models
 from model.perception.perceiver import read_scene
 from model.words import numbers, tokens
 from tests.support.pictures import MEDICINE, RECEIPT, SOUP, label
+from tests.support.scenes import typed
 
 HEDGE = re.compile("I'm not sure|I think|looks like|can't be sure")
 
@@ -263,7 +266,7 @@ class TestRefusals:
     def test_a_hopeless_picture_is_declined_with_advice(self, models, flaw, image):
         scene = read_scene(models, image)
         replies = [answering.describe(models, scene), answering.read_all(scene)]
-        replies.append(answering.answer(models, scene, "What colour is it?"))
+        replies.append(answering.answer(models, scene, "What shape is it?"))
         assert {(one.status, one.text) for one in replies} == {("declined", phrases.FLAWS[flaw])}
 
 
@@ -279,7 +282,7 @@ class Liar:
 
 def lying(models, text):
     liar = Models(models.choice, print)
-    liar.vlm = Liar(text)
+    liar.vlm, liar.captioner = Liar(text), models.captioner
     return liar
 
 
@@ -327,3 +330,18 @@ def test_a_description_adds_nothing_to_a_medicine_label(models, scenes):
 @given(question=st.text(max_size=60))
 def test_any_text_gets_a_reply(models, scenes, question):
     assert answering.answer(lying(models, "nothing"), scenes[1], question or "?").text
+
+
+class TestWhoIssuedIt:
+    ITEMS = ("12 Mill Road", "Receipt", "Tea 2.50", "Total 2.50", "Cash 5.00", "Change 2.50")
+
+    def test_a_trading_name_comes_with_its_company(self):
+        scene = typed("The Copper Kettle", "Quill Catering Ltd (40417)", *self.ITEMS)
+        shop = supported(
+            scene, "the shop is The Copper Kettle", scene.lines[:1], "The Copper Kettle"
+        )
+        assert with_company(scene, shop).clause.endswith(", and the company is Quill Catering Ltd")
+
+    def test_an_empty_field_names_nobody(self, models):
+        scene = typed("Mr Bean Coffee Ltd", *self.ITEMS, ("Bill to:", "Receipt no: 4471"))
+        assert answering.answer(models, scene, "Who is the patient?").status == "declined"

@@ -3,18 +3,22 @@ import json
 import shutil
 import subprocess
 import threading
+from contextlib import closing
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import soundfile
 
 from assistant.hearing import vosk_models
+from assistant.hearing.listener import Listener
 from assistant.hearing.recognisers import load_recogniser
 from assistant.settings import Settings
 from assistant.utterances import Command, is_filler, parse_command
 from bench.hearing import heard_phrases, read_sound, utterances
 from model.errors import ModelError
-from tests.support.pulse import spoken_wav
+from tests.support.pulse import spoken_wav, wait_until
 
 
 def test_silence_noise_and_tones_never_become_an_utterance():
@@ -81,3 +85,24 @@ def test_a_vosk_download_appears_whole_or_not_at_all(tmp_path):
         server.shutdown()
     assert (folder / "am").is_dir() and vosk_models.locate("good") == folder
     assert list(folder.parent.iterdir()) == [folder]
+
+
+def test_a_lull_in_the_middle_of_a_question_does_not_cut_it_short(pulse, tmp_path):
+    halves = [
+        read_sound(spoken_wav(x, tmp_path / "half.wav"))
+        for x in ("What is the total,", "and the date?")
+    ]
+    halves = [x[: np.flatnonzero(np.abs(x) > 0.01)[-1]] for x in halves]
+    soundfile.write(
+        tmp_path / "q.wav", np.concatenate([halves[0], np.zeros(6400), halves[1]]), 16000
+    )
+    silent = SimpleNamespace(was_audible=lambda _: False, said_since=lambda _: "")
+    events, recogniser = [], load_recogniser("whisper", Settings(), "cpu", print)
+    with closing(Listener(Settings(), recogniser, silent, events.append)) as listener:
+        listener.listen(True)
+        for work in (listener.capture, listener.recognise):
+            threading.Thread(target=work, daemon=True).start()
+        listener.tried.wait(20)
+        pulse.play(tmp_path / "q.wav")
+        wait_until(lambda: len(events) == 2)
+    assert "total" in events[1].text and "date" in events[1].text

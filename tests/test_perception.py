@@ -119,3 +119,9 @@ def test_closest_and_where_use_depth_and_boxes(models, see):
         "The cup is on the right of the camera's view, nearer than the chair."
     )
     assert ask("How far away is the cup?").status == "declined"
+
+
+def test_a_page_past_the_limit_is_refused_and_not_read_in_part(models, monkeypatch):
+    monkeypatch.setattr("model.perception.ocr.MAX_LINES", 3)
+    answer = answering.read_all(read_scene(models, label(["One", "Two", "Three", "Four"])))
+    assert (answer.status, answer.text) == ("declined", phrases.FLAWS["crowded"])

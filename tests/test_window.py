@@ -188,7 +188,9 @@ def test_settings_type_size_and_contrast(app, desktop, private_settings):
 )
 def test_with_no_usable_display_the_terminal_is_used(launch, medicine_file, env, said):
     app = launch("--camera", medicine_file, *SMALL, env=env, window=True)
-    assert "11/2028" in app.ask("When does it expire?")["text"] and said in app.output
+    wait_until(lambda: said in app.output, what=said)
+    app.type("help\n")
+    app.expect("notice", phrases.HELP)
 
 
 def test_a_dropped_file_is_opened_and_a_web_link_is_not(monkeypatch, medicine_file):

@@ -94,7 +94,7 @@ def _play(parent: Parent, name: str) -> None:
     with stream:
         parent.send("open", device["name"], found)
         while True:
-            write(silence)
+            write(np.tile(silence, 2))
             if parent.inbox.empty() or (message := parent.inbox.get())[0] != "play":
                 continue
             samples = soxr.resample(message[1], message[2], stream.samplerate).astype(np.float32)

@@ -18,6 +18,7 @@ from model.scene import Pixels
 DEVICE_FOLDER = Path("/dev")
 WANTED_SIZE = (1920, 1080)
 STREAM_PATIENCE_MS = 4000
+DECODE_EVERY = 0.075
 
 
 class CameraError(Exception):
@@ -39,10 +40,18 @@ class Source(Protocol):
 class _Capture:
     live = False
     _capture: cv2.VideoCapture
+    _decoded_at = 0.0
 
     def read(self) -> Pixels | None:
-        ok, frame = self._capture.read()
-        return np.asarray(frame, np.uint8) if ok else None
+        """Frames between those that are wanted are taken, but not decoded, which costs the most."""
+        while self._grab():
+            if (now := time.monotonic()) - self._decoded_at >= DECODE_EVERY:
+                self._decoded_at, (ok, frame) = now, self._capture.retrieve()
+                return np.asarray(frame, np.uint8) if ok else None
+        return None
+
+    def _grab(self) -> bool:
+        return self._capture.grab()
 
     def close(self) -> None:
         self._capture.release()
@@ -91,17 +100,17 @@ class Video(_Capture):
             raise CameraError(phrases.NO_CAMERA)
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         self._interval = 1 / rate if 0.5 <= rate <= 240 else 1 / 25
-        self._due = time.monotonic()
+        self._due, self._decoded_at = time.monotonic(), 0.0
 
-    def read(self) -> Pixels | None:
+    def _grab(self) -> bool:
         now = time.monotonic()
         time.sleep(max(self._due - now, 0))
         self._due = max(self._due, now - 1) + self._interval
-        if (frame := super().read()) is not None:
-            return frame
+        if super()._grab():
+            return True
         self.close()
         self._capture = cv2.VideoCapture(str(self._path), cv2.CAP_FFMPEG)
-        return super().read()
+        return super()._grab()
 
 
 class Still:

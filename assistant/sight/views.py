@@ -1,5 +1,7 @@
 """Decides when the view is steady, and when it is new, from small grey copies of the frames."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -16,30 +18,37 @@ FAINT = 4.0
 
 
 def miniature(frame: Pixels) -> Pixels:
-    step = max(min(frame.shape[:2]) // 400, 1)
-    return np.asarray(
-        cv2.resize(frame[::step, ::step], SIZE, interpolation=cv2.INTER_AREA), np.uint8
-    )
+    """Halving has a fast path in OpenCV, and leaves little for the slow, exact one."""
+    small: np.ndarray = frame
+    while small.shape[1] >= 2 * SIZE[0] and small.shape[0] >= 2 * SIZE[1]:
+        small = cv2.resize(small, (small.shape[1] // 2, small.shape[0] // 2))
+    return np.asarray(cv2.resize(small, SIZE, interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def thumbnail(frame: Pixels) -> np.ndarray:
     small = frame if frame.shape[1::-1] == SIZE else miniature(frame)
-    return small.mean(axis=2, dtype=np.float32)
+    return cv2.transform(small.astype(np.float32), np.full((1, 3), 1 / 3))
 
 
-def _detail(grey: np.ndarray) -> np.ndarray:
-    return cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.GaussianBlur(grey, (0, 0), 4)
+class _Look(NamedTuple):
+    brightness: float
+    detail: np.ndarray
+
+    @classmethod
+    def of(cls, grey: np.ndarray) -> "_Look":
+        detail = cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.GaussianBlur(grey, (0, 0), 4)
+        return cls(float(grey.mean()), detail)
 
 
 def _unlike(a: np.ndarray, b: np.ndarray) -> float:
     return float(np.mean((a - b) ** 2) / (np.mean(a**2) + np.mean(b**2) + FAINT))
 
 
-def _differs(a: np.ndarray, b: np.ndarray, change: float, shift: float) -> bool:
+def _differs(old: _Look, new: _Look, change: float, shift: float) -> bool:
     """Compares detail once a hand's small shift is undone, so exposure and tremor do not count."""
-    if abs(a.mean() - b.mean()) > NEW_BRIGHTNESS:
+    if abs(old.brightness - new.brightness) > NEW_BRIGHTNESS:
         return True
-    a, b = _detail(a), _detail(b)
+    a, b = old.detail, new.detail
     if _unlike(a, b) <= change:
         return False
     (dx, dy), _ = cv2.phaseCorrelate(a, b)
@@ -51,8 +60,8 @@ def _differs(a: np.ndarray, b: np.ndarray, change: float, shift: float) -> bool:
 
 class ViewTracker:
     def __init__(self) -> None:
-        self._anchor: np.ndarray | None = None
-        self._view: np.ndarray | None = None
+        self._anchor: _Look | None = None
+        self._view: _Look | None = None
         self.still_since = 0.0
         self.steady = False
 
@@ -61,13 +70,14 @@ class ViewTracker:
         return self._view is None
 
     def feed(self, grey: np.ndarray, now: float) -> ViewLeft | ViewSteady | None:
-        if self._anchor is None or _differs(self._anchor, grey, STEADY_CHANGE, STEADY_SHIFT):
-            self._anchor, self.still_since = grey, now
+        look = _Look.of(grey)
+        if self._anchor is None or _differs(self._anchor, look, STEADY_CHANGE, STEADY_SHIFT):
+            self._anchor, self.still_since = look, now
         self.steady = now - self.still_since >= STEADY_SECONDS
-        if self._view is not None and _differs(self._view, grey, NEW_CHANGE, NEW_SHIFT):
+        if self._view is not None and _differs(self._view, look, NEW_CHANGE, NEW_SHIFT):
             self._view = None
             return ViewLeft()
         if self._view is None and self.steady:
-            self._view = grey
+            self._view = look
             return ViewSteady()
         return None

@@ -9,7 +9,7 @@ from assistant.sight.watcher import Watcher
 from assistant.window.link import Window
 
 SIDE = 960
-MOVING_SECONDS, STILL_SECONDS = 0.08, 0.3
+MOVING_SECONDS, STILL_SECONDS = 0.08, 0.5
 
 
 def send_frames(window: Window, watcher: Watcher, subject: Subject) -> None:

@@ -31,7 +31,7 @@ def _padded(memory: Memory) -> Memory:
 
 
 def _tensors(memory: Memory) -> list[Tensor]:
-    return [*(x for pair in memory.past for x in pair), *memory[1:-1], *memory.prompt]  # type: ignore[list-item]
+    return [*(x for pair in memory.past for x in pair), *memory[1:-1], *memory.prompt]
 
 
 class GraphedDecoder:

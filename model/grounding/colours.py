@@ -54,8 +54,8 @@ def fills_the_view(scene: Scene, question: str) -> bool:
     """Cloth held close to the lens is one flat colour, which no model makes anything of."""
     if scene.lines or _PRINT.search(question):
         return False
-    flat = scene.quality.flaw in ("blank", "blurred", "bright")
-    return flat or (names_nothing(question) and _shares(scene.image)[0][1] > 0.98)
+    plain = scene.quality.flaw == "blank" or _shares(scene.image)[0][1] > 0.98
+    return plain and bool(scene.quality.flaw or names_nothing(question))
 
 
 def answer_colour(scene: Scene) -> Finding:

@@ -54,7 +54,7 @@ _FORBIDS = pattern(r"\b(?:not|never|doctor|reach)\b")
 _LIMITS = print_pattern(r"exceed|more than|\bmax")
 _OUT_OF_REACH = print_pattern(r"keep\b.*(?:reach|sight|away from)")
 EDGE_ROOM = 0.7
-"""In line heights. With less than this before the frame's edge, more print could be just beyond."""
+"""In line heights. With less before the frame's edge, more print could be just beyond it."""
 MIN_LABEL_WORDS = 2
 
 

@@ -23,6 +23,8 @@ _CARRIES_ON = print_pattern(
     rf"^(?:\(|(?:{_JOINING}|free|daily|hours?|days?|times|only|mg|ml)\b(?<!not)(?<!no))"
 )
 NEGATION = pattern(r"\b(?:no|not|never|non|without|free|except|unless|avoid)\b|n't\b")
+_RUN_TOGETHER = re.compile(r"(\d ?(?:mg|mcg|ml))(?=(?:per|in|every|once|twice)\b)")
+_FIGURE = re.compile(r"\d+(?:[.,:/]\d+)*")
 _REVERSIBLE = re.compile(r"[01689\W]*[689][01689\W]*")
 
 
@@ -101,7 +103,7 @@ def as_text(passage: Sequence[Line]) -> str:
     for before, line in pairwise(passage):
         runs_on = before.row == line.row or wraps(before, line) or before.text[-1] in ".!?;"
         text += (" " if runs_on else "; ") + line.text
-    return text
+    return _RUN_TOGETHER.sub(r"\1 ", text)
 
 
 def quote(scene: Scene, passage: Passage, wording: str = phrases.SAYS) -> Finding:
@@ -126,6 +128,13 @@ def supported(
     ):
         return finding.hedged(phrases.UNCLEAR)
     return finding
+
+
+def with_whole_numbers(scene: Scene, finding: Finding) -> Finding:
+    """The last check: a sure reply gives no figure that is only a piece of a printed one."""
+    printed = any(one.kind == "text" for one in finding.evidence)
+    pieces = set(_FIGURE.findall(finding.clause)) - set(_FIGURE.findall(scene.text))
+    return finding.hedged(phrases.UNCLEAR) if printed and pieces else finding
 
 
 def _needed_confidence(word: str) -> float:

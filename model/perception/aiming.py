@@ -18,7 +18,7 @@ Aim = Literal[
 LIGHT: tuple[Aim, ...] = ("dark", "covered", "bright")
 SIDE = 512
 MIN_CRISPNESS = 1.4
-GLARE_SHARE = 0.08
+GLARE_AREA = 0.02, 0.5
 CUT_SHARE = 0.3
 SMALL_PIXELS = 18
 """The height of a line's box, which is about one and a half times that of its letters."""
@@ -38,7 +38,7 @@ def picture_problem(image: Pixels, quality: Quality | None = None) -> Aim | None
         return None
     if np.median(grey) < 25:
         return "dark"
-    return "bright" if (grey > 248).mean() > GLARE_SHARE and not _is_paper(grey) else "blurred"
+    return "bright" if quality.flaw == "bright" or (grey > 248).mean() > 0.5 else "blurred"
 
 
 def _crispness(grey: np.ndarray) -> float:
@@ -52,12 +52,21 @@ def _crispness(grey: np.ndarray) -> float:
     return steepest(0.8) / max(steepest(2.4), 1e-6)
 
 
-def _is_paper(grey: np.ndarray) -> bool:
-    """White with marks inside it is a page. Glare wipes out whatever it covers."""
-    white = (grey > 248).astype(np.uint8)
-    outlines, _ = cv2.findContours(white, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    filled = cv2.drawContours(np.zeros_like(white), outlines, -1, (1,), cv2.FILLED)
-    return bool((filled * (grey < 230)).sum() > 0.03 * filled.sum())
+def _has_glare(scene: Scene) -> bool:
+    """A burnt-out patch among the print. Unlike white paper, it is bare and fades at its rim."""
+    grey = cv2.cvtColor(shrink(scene.image, SIDE), cv2.COLOR_RGB2GRAY)
+    burnt = (cv2.GaussianBlur(grey, (0, 0), 1) > 248).astype(np.uint8)
+    outlines, _ = cv2.findContours(burnt, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if not outlines or not scene.lines:
+        return False
+    patch = (
+        cv2.drawContours(burnt * 0, [max(outlines, key=cv2.contourArea)], 0, (1,), cv2.FILLED) > 0
+    )
+    near = cv2.dilate(patch.astype(np.uint8), np.ones((11, 11))) > 0
+    if not GLARE_AREA[0] < patch.mean() < GLARE_AREA[1] or burnt[patch].mean() < 0.95:
+        return False
+    among_print = any(line.box.cut(near).any() for line in scene.lines)
+    return among_print and bool(np.percentile(grey[near & ~patch], 35) > 215)
 
 
 def unusable(scene: Scene) -> Aim | None:
@@ -68,7 +77,9 @@ def unusable(scene: Scene) -> Aim | None:
 
 
 def judge_aim(scene: Scene) -> Aim:
-    return unusable(scene) or _cut_off(scene) or ("small" if _is_small(scene) else "good")
+    if problem := unusable(scene) or _cut_off(scene):
+        return problem
+    return "bright" if _has_glare(scene) else "small" if _is_small(scene) else "good"
 
 
 def _cut_off(scene: Scene) -> Aim | None:

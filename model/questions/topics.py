@@ -159,8 +159,8 @@ _RULES: tuple[tuple[Topic, str, str], ...] = (
         |where\b.*\b(?:letter|mail|parcel|bill)\b.*\bfrom"""),
     ("name", "doctor", r"\b(?:doctor|prescriber|physician)\b|who prescribed"),
     ("name", "author", r"\bauthor\b|who wrote|the writer\b|written by|who(?:'?s| is)\b.*\bby\W*$"),
-    ("name", "brand", r"""\bbrand|\bmaker\b|manufacture|who (?:makes|made|produce)|whose (?:make|product)
-        |(?:what|which|the) make\b|\bcompany\b|\blogo\b"""),
+    ("name", "brand", r"""\bbrand|\bmaker\b|manufacture|who (?:makes|made|produce)
+        |whose (?:make|product)|(?:what|which|the) make\b|\bcompany\b|\blogo\b"""),
     ("name", "title", r"""\btitled?\b|(?:what|which) (?:book|film|movie|album|magazine|dvd|cd
         |game)\b"""),
     ("pill", "", rf"""(?:what|which|identify)\b.*\b(?:{_PILLS}|medicine|medication|drug|meds)\b

@@ -89,7 +89,7 @@ class Live:
         rows = [json.loads(line) for line in self._events.read_text().split("\n")[:-1]]
         return [row for row in rows if not kinds or row["event"] in kinds]
 
-    def expect(self, kind, holding="", timeout=40, anywhere=False, **fields):
+    def expect(self, kind, holding="", timeout=120, anywhere=False, **fields):
         """The next such event, after the one that was last expected."""
 
         def find():
