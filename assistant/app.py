@@ -64,6 +64,8 @@ class App:
         if self._settings.device != "auto":
             _ = self._models.device  # one that is not there is bad input
         console.note(phrases.STARTING)
+        if self._window.lacks_display:
+            console.note(phrases.NO_DISPLAY)
         self._spawn(self._watcher.run)
         self._spawn(self._load_then_work)
         self._spawn(lambda: keyboard.read_keys(self._post))

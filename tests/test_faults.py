@@ -67,7 +67,7 @@ if "assistant.audio.microphone" in sys.orig_argv:
     real = sounddevice.InputStream
     def strict(**options):
         if options["samplerate"] != 48000 or options["channels"] != 2:
-            raise sounddevice.PortHelperError("Invalid sample rate")
+            raise sounddevice.PortAudioError("Invalid sample rate")
         return real(**options)
     sounddevice.InputStream = strict
 """,

@@ -25,7 +25,7 @@ def pick(direction: Direction, name: str) -> tuple[dict[str, Any], bool]:
         return min(named, key=lambda device: len(device["name"])), True
     try:
         return sounddevice.query_devices(kind=direction), not name
-    except sounddevice.PortHelperError:
+    except sounddevice.PortAudioError:
         return devices[0], not name
 
 
@@ -45,7 +45,7 @@ def open_stream(kind: Any, device: dict[str, Any], most_channels: int, **options
                     dtype="float32",
                     **options,
                 )
-            except sounddevice.PortHelperError as error:
+            except sounddevice.PortAudioError as error:
                 failure = error
     raise failure
 

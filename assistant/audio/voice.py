@@ -89,6 +89,15 @@ def _trimmed(samples: np.ndarray, rate: int) -> np.ndarray:
     return samples[max(loud[0] - rate // 50, 0) : loud[-1] + rate // 20] if len(loud) else samples
 
 
+def _wait_for_espeak(finished: list[bool]) -> None:
+    """Its loop returns early, and until its thread is idle, it can lose the next change of rate."""
+    from pyttsx3.drivers import _espeak
+
+    while not finished:
+        time.sleep(0.002)
+    _espeak.Synchronize()
+
+
 def _speak(parent: Parent, name: str) -> None:
     import pyttsx3
     import soundfile
@@ -97,23 +106,17 @@ def _speak(parent: Parent, name: str) -> None:
     finished: list[bool] = []
     engine.connect("finished-utterance", lambda **_: finished.append(True))
     parent.send("voices", *_choose(engine, name))
-
-    def render(text: str, rate: int) -> tuple[np.ndarray, int]:
+    while True:
+        _, text, rate = parent.inbox.get()
         finished.clear()
         with _scratch_file() as path:
             engine.setProperty("rate", rate)
             engine.save_to_file(text, path)
             engine.runAndWait()
-            while sys.platform == "linux" and not finished:  # espeak's loop returns early
-                time.sleep(0.002)
+            if sys.platform == "linux":
+                _wait_for_espeak(finished)
             with Path(path).open("rb") as file:  # by content: macOS writes AIFF under any name
-                return soundfile.read(file, dtype="float32", always_2d=True)
-
-    while True:
-        _, text, rate = parent.inbox.get()
-        samples, sample_rate = render(text, rate)
-        if sys.platform == "linux" and engine.getProperty("rate") != rate:
-            samples, sample_rate = render(text, rate)  # the last utterance's end can drop a setting
+                samples, sample_rate = soundfile.read(file, dtype="float32", always_2d=True)
         parent.send("sound", _trimmed(samples.mean(axis=1), sample_rate), sample_rate)
 
 

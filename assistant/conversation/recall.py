@@ -36,7 +36,7 @@ class Recall:
             text = spelled((self._last.value or text.rstrip("."))[:MAX_SPELLED])
             if self._last.status == "unsure":
                 text = phrases.NOT_SURE.format(clause=text)
-        stale = self._stale and bool(self._last.evidence)
+        stale = any(self._stale or (spell and one.earlier) for one in self._last.evidence)
         return phrases.from_earlier(text) if stale else text
 
     def read_back(self) -> m.Say:

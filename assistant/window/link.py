@@ -47,13 +47,12 @@ class Window:
         self._aside = threading.Event()
         self._failure = ""
         self.wants_frame = threading.Event()
+        self.lacks_display = wanted and not _has_display()
         if wanted and _has_display():
             self._child = Child(HELPER)
             self.configure(settings)
             for work in (self._listen, self._write):
                 threading.Thread(target=work, args=(self._child,), daemon=True).start()
-        elif wanted:
-            console.note(phrases.NO_DISPLAY)
 
     @property
     def is_open(self) -> bool:

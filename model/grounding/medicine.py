@@ -35,7 +35,8 @@ _QUANTITY = print_pattern(rf"{_COUNT} {_FORMS}")
 _AGE = pattern(r"(?:years?|yrs?|months?).?old|\b(?:aged?|is|s) \d|teen")
 _ABOUT_DOSING = pattern(r"\bmax|\blimit|how (?:many|much|long)\b(?!.*\b(?:left|refills?|in)\b)")
 STRENGTH = print_pattern(
-    r"\d (?:mg|mcg|[\u00b5\u03bcu]g|iu|milligrams?|micrograms?|units? / ml)(?:(?![a-z])|(?=per|in\b))"
+    r"""\d (?:mg|mcg|[\u00b5\u03bcu]g|iu|milligrams?|micrograms?|units? / ml)
+    (?:(?![a-z])|(?=per|in\b))"""
 )
 _MEDICINE = print_pattern(
     r"tablets|capsules|caplets|\brx\b|pharmac|drug facts|prescri|\bdos(?:e|age)\b|medicin|\boral\b"
