@@ -33,7 +33,10 @@ def view(rng):
     total = f"{rng.randint(10, 99)}.{rng.randint(10, 99)}"
     lines, asked = rng.choice(
         [
-            (medicine, {"When does it expire?": f"11/{year}", "What's the dose?": f"take {dose} "}),
+            (
+                medicine,
+                {"When does it expire?": f"11/{year}", "What's the dose?": f"take {dose} tablets"},
+            ),
             ([*RECEIPT[:3], f"Total ${total}"], {"What's the total?": total, "read it": total}),
             ([*SOUP[:3], f"Net weight {dose}00 g"], {"What does it weigh?": f"{dose}00 g"}),
         ]
@@ -87,7 +90,8 @@ def soak(app, camera, pulse, count):
             ask_aloud(app, pulse)
         else:
             question, wanted = rng.choice(questions)
-            if wanted not in (text := app.ask(question)["text"]):
+            reply = app.ask(question)
+            if wanted.replace(" ", "") not in (text := reply["text"]).replace(" ", ""):
                 wrong += 1
                 print(f"Question {number} wanted {wanted!r}: {text!r}")
         if number % 5 == 4:

@@ -53,6 +53,19 @@ def test_a_warning_keeps_the_do_not_above_it(ask):
     )
 
 
+@pytest.mark.parametrize(
+    ("line", "question"),
+    [
+        ("Total $6 1.96", "What's the total?"),
+        ("Take 0. 5 ml twice a day.", "What's the dose?"),
+        ("Take 1 2 tablets a day.", "What's the dose?"),
+    ],
+)
+def test_a_number_with_a_space_in_it_is_quoted_with_a_hedge(ask, line, question):
+    answer = ask([line], question)
+    assert answer.status == "unsure" and line in answer.text
+
+
 def test_an_expiry_before_another_date_is_doubted(ask):
     assert ask(["04/2031", "EXP", "11/2025", "MFG"], "When does it expire?").status == "unsure"
 

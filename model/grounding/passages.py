@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from model import phrases
@@ -25,6 +26,11 @@ _CARRIES_ON = print_pattern(
 NEGATION = pattern(r"\b(?:no|not|never|non|without|free|except|unless|avoid)\b|n't\b")
 _RUN_TOGETHER = re.compile(r"(\d ?(?:mg|mcg|ml))(?=(?:per|in|every|once|twice)\b)")
 _FIGURE = re.compile(r"\d+(?:[.,:/]\d+)*")
+_SPLIT_FIGURE = pattern(
+    r"""[$\u00a3\u20ac]\d+ \d+[.,]\d\d\b|\b\d+(?:[.,] | [.,])\d+ ?(?:mg|mcg|ml)\b
+    |\b(?:take|give) \d \d\b(?!/)"""
+)
+"""OCR can put a space inside a number, as in "$6 1.96" or "0. 5 ml"."""
 _REVERSIBLE = re.compile(r"[01689\W]*[689][01689\W]*")
 
 
@@ -132,9 +138,15 @@ def supported(
 
 def with_whole_numbers(scene: Scene, finding: Finding) -> Finding:
     """The last check: a sure reply gives no figure that is only a piece of a printed one."""
-    printed = any(one.kind == "text" for one in finding.evidence)
+    printed = [one.text for one in finding.evidence if one.kind == "text"]
     pieces = set(_FIGURE.findall(finding.clause)) - set(_FIGURE.findall(scene.text))
-    return finding.hedged(phrases.UNCLEAR) if printed and pieces else finding
+    if finding.status != "answered" or not printed:
+        return finding
+    if _SPLIT_FIGURE.search(" ".join(printed)):
+        finding = replace(finding, clause=phrases.SAYS.format(text=" ".join(printed)))
+    elif not pieces:
+        return finding
+    return finding.hedged(phrases.UNCLEAR)
 
 
 def _needed_confidence(word: str) -> float:
