@@ -21,7 +21,12 @@ from tests.support.pulse import Pulse, spoken_wav, wait_until
 from tests.support.running import Live, returning_user
 
 RATE, LOUD = 16000, 0.01
-QUESTIONS = ("When does it expire?", "What colour is it?", "When was it made?", "What shape is it?")
+QUESTIONS = (
+    "When does it expire?",
+    "What colour is it?",
+    "How many tablets should I take?",
+    "Is it round?",
+)
 
 
 def stop_delay(app, recorded):

@@ -59,9 +59,11 @@ def test_a_warning_keeps_the_do_not_above_it(ask):
         ("Total $6 1.96", "What's the total?"),
         ("Take 0. 5 ml twice a day.", "What's the dose?"),
         ("Take 1 2 tablets a day.", "What's the dose?"),
+        ("Give I tablet every 12 hours.", "What's the dose?"),
+        ("Take O.5 ml twice a day.", "What's the dose?"),
     ],
 )
-def test_a_number_with_a_space_in_it_is_quoted_with_a_hedge(ask, line, question):
+def test_a_number_that_ocr_broke_is_quoted_with_a_hedge(ask, line, question):
     answer = ask([line], question)
     assert answer.status == "unsure" and line in answer.text
 

@@ -26,11 +26,12 @@ _CARRIES_ON = print_pattern(
 NEGATION = pattern(r"\b(?:no|not|never|non|without|free|except|unless|avoid)\b|n't\b")
 _RUN_TOGETHER = re.compile(r"(\d ?(?:mg|mcg|ml))(?=(?:per|in|every|once|twice)\b)")
 _FIGURE = re.compile(r"\d+(?:[.,:/]\d+)*")
-_SPLIT_FIGURE = pattern(
+_BROKEN_FIGURE = pattern(
     r"""[$\u00a3\u20ac]\d+ \d+[.,]\d\d\b|\b\d+(?:[.,] | [.,])\d+ ?(?:mg|mcg|ml)\b
-    |\b(?:take|give) \d \d\b(?!/)"""
+    |\b(?:take|give) \d \d\b(?!/)
+    |(?<![\w.'])(?-i:[Il|]|[\dIlO.]*(?:\d\.?[IlO]|[IlO]\.?\d)[\dIlO.]*) ?(?:tablet|capsule|mg|ml)"""
 )
-"""OCR can put a space inside a number, as in "$6 1.96" or "0. 5 ml"."""
+"""OCR can put a space in a number, as in "$6 1.96", or a letter, as in "I tablet" or "1O mg"."""
 _REVERSIBLE = re.compile(r"[01689\W]*[689][01689\W]*")
 
 
@@ -142,7 +143,7 @@ def with_whole_numbers(scene: Scene, finding: Finding) -> Finding:
     pieces = set(_FIGURE.findall(finding.clause)) - set(_FIGURE.findall(scene.text))
     if finding.status != "answered" or not printed:
         return finding
-    if _SPLIT_FIGURE.search(" ".join(printed)):
+    if _BROKEN_FIGURE.search(" ".join(printed)):
         finding = replace(finding, clause=phrases.SAYS.format(text=" ".join(printed)))
     elif not pieces:
         return finding
