@@ -89,13 +89,12 @@ def _trimmed(samples: np.ndarray, rate: int) -> np.ndarray:
     return samples[max(loud[0] - rate // 50, 0) : loud[-1] + rate // 20] if len(loud) else samples
 
 
-def _wait_for_espeak(finished: list[bool]) -> None:
-    """Its loop returns early, and until its thread is idle, it can lose the next change of rate."""
-    from pyttsx3.drivers import _espeak
+def _let_espeak_catch_up() -> None:
+    """It takes a setting on its own thread, and pyttsx3 cancels whatever that has yet to do."""
+    if sys.platform == "linux":
+        from pyttsx3.drivers import _espeak
 
-    while not finished:
-        time.sleep(0.002)
-    _espeak.Synchronize()
+        _espeak.Synchronize()
 
 
 def _speak(parent: Parent, name: str) -> None:
@@ -111,10 +110,12 @@ def _speak(parent: Parent, name: str) -> None:
         finished.clear()
         with _scratch_file() as path:
             engine.setProperty("rate", rate)
+            _let_espeak_catch_up()
             engine.save_to_file(text, path)
             engine.runAndWait()
-            if sys.platform == "linux":
-                _wait_for_espeak(finished)
+            while sys.platform == "linux" and not finished:  # espeak's loop returns early
+                time.sleep(0.002)
+            _let_espeak_catch_up()
             with Path(path).open("rb") as file:  # by content: macOS writes AIFF under any name
                 samples, sample_rate = soundfile.read(file, dtype="float32", always_2d=True)
         parent.send("sound", _trimmed(samples.mean(axis=1), sample_rate), sample_rate)

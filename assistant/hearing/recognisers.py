@@ -49,7 +49,7 @@ class Whisper:
         self._placed = Placed(network, device, notify)
 
     def transcribe(self, samples: np.ndarray, check: Checkpoint = carry_on) -> str | None:
-        """A short utterance is tried in a short window, which is several times quicker."""
+        """A short utterance is tried in a short window, which is twice as quick."""
         features = self._processor(samples, sampling_rate=RATE, return_tensors="pt").input_features
         seconds = len(samples) / RATE
         window = round(FRAMES_A_SECOND * max(seconds + SPARE_SECONDS, SHORTEST_WINDOW)) // 2 * 2
