@@ -189,8 +189,7 @@ _COMPILED = [(re.compile(expression), rewrite) for expression, rewrite in _RULES
 
 def speakable(text: str) -> str:
     text = re.sub(r"[\u00bc-\u00be\u2153\u2154]", lambda m: " " + _plain_fraction(m.group()), text)
-    text = re.sub(r"(?<![.!?:;,\s])[ \t]*\n\s*", ". ", text)
-    text = "".join(c if c.isprintable() else " " for c in text)
+    text = _one_line(text)
     text = re.sub(r"[\[\]{}|^~`\"]", " ", text)  # "[[" starts commands in espeak and on macOS
     for rule, rewrite in _COMPILED:
         text = rule.sub(lambda match: f" {rewrite(match)} ", text)  # noqa: B023
@@ -200,11 +199,16 @@ def speakable(text: str) -> str:
 
 def for_screen_reader(text: str) -> str:
     """Print stays as printed, for braille. Only marks that may be skipped or obeyed are changed."""
-    text = re.sub(r"(?<![.!?:;,\s])[ \t]*\n\s*", ". ", text)
-    text = re.sub(r"\[(?=\[)|\](?=\])", "", "".join(c if c.isprintable() else " " for c in text))
+    text = re.sub(r"\[(?=\[)|\](?=\])", "", _one_line(text))
     text = re.sub(_DOSE_RANGE, rf"\1 {phrases.TO} ", text)
     text = re.sub("[<>\u2264\u2265]", lambda m: f" {phrases.SYMBOLS[m.group()]} ", text)
     return " ".join(text.split())
+
+
+def _one_line(text: str) -> str:
+    """A line's end becomes a pause, and a control character a space."""
+    text = re.sub(r"(?<![.!?:;,\s])[ \t]*\n\s*", ". ", text)
+    return "".join(c if c.isprintable() else " " for c in text)
 
 
 def _plain_fraction(character: str) -> str:

@@ -19,7 +19,7 @@ from model.grounding.sides import across_sides
 from model.models import Models
 from model.perception.aiming import unusable
 from model.perception.perceiver import complete_scene
-from model.perception.reading_order import blocks, in_order
+from model.perception.reading_order import Block, blocks, in_order
 from model.questions.splitting import understand
 from model.questions.topics import Request
 from model.scene import Scene, joined
@@ -70,13 +70,18 @@ def describe(models: Models, scene: Scene, check: Checkpoint = carry_on) -> Answ
 
 def page_text(scene: Scene) -> str:
     """Everything that was read, a row to a line, and one column after another."""
-    return "\n".join(map(joined, in_order(blocks(scene.lines))))
+    return _text_of(blocks(scene.lines))
+
+
+def _text_of(found: list[Block]) -> str:
+    return "\n".join(map(joined, in_order(found)))
 
 
 def read_all(scene: Scene) -> Answer:
     if not scene.lines:
         return alone(codes.only_a_code(scene) or _hopeless(scene) or declined(phrases.NO_TEXT))
-    found, text = blocks(scene.lines), page_text(scene)
+    found = blocks(scene.lines)
+    text = _text_of(found)
     evidence = tuple(Evidence.of(line) for row in in_order(found) for line in row)
     return Answer(text, "answered", "ocr", evidence, value=text, sentences=sentences(found))
 

@@ -10,7 +10,7 @@ from model.grounding import codes
 from model.grounding.passages import CLEAR_LINE, as_text
 from model.perception.barcodes import read_barcodes
 from model.perception.reading_order import blocks, in_order
-from model.scene import Line, Scene
+from model.scene import Line, Scene, joined
 from model.words import numbers, squashed
 
 REMEMBERED = 2000
@@ -61,7 +61,7 @@ class LiveReading:
 
     def _was_said(self, lines: tuple[Line, ...]) -> bool:
         """Also true of what is left of a line as it slides out, and of a row that OCR split."""
-        text = " ".join(line.text for line in lines)
+        text = joined(lines)
         if any(same_line(text, said) for said in self._said):
             return True
         if any(line.cut_off for line in lines):

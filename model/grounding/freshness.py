@@ -5,6 +5,7 @@ from rapidfuzz import fuzz
 
 from model.answer import Answer
 from model.grounding.description import caption
+from model.grounding.passages import lines_behind, merged
 from model.scene import Line, Pixels, Scene, joined
 from model.words import numbers, squashed
 
@@ -28,8 +29,7 @@ def same_text(a: Scene, b: Scene) -> bool:
 
 def telling_lines(answer: Answer, scene: Scene) -> list[Line]:
     """Those that it rests on, and the name and strength: two medicines can share directions."""
-    boxes, named = {one.box for one in answer.evidence}, caption(scene)
-    return [line for line in scene.lines if line.box in boxes or line in named]
+    return list(merged(scene, [lines_behind(scene, answer.evidence), caption(scene)]))
 
 
 def still_printed(lines: list[Line], fresh: Scene) -> bool:

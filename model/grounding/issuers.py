@@ -5,8 +5,8 @@ from dataclasses import replace
 from model import phrases
 from model.answer import Evidence, Finding
 from model.grounding.fields import ADDRESS
-from model.grounding.passages import CLEAR_LINE, below
-from model.scene import Line, Scene
+from model.grounding.passages import CLEAR_LINE, below, lines_behind
+from model.scene import Line, Scene, joined
 from model.words import pattern, print_pattern, squashed
 
 HEAD_ROWS = 4
@@ -43,8 +43,7 @@ def issuer_lines(scene: Scene) -> list[Line]:
 
 def with_company(scene: Scene, finding: Finding) -> Finding:
     """Completes a name that runs onto the next line. If a shop trades under another, says both."""
-    head, boxes = issuer_lines(scene), {one.box for one in finding.evidence}
-    said = [line for line in scene.lines if line.box in boxes]
+    head, said = issuer_lines(scene), lines_behind(scene, finding.evidence)
     if not said or finding.status == "declined" or not finding.clause.endswith(finding.value):
         return finding
     usable = [x for x in head if x not in said and x.confidence >= CLEAR_LINE and not x.cut_off]
@@ -57,7 +56,7 @@ def with_company(scene: Scene, finding: Finding) -> Finding:
         and (finding.value.endswith("&") or _TRADE.match(lower.text))
     ):
         return _with(finding, lower, f" {lower.text}")
-    for line in usable if not _COMPANY.search(" ".join(x.text for x in said)) else ():
+    for line in usable if not _COMPANY.search(joined(said)) else ():
         if (company := _COMPANY.search(line.text)) and squashed(company.group()) not in squashed(
             finding.value
         ):

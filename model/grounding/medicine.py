@@ -8,7 +8,14 @@ from model import phrases
 from model.answer import Finding, cannot_read, declined
 from model.grounding import allergens
 from model.grounding.amounts import is_transaction
-from model.grounding.passages import Passage, matching_statements, merged, quote, statement
+from model.grounding.passages import (
+    Passage,
+    lines_behind,
+    matching_statements,
+    merged,
+    quote,
+    statement,
+)
 from model.scene import Line, Scene, joined
 from model.words import content_words, pattern, print_pattern
 
@@ -157,10 +164,9 @@ def answer_safety(scene: Scene, question: str, context: str) -> Finding:
 
 def mindful_of_edges(scene: Scene, finding: Finding) -> Finding:
     """The frame can end between two words or lines, and lose "Do not" or "once a week" unseen."""
-    boxes = {one.box for one in finding.evidence}
-    lines = [line for line in scene.lines if line.box in boxes]
+    lines = lines_behind(scene, finding.evidence)
     at_risk = any(_is_near_edge(scene, line) for line in lines)
-    delicate = at_risk and (is_medicine(scene) or DOSE.search(joined(tuple(lines))))
+    delicate = at_risk and (is_medicine(scene) or DOSE.search(joined(lines)))
     return finding.hedged(phrases.CUT_OFF) if delicate else finding
 
 

@@ -99,6 +99,11 @@ def merged(scene: Scene, passages: Iterable[Passage]) -> Passage:
     return tuple(line for line in scene.lines if line in wanted)
 
 
+def lines_behind(scene: Scene, evidence: Iterable[Evidence]) -> Passage:
+    boxes = {one.box for one in evidence}
+    return tuple(line for line in scene.lines if line.box in boxes)
+
+
 def matching_statements(scene: Scene, rule: re.Pattern[str]) -> Passage:
     rows = (row for row in scene.rows if rule.search(joined(row)))
     return merged(scene, (statement(scene, line) for row in rows for line in row))

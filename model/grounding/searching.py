@@ -10,7 +10,7 @@ from model.answer import Finding
 from model.grounding import codes, places
 from model.grounding.allergens import answer_contains
 from model.grounding.labels import LABELLED_TOPICS, answer_by_label
-from model.grounding.passages import as_text, statement, supported
+from model.grounding.passages import quote, statement
 from model.questions.topics import Request, classify
 from model.scene import Line, Scene, SceneObject
 from model.words import content_words, squashed
@@ -63,9 +63,7 @@ def _printed(scene: Scene, target: str) -> Finding | None:
     if not words or not lines:
         return None
     line = max(lines, key=lambda one: one.page.height)
-    passage = statement(scene, line)
-    text = as_text(passage)
-    finding = supported(scene, phrases.SAYS.format(text=text), passage, text)
+    finding = quote(scene, statement(scene, line))
     # The matching line comes first, as its place is the one that is told.
     return replace(
         finding, evidence=tuple(sorted(finding.evidence, key=lambda x: x.box != line.box))

@@ -3,7 +3,7 @@
 Plain dynamic quantisation changes these models' words, as a few huge activations take the whole
 range. So each token gets its own scale, and is first turned by a Hadamard matrix, which spreads a
 huge value over 64 channels. The weights are turned to match, so the product is the same. ONNX
-Runtime's own block-wise operator is as accurate, but with AVX2 it is slower than floats.
+Runtime's own block-wise operator is slower than floats on AVX2.
 """
 
 from collections.abc import Callable, Sequence
@@ -54,7 +54,7 @@ class Graph:
     def reshape(self, x: str, *shape: int) -> str:
         return self.op("Reshape", x, self.constant(shape, np.int64))
 
-    def linears(self, x: str, *layers: str, bias: bool | Sequence[bool] = True) -> list[str]:
+    def linears(self, x: str, *layers: str, bias: bool = True) -> list[str]:
         """The outputs of several layers that all take `x`, which is (1, tokens, width)."""
         matrices = [self.weights(f"{layer}.weight") for layer in layers]
         blocks = self.op("MatMul", self.reshape(x, -1, BLOCK), self.constant(HADAMARD))
@@ -65,12 +65,11 @@ class Graph:
         step, zero = self.constant(1 / 127), self.constant(128, np.uint8)
         whole = self.op("QuantizeLinear", self.op("Div", turned, scale), step, zero)
         outputs = []
-        biases = [bias] * len(layers) if isinstance(bias, bool) else bias
-        for layer, matrix, biased in zip(layers, matrices, biases, strict=True):
+        for layer, matrix in zip(layers, matrices, strict=True):
             integers, steps = _quantised(matrix)
             factors = self.constant(integers, np.int8), step, self.constant(steps), zero
             y = self.op("Mul", self.op("ms.MatMulIntegerToFloat", whole, *factors), scale)
-            outputs.append(self.op("Add", y, self.tensor(f"{layer}.bias")) if biased else y)
+            outputs.append(self.op("Add", y, self.tensor(f"{layer}.bias")) if bias else y)
         return outputs
 
     def linear(self, x: str, layer: str, bias: bool = True) -> str:
