@@ -14,8 +14,8 @@ from model.grounding.consulting import Consultant
 from model.grounding.copied import ground_clause, initial_caption
 from model.grounding.labels import LABELLED_TOPICS, answer_by_label
 from model.grounding.names import answer_name
-from model.grounding.passages import with_whole_numbers
 from model.grounding.sides import across_sides
+from model.grounding.vetting import vetted
 from model.models import Models
 from model.perception.aiming import unusable
 from model.perception.perceiver import complete_scene
@@ -131,9 +131,7 @@ class _Turn:
             )
         except ModelError as error:
             return declined(str(error))
-        if request.topic != "date":  # a date is often printed hard against a time
-            finding = with_whole_numbers(self._scene, finding)
-        return medicine.mindful_of_edges(self._scene, finding)
+        return vetted(self._scene, finding, request.topic)
 
     def _measured(self, request: Request) -> Finding | None:
         """What the pixels tell with no model, even in a picture too poor for one."""

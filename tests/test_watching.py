@@ -1,5 +1,7 @@
 """Live reading, scanning and finding: on frames through real OCR, and then on videos."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -50,6 +52,20 @@ class TestLiveReading:
         assert self.heard(cut, cut, seen, seen, *[cut] * 5) == ["Take 12 tablets a day"]
         (hedged,) = self.heard(*[cut] * 6)
         assert hedged.startswith("I'm not sure, as the text is cut off")
+
+    def test_a_dose_near_the_edge_or_with_a_broken_number_is_hedged(self, models):
+        near = read_scene(models, label(["Take 2 tablets a day"], top=18))
+        assert not near.lines[0].cut_off
+        for frame in (near, typed("Velmarin", "Coated.", "Take I tablet with food.")):
+            (said,) = self.heard(*[frame] * 6)
+            assert said.startswith("I'm not sure")
+
+    def test_half_of_a_dose_waits_for_the_other_half(self):
+        whole = typed("Do not take more than", "4 tablets a day.")
+        cut = replace(whole, lines=(replace(whole.lines[0], cut_off=True), *whole.lines[1:]))
+        assert self.heard(cut, cut, whole) == ["Do not take more than 4 tablets a day."]
+        (said,) = self.heard(*[cut] * 6)
+        assert said.startswith("I'm not sure") and "Do not take more than 4" in said
 
 
 class Turning:
@@ -126,6 +142,19 @@ class TestFinding:
         assert self.found(models, "the expiry date", label(MEDICINE[:5])) is None
         assert (
             self.found(models, "the expiry date", label(MEDICINE[:5]), now=200).status == "declined"
+        )
+
+    @pytest.mark.parametrize("target", ["the dose", "tablets"])
+    def test_a_dose_near_the_edge_is_hedged(self, models, target):
+        near, clear = (label(["Take 2 tablets a day"], top=top) for top in (18, 200))
+        assert self.found(models, target, near).status == "unsure"
+        assert self.found(models, target, clear).status == "answered"
+
+    def test_a_broken_number_is_hedged(self, models):
+        search = Search(m.Watch(1, "find", "the dose", "away"), models, print, 0)
+        assert (
+            search.step(typed("Velmarin", "Coated.", "Take 1O mg daily."), 0, carry_on).status
+            == "unsure"
         )
 
     def test_a_code(self, models):

@@ -7,7 +7,9 @@ from rapidfuzz.distance import Levenshtein
 from model import phrases
 from model.answer import Answer, Evidence, Finding, alone
 from model.grounding import codes
-from model.grounding.passages import CLEAR_LINE, as_text
+from model.grounding.medicine import DOSE
+from model.grounding.passages import CLEAR_LINE, as_text, statement
+from model.grounding.vetting import vetted
 from model.perception.barcodes import read_barcodes
 from model.perception.reading_order import blocks, in_order
 from model.scene import Line, Scene, joined
@@ -40,7 +42,8 @@ class LiveReading:
         lines = [line for row in rows if not self._was_said(row) for line in row]
         lines = [line for line in lines if len(line.text) > 1 and not self._was_said((line,))]
         self._streaks = Counter({x.text: self._streaks[x.text] + 1 for x in lines})
-        sure = [line for line in lines if self._is_sure(line)]
+        doubtful = {line for line in lines if not self._is_sure(line)}
+        sure = [line for line in lines if doubtful.isdisjoint(_said_together(scene, line))]
         stuck = [x for x in lines if self._streaks[x.text] >= PATIENCE and x.confidence > 0.75]
         ready = sure or stuck
         self.unsettled = any(x not in ready and self._streaks[x.text] < PATIENCE for x in lines)
@@ -51,7 +54,9 @@ class LiveReading:
         finding = Finding(text, "answered", "ocr", tuple(map(Evidence.of, ready)), text)
         if not sure:
             cut = any(line.cut_off for line in ready)
-            return alone(finding.hedged(phrases.CUT_OFF if cut else phrases.UNCLEAR))
+            finding = finding.hedged(phrases.CUT_OFF if cut else phrases.UNCLEAR)
+        if (finding := vetted(scene, finding)).status != "answered":
+            return alone(finding)
         return Answer(text, "answered", "ocr", finding.evidence, value=text)
 
     def _is_sure(self, line: Line) -> bool:
@@ -72,6 +77,12 @@ class LiveReading:
         new = [x for x in read_barcodes(scene.image) if x.checked and x.text not in self._said]
         self._said.extend(code.text for code in new)
         return alone(codes.read_out(new)) if new else None
+
+
+def _said_together(scene: Scene, line: Line) -> tuple[Line, ...]:
+    """No line of a dose goes ahead of the rest, which may be "Do not take more than"."""
+    whole = statement(scene, line)
+    return whole if DOSE.search(joined(whole)) else (line,)
 
 
 def _is_part(part: str, whole: str) -> bool:

@@ -2,21 +2,18 @@
 
 import re
 
-import numpy as np
-
 from model import phrases
 from model.answer import Finding, cannot_read, declined
 from model.grounding import allergens
 from model.grounding.amounts import is_transaction
 from model.grounding.passages import (
     Passage,
-    lines_behind,
     matching_statements,
     merged,
     quote,
     statement,
 )
-from model.scene import Line, Scene, joined
+from model.scene import Scene, joined
 from model.words import content_words, pattern, print_pattern
 
 _COUNT = r"(?:\d|[\u00bc-\u00be]|(?<![a-z])(?:one|two|three|four|five|six|eight|ten|half|an?)\b)"
@@ -61,8 +58,6 @@ _AUDIENCES = {
 _FORBIDS = pattern(r"\b(?:not|never|doctor|reach)\b")
 _LIMITS = print_pattern(r"exceed|more than|\bmax")
 _OUT_OF_REACH = print_pattern(r"keep\b.*(?:reach|sight|away from)")
-EDGE_ROOM = 0.7
-"""In line heights. With less before the frame's edge, more print could be just beyond it."""
 MIN_LABEL_WORDS = 2
 
 
@@ -160,19 +155,3 @@ def answer_safety(scene: Scene, question: str, context: str) -> Finding:
     if rule and (passage := matching_statements(scene, rule)) and is_medicine(scene):
         return quote(scene, passage).hedged(phrases.NOT_SURE_SAFE)
     return declined(phrases.NO_MEDICAL_ADVICE if is_medicine(scene) else phrases.NO_SAFETY_ADVICE)
-
-
-def mindful_of_edges(scene: Scene, finding: Finding) -> Finding:
-    """The frame can end between two words or lines, and lose "Do not" or "once a week" unseen."""
-    lines = lines_behind(scene, finding.evidence)
-    at_risk = any(_is_near_edge(scene, line) for line in lines)
-    delicate = at_risk and (is_medicine(scene) or DOSE.search(joined(lines)))
-    return finding.hedged(phrases.CUT_OFF) if delicate else finding
-
-
-def _is_near_edge(scene: Scene, line: Line) -> bool:
-    size = np.array(scene.image.shape[1::-1])[:: -1 if scene.orientation.quarter_turns % 2 else 1]
-    corners = scene.orientation.turn(np.reshape(line.box, (2, 2))) * size
-    before, after = corners.min(), (size - corners.max(axis=0)).min()
-    room = EDGE_ROOM * line.page.height * size.max()
-    return bool(before < room or (after < room and not re.search(r"[a-z][.!]$", line.text)))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from model import phrases
@@ -25,13 +24,6 @@ _CARRIES_ON = print_pattern(
 )
 NEGATION = pattern(r"\b(?:no|not|never|non|without|free|except|unless|avoid)\b|n't\b")
 _RUN_TOGETHER = re.compile(r"(\d ?(?:mg|mcg|ml))(?=(?:per|in|every|once|twice)\b)")
-_FIGURE = re.compile(r"\d+(?:[.,:/]\d+)*")
-_BROKEN_FIGURE = pattern(
-    r"""[$\u00a3\u20ac]\d+ \d+[.,]\d\d\b|\b\d+(?:[.,] | [.,])\d+ ?(?:mg|mcg|ml)\b
-    |\b(?:take|give) \d \d\b(?!/)
-    |(?<![\w.'])(?-i:[Il|]|[\dIlO.]*(?:\d\.?[IlO]|[IlO]\.?\d)[\dIlO.]*) ?(?:tablet|capsule|mg|ml)"""
-)
-"""OCR can put a space in a number, as in "$6 1.96", or a letter, as in "I tablet" or "1O mg"."""
 _REVERSIBLE = re.compile(r"[01689\W]*[689][01689\W]*")
 
 
@@ -140,19 +132,6 @@ def supported(
     ):
         return finding.hedged(phrases.UNCLEAR)
     return finding
-
-
-def with_whole_numbers(scene: Scene, finding: Finding) -> Finding:
-    """The last check: a sure reply gives no figure that is only a piece of a printed one."""
-    printed = [one.text for one in finding.evidence if one.kind == "text"]
-    pieces = set(_FIGURE.findall(finding.clause)) - set(_FIGURE.findall(scene.text))
-    if finding.status != "answered" or not printed:
-        return finding
-    if _BROKEN_FIGURE.search(" ".join(printed)):
-        finding = replace(finding, clause=phrases.SAYS.format(text=" ".join(printed)))
-    elif not pieces:
-        return finding
-    return finding.hedged(phrases.UNCLEAR)
 
 
 def _needed_confidence(word: str) -> float:

@@ -11,6 +11,7 @@ from model.grounding import codes, places
 from model.grounding.allergens import answer_contains
 from model.grounding.labels import LABELLED_TOPICS, answer_by_label
 from model.grounding.passages import quote, statement
+from model.grounding.vetting import vetted
 from model.questions.topics import Request, classify
 from model.scene import Line, Scene, SceneObject
 from model.words import content_words, squashed
@@ -37,6 +38,13 @@ def search(
 ) -> Finding | None:
     """A clause that names what was found, with its place as evidence. `objects` may be slow."""
     request = _request(target)
+    finding = _found(scene, target, request, objects)
+    return finding and vetted(scene, finding, request.topic)
+
+
+def _found(
+    scene: Scene, target: str, request: Request, objects: Callable[[], Sequence[SceneObject]]
+) -> Finding | None:
     if request.topic == "barcode":
         return _given(codes.answer_code(scene, target))
     if request.topic == "contains":
