@@ -2,8 +2,9 @@
 
 python -m bench.captioner rendered                 kinds and wordings that training did not see
 python -m bench.captioner photos QUESTIONS OUT     answers with other objects, depth and concepts
+python -m bench.captioner decoding --device cuda   that device's replies and times, beside the CPU's
 
-Both take --checkpoint DIR. `photos` writes a file of answers for each condition, and prints the
+All take --checkpoint DIR. `photos` writes a file of answers for each condition, and prints the
 time for an answer on a ready Scene.
 """
 
@@ -18,6 +19,7 @@ from random import Random
 from platformdirs import user_cache_path
 
 from model import answering, hub
+from model.captioner.tokens import tokenise
 from model.catalogue import ModelChoice
 from model.files import json_rows
 from model.models import Models
@@ -27,7 +29,9 @@ from train.data import varying
 from train.data.asking import wordings
 from train.data.cache import SceneCache
 from train.data.examples import of_stage, read_painted
-from train.scenes.staging import KINDS, UNSEEN_KINDS
+from train.data.turns import Asker
+from train.scenes.misreading import measure, misread
+from train.scenes.staging import KINDS, UNSEEN_KINDS, stage
 
 SCENES, QUESTIONS = 60, 8
 
@@ -40,6 +44,37 @@ def rendered(models, cache):
             asked = wordings(90, unseen=name == "unseen")
             marks = marking.mark(models.captioner, examples, asked, QUESTIONS)
             print(f"{kinds_name} kinds, {name} wordings:", json.dumps(marking.summary(marks)))
+
+
+def decoding(models, _):
+    """On laid-out scenes. Each question is timed once its words have been encoded."""
+    rng, asked, turns = Random(0), wordings(20), []
+    for _ in range(300):
+        staged = stage(rng)
+        example = of_stage(staged, misread(staged, measure([]), rng))
+        asker = Asker(example, tokenise(example.scene, 10**6), asked)
+        scene = varying.with_uncertain_extras(example, rng, staged).scene
+        turns.append((scene, [asker.questions(rng, 1)[0].text]))
+    on_cpu = Models(replace(models.choice, device="cpu"), print).captioner
+    ways = {"CPU": on_cpu, "plain": models.captioner, "fixed shapes": models.captioner}
+    first = None
+    for name, captioner in ways.items():
+        captioner.fixed_shapes, said, seconds = name == "fixed shapes", [], []
+        for scene, questions in turns:
+            captioner.caption(scene, questions)
+            started = time.perf_counter()
+            said += captioner.caption(scene, questions).clauses
+            seconds.append(time.perf_counter() - started)
+        first = first or said
+        same = [(a, b) for a, b in zip(first, said, strict=True) if a.text == b.text]
+        gap = max(abs(a.confidence - b.confidence) for a, b in same)
+        print(f"{name}: {len(same)} of {len(said)} as on the CPU, confidence within {gap:.3f}")
+        print_times(seconds)
+
+
+def print_times(seconds):
+    median, slow = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
+    print(f"Seconds: median {median:.4f}, 95th percentile {slow:.4f}, worst {max(seconds):.4f}")
 
 
 def conditions(scene, rng):
@@ -63,23 +98,24 @@ def photos(models, cache, questions, out):
     out.mkdir(parents=True, exist_ok=True)
     for name, lines in replies.items():
         (out / f"{name}.jsonl").write_text("\n".join(lines) + "\n", encoding="utf-8")
-    median, slow = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
-    print(f"Seconds: median {median:.3f}, 95th percentile {slow:.3f}, worst {max(seconds):.3f}")
+    print_times(seconds)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("rendered", "photos"))
+    benches = {"rendered": rendered, "photos": photos, "decoding": decoding}
+    parser.add_argument("what", choices=benches)
+    parser.add_argument("--device", default="auto")
     parser.add_argument("paths", nargs="*", type=Path)
     parser.add_argument("--checkpoint", default="")
     parser.add_argument("--cache", type=Path, default=user_cache_path("qc-assistant") / "scenes")
     given = parser.parse_args()
     hub.quieten_libraries()
-    models = Models(ModelChoice(answerer="captioner", checkpoint=given.checkpoint), print)
+    choice = ModelChoice(answerer="captioner", checkpoint=given.checkpoint, device=given.device)
+    models = Models(choice, print)
     if models.captioner is None:
         parser.error(models.problems["captioner"])
-    measure = rendered if given.what == "rendered" else photos
-    measure(models, SceneCache(given.cache, models), *given.paths)
+    benches[given.what](models, SceneCache(given.cache, models), *given.paths)
 
 
 if __name__ == "__main__":
