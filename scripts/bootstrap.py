@@ -47,6 +47,11 @@ TO_TEST = {
     "program espeak-ng": ("espeak-ng", "espeak-ng", "espeak-ng"),
     "program pulseaudio": ("pulseaudio", "pulseaudio", "pulseaudio"),
     "program Xvfb": ("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
+    "program java": (
+        "default-jre-headless",
+        "java-latest-openjdk-headless",
+        "jre-openjdk-headless",
+    ),
     "program git": ("git", "git", "git"),
     "program dbus-daemon": ("dbus", "dbus-daemon", "dbus"),
     "program openbox": ("openbox", "openbox", "openbox"),
@@ -146,6 +151,7 @@ def test(arguments: list[str]) -> int:
     defaults = VENV / "default-settings.toml"
     defaults.write_text("")
     step("downloading the models", PYTHON, "-m", "assistant", "download", "--settings", defaults)
+    step("downloading the models for the papers' data sets", PYTHON, "-m", "train.build", "models")
     if arguments:
         return subprocess.call([str(PYTHON), "-m", "pytest", *arguments], cwd=ROOT)
     for check in (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"]):

@@ -13,7 +13,7 @@ from model import devices
 from model.captioner.captioner import Captioner
 from model.captioner.checkpoint import Trained
 from model.captioner.config import NAMED, Config, named
-from model.captioner.decoding import search
+from model.captioner.decoding import best_paths
 from model.captioner.inputs import Regions, Steps, sight_of, stack
 from model.captioner.network import Network
 from model.captioner.tokens import spell_out, tokenise
@@ -88,9 +88,11 @@ def test_the_order_of_regions_changes_nothing(row, config):
         objects=Regions(*(part.flip(0) for part in sight.objects)),
         tokens=Regions(*(part[order] for part in sight.tokens)),
         concepts=type(sight.concepts)(*(part.flip(0) for part in sight.concepts)),
-        relations=sight.relations[order][:, order],
-        **{x: getattr(sight, x)[order] for x in ("phoc", "confidence", "shapes", "runs_on")},
+        **{x: getattr(sight, x)[order] for x in ("phoc", "confidence", "runs_on")},
     )
+    if config.layout:
+        relations = sight.relations[order][:, order]
+        shuffled = shuffled._replace(relations=relations, shapes=sight.shapes[order])
     copied = torch.where(first.steps.token > 0, moved_to[first.steps.token - 1] + 1, 0)
     second = first._replace(sight=shuffled, steps=first.steps._replace(token=copied))
     choices = [*range(len(WORDS)), *(WORDS.copy(n, x) for n in order.tolist() for x in (0, 1))]
@@ -175,10 +177,12 @@ def test_a_wide_beam_finds_the_best_of_all_paths_and_a_beam_of_one_is_greedy(row
     totals = {
         x: float(chances(x)[range(len(x)), x].sum()) for x in [*paths, *product(going, repeat=3)]
     }
-    best = search(net.decoder, memory, tokens, words, 1, beam=32)
+    (best,) = best_paths(net.decoder, memory, tokens, words, 1, beam=32)
     assert best.score == pytest.approx(max(totals.values()), abs=1e-4)
 
-    greedy = [choice for choice, _ in search(net.decoder, memory, tokens, words, 1, 1).done[0][:3]]
+    greedy = [
+        choice for choice, _ in best_paths(net.decoder, memory, tokens, words, 1, 1)[0].done[0][:3]
+    ]
     allowed = chances(greedy).index_fill(1, torch.tensor([START, UNKNOWN, COPIED]), -99)
     assert greedy == allowed.argmax(-1).tolist()
 

@@ -1,6 +1,6 @@
 """A network's shape, its data and its schedule."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from model.captioner.config import Config
 
@@ -34,6 +34,11 @@ class Preset:
     save_every: int
 
 
+_AS_PUBLISHED = Config(
+    layout=False, lines=False, clauses=False, shared_scene=False, scoring="sigmoid"
+)
+"""The papers' network, without our additions."""
+
 PRESETS = {
     "smoke": Preset(
         config=Config(width=32, heads=2, feed_forward=64, appearance_width=16, decoder_layers=1),
@@ -62,13 +67,22 @@ PRESETS = {
         max_norm=1.0,
         save_every=200,
     ),
+    "short": Preset(
+        config=replace(_AS_PUBLISHED, width=128, feed_forward=256, max_tokens=128),
+        steps=2000,
+        scenes=32,
+        questions=3,
+        painted=600,
+        whole_share=0.15,
+        wordings=90,
+        rate=2e-3,
+        warm_up=100,
+        max_norm=0.25,
+        save_every=500,
+    ),
     "paper": Preset(
-        config=Config(
-            layout=False,
-            lines=False,
-            clauses=False,
-            shared_scene=False,
-            scoring="sigmoid",
+        config=replace(
+            _AS_PUBLISHED,
             width=768,
             heads=12,
             feed_forward=3072,

@@ -3,65 +3,43 @@
 import argparse
 import os
 import sys
-import tempfile
-import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn
 
-from platformdirs import user_cache_path
-from tqdm import tqdm
-
-from model import hub
 from model.captioner.config import NAMED, named
 from model.catalogue import DEVICES
-from model.errors import InputError, ModelError, first_line
-from train.data.photos import collect
+from model.errors import InputError
+from train.command import Parser, at_least, cache_folder, check_writable, exit_status, report
+from train.data.photos import Collection, collect
+from train.prepared.dataset import DataSet, is_prepared
 from train.presets import PRESETS, STRATEGIES
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(message)
-
-
-def _at_least(least: int) -> Callable[[str], int]:
-    def number(text: str) -> int:
-        if int(text) < least:
-            raise argparse.ArgumentTypeError(f"must be at least {least}")
-        return int(text)
-
-    return number
-
-
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
-    parser = _Parser("python -m train.run", description="Trains the captioner, or resumes a run.")
-    add, cache = parser.add_argument, user_cache_path("qc-assistant", appauthor=False) / "scenes"
+    parser = Parser("python -m train.run", description="Trains the captioner, or resumes a run.")
+    add, cache = parser.add_argument, cache_folder("scenes")
     add("--preset", choices=PRESETS, default="compact", help="the size and schedule")
     add("--config", choices=NAMED, default="full", help="which of the papers' stages are on")
     add("--data", type=Path, action="append", default=[], metavar="DIR", help="may be repeated")
     add("--out", type=Path, metavar="DIR", help="runs/PRESET if not given")
     add("--cache", type=Path, default=cache, metavar="DIR", help="where read pictures are kept")
     add("--strategy", choices=STRATEGIES, default="rand", help="which initial captions to use")
-    add("--steps", type=_at_least(1), help="instead of the preset's")
-    add("--painted", type=_at_least(0), help="how many rendered pictures go through real OCR")
-    add("--seed", type=_at_least(0), default=0)
+    add("--steps", type=at_least(1), help="instead of the preset's")
+    add("--painted", type=at_least(0), help="how many rendered pictures go through real OCR")
+    add("--seed", type=at_least(0), default=0)
     add("--device", choices=DEVICES, default="auto")
     add("--mixed-precision", choices=("no", "bf16", "fp16"), help="by default, as suits the device")
     return parser.parse_args(arguments)
 
 
-def _report(text: str) -> None:
-    tqdm.write("".join(c if c.isprintable() else " " for c in text), sys.stderr)
-
-
-def _check_writable(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise InputError(f"{folder} cannot be written to: {error.strerror}") from None
+def _data(folders: list[Path]) -> Collection | DataSet:
+    prepared = [folder for folder in folders if is_prepared(folder)]
+    if prepared and len(folders) > 1:
+        raise InputError(f"{prepared[0]} is a prepared data set, so it must be the only --data")
+    if prepared:
+        return DataSet.open(prepared[0])
+    return collect(folders, report if os.environ.get("RANK", "0") == "0" else lambda _: None)
 
 
 def _run(arguments: Sequence[str]) -> None:
@@ -69,43 +47,21 @@ def _run(arguments: Sequence[str]) -> None:
     preset = PRESETS[given.preset]
     sizes = {name: n for name in ("steps", "painted") if (n := getattr(given, name)) is not None}
     preset = replace(preset, config=named(given.config, preset.config), **sizes)
-    found = collect(given.data, _report if os.environ.get("RANK", "0") == "0" else lambda _: None)
-    out = given.out or Path("runs", given.preset)
+    data, out = _data(given.data), given.out or Path("runs", given.preset)
     for folder in (out, given.cache):
-        _check_writable(folder)
-    hub.quieten_libraries()
+        check_writable(folder)
     from model.devices import choose_device
-    from train.training import Run, train
+    from train.course import Run
+    from train.training import train
 
-    device = choose_device(given.device)
+    device, precision = choose_device(given.device), given.mixed_precision
     train(
-        Run(
-            preset,
-            found,
-            out,
-            given.cache,
-            given.strategy,
-            given.seed,
-            device,
-            given.mixed_precision,
-        ),
-        _report,
+        Run(preset, data, out, given.cache, given.strategy, given.seed, device, precision), report
     )
 
 
 def main(arguments: Sequence[str]) -> int:
-    try:
-        _run(arguments)
-    except KeyboardInterrupt:
-        _report("Stopped. Run the same command to go on from the last save.")
-        return 130
-    except Exception as error:
-        if os.environ.get("QC_ASSISTANT_DEBUG"):
-            traceback.print_exception(error)
-        known = isinstance(error, InputError | ModelError)
-        _report(f"train.run: {error if known else first_line(error)}")
-        return 2 if isinstance(error, InputError) else 1
-    return 0
+    return exit_status("train.run", lambda: _run(arguments))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from pathlib import Path
 from model import hub
 from model.captioner.caption import Caption, Clause
 from model.captioner.checkpoint import Trained, check_appearance, load_checkpoint
-from model.captioner.decoding import search
+from model.captioner.decoding import best_paths
 from model.captioner.graphed import GraphedDecoder
 from model.captioner.inputs import Turn, moved, prompt_of, sight_of, stack
 from model.captioner.language import Language
@@ -66,7 +66,7 @@ class Captioner:
             decoder = placed.network.decoder
             if self.fixed_shapes and beam == 1 and self._graphed.fits(memory):
                 decoder, memory = self._graphed, self._graphed.begin(memory)
-            path = search(decoder, memory, tokens, vocabulary, count, beam, placed.put)
+            (path,) = best_paths(decoder, memory, tokens, vocabulary, count, beam, placed.put)
             return [self._clause(choices, tokens) for choices in path.done]
 
         return placed.run(work, check)

@@ -75,6 +75,9 @@ NAMED = {
     "control-m4cc": ("questions",),
     "gqam-without-ge": ("questions", "question_encoder"),
     "gqam": _GQAM,
+    "gqam-depth": (*_GQAM, *_DEVICE[:1]),
+    "gqam-defum": (*_GQAM, *_DEVICE[:2]),
+    "gqam-concepts": (*_GQAM, *_DEVICE[:3]),
     "device": _DEVICE,
     "full": (*_GQAM, *_DEVICE),
 }

@@ -4,6 +4,7 @@ Nothing but a step attends to a step. So the rest is run once, as `Memory`, and 
 all at once for training, or one at a time with their keys and values kept.
 """
 
+import math
 from typing import NamedTuple
 
 import torch
@@ -34,6 +35,8 @@ class Pointer(nn.Module):
     def __init__(self, config: Config, words: int) -> None:
         super().__init__()
         self.word = nn.Linear(config.width, words)
+        if config.scoring == "sigmoid":  # or the first steps only learn that most words are wrong
+            nn.init.constant_(self.word.bias, -math.log(words))
         self.query = nn.Linear(config.width, config.width)
         self.key = nn.Linear(config.width, 2 * config.width)
         # Ours: how much to favour the token that follows the last one copied.

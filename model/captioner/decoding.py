@@ -51,7 +51,7 @@ def _rows(memory: Memory, rows: list[int]) -> Memory:
     return Memory(past, *(moved(part, lambda x: x[rows]) for part in memory[1:]))  # type: ignore[arg-type]
 
 
-def search(
+def best_paths(
     decoder: Decoder,
     memory: Memory,
     tokens: Sequence[Token],
@@ -59,11 +59,12 @@ def search(
     clauses: int,
     beam: int,
     put: Callable[[Tensor], Tensor] = lambda tensor: tensor,
-) -> Path:
-    """The likeliest path that has this many clauses. `memory` is of one scene and one turn."""
+    count: int = 1,
+) -> list[Path]:
+    """The `count` likeliest paths with this many clauses. `memory` is of one scene and turn."""
     config, choices = decoder.config, len(vocabulary) + 2 * len(tokens)
     equals = _equals(tokens, vocabulary, choices)
-    live, best = [Path()], None
+    live, best = [Path()], list[Path]()
     while live:
         last = [path.current[-1][0] if path.current else START for path in live]
         given = [
@@ -79,13 +80,13 @@ def search(
         for index in totals.flatten().topk(min(beam, totals.numel())).indices.tolist():
             row, choice = divmod(index, choices)
             path = live[row].after(choice, float(scores[row, choice]), config.max_steps)
-            if best and path.score <= best.score:  # a score only ever falls
+            if len(best) == count and path.score <= best[-1].score:  # a score only ever falls
                 continue
             if len(path.done) == clauses:
-                best = path
+                best = sorted([*best, path], key=lambda one: -one.score)[:count]
             else:
                 grown.append(path)
                 rows.append(row)
         memory = memory if rows == list(range(len(live))) or not rows else _rows(memory, rows)
         live = grown
-    return best or Path()
+    return best or [Path()]

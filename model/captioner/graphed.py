@@ -35,7 +35,7 @@ def _tensors(memory: Memory) -> list[Tensor]:
 
 
 class GraphedDecoder:
-    """Stands in for the decoder in `search`, with a beam of one."""
+    """Stands in for the decoder in `best_paths`, with a beam of one."""
 
     def __init__(self, decoder: Decoder) -> None:
         self.config, self._decoder = decoder.config, decoder

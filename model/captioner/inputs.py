@@ -41,7 +41,7 @@ class Sight(NamedTuple):
     concepts: Concepts
     phoc: Tensor  # (B, N, 604)
     confidence: Tensor  # (B, N)
-    shapes: Tensor  # (B, N, SHAPE_SIZE)
+    shapes: Tensor  # (B, N, SHAPE_SIZE): this and the next are empty without `Config.layout`
     relations: Tensor  # (B, N, N)
     runs_on: Tensor  # (B, N): more of its line follows
 
@@ -138,6 +138,7 @@ def sight_of(scene: Scene, tokens: Sequence[Token], language: Language, config: 
     boxes = np.split(_boxes(scene, objects, tokens), [len(objects)])
     texts = [token.text for token in tokens]
     phoc = np.reshape([token_features.phoc(text) for text in texts], (-1, token_features.PHOC_SIZE))
+    laid_out = tokens if config.layout else ()
     return Sight(
         objects=_regions(objects, language.words([x.label for x in objects]), boxes[0], config),
         tokens=_regions([token.word for token in tokens], language.words(texts), boxes[1], config),
@@ -148,8 +149,8 @@ def sight_of(scene: Scene, tokens: Sequence[Token], language: Language, config: 
         ),
         phoc=_floats(phoc),
         confidence=_floats([token.word.confidence for token in tokens]),
-        shapes=_floats(token_features.shapes(tokens)),
-        relations=torch.from_numpy(token_features.relations(tokens)),
+        shapes=_floats(token_features.shapes(laid_out)),
+        relations=torch.from_numpy(token_features.relations(laid_out)),
         runs_on=torch.tensor([one.end < len(one.line.text) for one in tokens], dtype=torch.bool),
     )
 

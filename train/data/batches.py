@@ -32,6 +32,28 @@ def make_vocabulary() -> Vocabulary:
     return Vocabulary(sorted({*words, "and"}))
 
 
+def taught(
+    config: Config,
+    vocabulary: Vocabulary,
+    tokens: Sequence[Token],
+    replies: Sequence[Sequence[list[Step]]],
+) -> tuple[Steps, Tensor]:
+    """What the decoder is given, and its targets, from the clauses of each turn's reply."""
+    given, wanted = [], []
+    for number, reply in enumerate(replies, 1):
+        for slot, clause in enumerate(reply, 1):
+            last = START
+            for position, step in enumerate(clause[: config.max_steps]):
+                given.append((*vocabulary.fed_back(last, tokens), number, slot, position))
+                wanted.append(step if config.scoring == "softmax" else step[:1])
+                last = step[0]
+    targets = torch.zeros(len(wanted), vocabulary.copy(len(tokens)), dtype=torch.bool)
+    rows, choices = zip(*((n, c) for n, step in enumerate(wanted) for c in step), strict=True)
+    targets[rows, choices] = True
+    targets[:, UNKNOWN] = False
+    return Steps(*torch.tensor(given).T), targets
+
+
 class Teacher:
     def __init__(self, config: Config, vocabulary: Vocabulary, language: Language) -> None:
         self.config, self.vocabulary, self.language = config, vocabulary, language
@@ -44,24 +66,12 @@ class Teacher:
         turns: Sequence[tuple[str, Sequence[Question]]],
     ) -> Batch:
         """One scene and its turns, each an initial caption and its questions. Not yet stacked."""
-        given, wanted = [], []
-        for number, (_, questions) in enumerate(turns, 1):
-            for slot, clause in enumerate(self.reply(rng, tokens, questions), 1):
-                last = START
-                for position, step in enumerate(clause[: self.config.max_steps]):
-                    given.append((*self.vocabulary.fed_back(last, tokens), number, slot, position))
-                    wanted.append(step if self.config.scoring == "softmax" else step[:1])
-                    last = step[0]
-        targets = torch.zeros(len(wanted), self.vocabulary.copy(len(tokens)), dtype=torch.bool)
-        rows, choices = zip(*((n, c) for n, step in enumerate(wanted) for c in step), strict=True)
-        targets[rows, choices] = True
-        targets[:, UNKNOWN] = False
+        replies = [self.reply(rng, tokens, questions) for _, questions in turns]
         asked = [Turn([one.text for one in questions], initial) for initial, questions in turns]
         return Batch(
             sight_of(scene, tokens, self.language, self.config),
             prompt_of(asked, self.language, self.config),
-            Steps(*torch.tensor(given).T),
-            targets,
+            *taught(self.config, self.vocabulary, tokens, replies),
         )
 
     def reply(

@@ -49,6 +49,13 @@ class SceneCache:
 
 
 def save_scene(path: Path, scene: Scene) -> None:
+    text, features = packed(scene)
+    tensors = {name: rows.astype(np.float16) for name, rows in features.items()}
+    write_atomically(path, save(tensors, {"version": str(VERSION), "scene": text}))
+
+
+def packed(scene: Scene) -> tuple[str, dict[str, np.ndarray]]:
+    """All but its pixels: JSON, and the features of its words and objects."""
     described = {
         "size": scene.image.shape[:2],
         "quality": astuple(scene.quality),
@@ -58,13 +65,12 @@ def save_scene(path: Path, scene: Scene) -> None:
         "concepts": scene.concepts,
     }
     groups: dict[str, Any] = {"words": scene.words, "objects": scene.objects}
-    tensors = {
-        name: np.stack([one.features for one in group]).astype(np.float16)
+    features = {
+        name: np.stack([one.features for one in group])
         for name, group in groups.items()
         if group and group[0].features is not None
     }
-    header = {"version": str(VERSION), "scene": json.dumps(described, default=lambda x: x.item())}
-    write_atomically(path, save(tensors, header))
+    return json.dumps(described, default=lambda x: x.item()), features
 
 
 def _plain(region: Word | SceneObject) -> dict[str, Any]:
@@ -73,12 +79,16 @@ def _plain(region: Word | SceneObject) -> dict[str, Any]:
 
 def load_scene(path: Path) -> Scene:
     with safe_open(path, framework="numpy") as file:
-        described = json.loads(file.metadata()["scene"])
-        rows = {name: iter(file.get_tensor(name).astype(np.float32)) for name in file.keys()}  # noqa: SIM118
+        features = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
+        return unpacked(json.loads(file.metadata()["scene"]), features)
+
+
+def unpacked(described: dict[str, Any], features: dict[str, np.ndarray]) -> Scene:
+    rows = {name: iter(array) for name, array in features.items()}
 
     def region(kind: Any, fields: dict[str, Any], group: str) -> Any:
-        features = next(rows[group]) if group in rows else None
-        return kind(**{**fields, "box": Box(*fields["box"])}, features=features)
+        row = next(rows[group]) if group in rows else None
+        return kind(**{**fields, "box": Box(*fields["box"])}, features=row)
 
     def line(fields: dict[str, Any]) -> Line:
         words = tuple(region(Word, one, "words") for one in fields["words"])

@@ -39,13 +39,13 @@ class Corpus:
     wordings: Wordings
 
 
+def owner(example: Example) -> int:
+    name = example.facts.get("shop") or example.facts.get("brand") or (example.scene.text,)
+    return zlib.crc32(key(name[0])[:5].encode())
+
+
 def split(photos: list[Example]) -> tuple[list[Example], list[Example]]:
     """Those to learn from, and those kept back, of each kind. No shop or brand is on both sides."""
-
-    def owner(example: Example) -> int:
-        name = example.facts.get("shop") or example.facts.get("brand") or (example.scene.text,)
-        return zlib.crc32(key(name[0])[:5].encode())
-
     kept: set[int] = set()
     for kind in {one.name for one in photos}:
         owners = sorted({owner(one) for one in photos if one.name == kind})

@@ -1,5 +1,7 @@
 """Finds labelled photos and people's questions under a folder, in each layout that we know."""
 
+import hashlib
+import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -30,6 +32,11 @@ class Photo:
 class Collection:
     photos: list[Photo] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
+
+    @property
+    def digest(self) -> str:
+        data = [[(one.path.name, one.labels) for one in self.photos], self.questions]
+        return hashlib.sha256(json.dumps(data).encode()).hexdigest()
 
 
 def collect(folders: list[Path], report: Report) -> Collection:

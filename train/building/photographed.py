@@ -1,0 +1,34 @@
+"""Makes a shard from photos that people have captioned."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from model.errors import InputError
+from model.models import Models
+from model.perception.perceiver import complete_scene, read_scene
+from model.pictures import load_picture
+from train.building.caption_files import Captioned
+from train.building.preparing import Contents, grid_of
+from train.building.sources import Annotated
+from train.building.text_stages import TextStages
+from train.data.cache import no_pixels
+from train.data.photos import Report
+from train.prepared.scenes import Picture
+
+
+def contents(
+    models: Models, stages: TextStages, report: Report, photos: Sequence[Annotated]
+) -> Contents:
+    pictures, captioned = {}, []
+    for photo in photos:
+        try:
+            image = load_picture(photo.path)
+        except InputError as error:
+            report(f"Skipped: {error}.")
+            continue
+        scene = complete_scene(models, read_scene(models, image))
+        light = replace(scene, image=no_pixels(*image.shape[:2]))
+        pictures[photo.path.name] = Picture(light, grid_of(models, image))
+        read = [line.text for line in scene.lines]
+        captioned += [Captioned(photo.path.name, caption, read) for caption in photo.captions]
+    return pictures, stages.rows(captioned)

@@ -1,0 +1,83 @@
+"""Fills a prepared data set, shard by shard. What is done is never done again."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from tqdm import tqdm
+
+from model.captioner.checkpoint import fingerprint
+from model.catalogue import OPTIONAL_PARTS
+from model.errors import InputError, carry_on
+from model.models import Models
+from model.scene import Box, Pixels
+from train.building.initial import InitialCaptioner
+from train.building.statistics import measure
+from train.prepared.dataset import MANIFEST, SPLITS, DataSet, Row
+from train.prepared.scenes import Picture, write_pictures
+
+T = TypeVar("T")
+Contents = tuple[dict[str, Picture], list[Row]]
+GRID = [Box(x / 3, y / 3, (x + 1) / 3, (y + 1) / 3) for y in range(3) for x in range(3)]
+
+
+def grid_of(models: Models, image: Pixels) -> np.ndarray | None:
+    return models.features.pooled(image, GRID, carry_on) if models.features else None
+
+
+def prepare(
+    folder: Path,
+    recipe: dict[str, Any],
+    models: Models,
+    items: Mapping[str, Sequence[T]],
+    contents: Callable[[Sequence[T]], Contents],
+) -> DataSet:
+    """`contents` makes a shard of some of a split's `items`. `recipe` has the command's flags."""
+    absent, size = models.absent(), recipe["shard_size"]
+    recipe = recipe | {
+        "pictures": {split: len(items[split]) for split in SPLITS},
+        **{part: "" if part in absent else getattr(models.choice, part) for part in OPTIONAL_PARTS},
+        "features_sha256": fingerprint(models.choice.features),
+    }
+    data = _begun(DataSet(folder, recipe, {x: -(-len(items[x]) // size) for x in SPLITS}))
+    shards = [(split, shard) for split in SPLITS for shard in data.shards(split)]
+    left = [(split, shard) for split, shard in shards if not shard.is_whole]
+    if left:
+        data.digest = ""
+        data.save()
+    done = len(shards) - len(left)
+    for split, shard in tqdm(left, "Preparing", len(shards), initial=done, unit="shard"):
+        pictures, rows = contents(items[split][shard.number * size :][:size])
+        write_pictures(shard, pictures)
+        shard.write_rows(rows)
+    if not data.digest:
+        _finish(data, models.device)
+    return data
+
+
+def _begun(wanted: DataSet) -> DataSet:
+    if not (wanted.folder / MANIFEST).exists():
+        wanted.save()
+    data = DataSet.open(wanted.folder, finished=False)
+    if changed := [name for name, value in data.recipe.items() if wanted.recipe.get(name) != value]:
+        raise InputError(
+            f"{data.folder} holds data that differs in {', '.join(changed)}; use another --out"
+        )
+    return data
+
+
+def _finish(data: DataSet, device: str) -> None:
+    for split in SPLITS:
+        if not any(row.questions for row in data.rows(split)):
+            raise InputError(f"no caption of the {split} split has a question about its print")
+    captioner, digest = InitialCaptioner(data, device), hashlib.sha256()
+    captioner.train(data.recipe["epochs"])
+    for shard in tqdm(data.shards(), "Writing initial captions", unit="shard"):
+        captioner.describe(shard)
+        digest.update(json.dumps([vars(row) for row in shard.rows()]).encode())
+    data.statistics = {split: measure(data, split) for split in SPLITS}
+    data.digest = digest.hexdigest()
+    data.save()

@@ -1,0 +1,1 @@
+"""A prepared data set of captions and questions: its format, and training on it."""

@@ -1,0 +1,72 @@
+"""Teaches the papers' task: a whole caption from a picture, questions and an initial caption."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from model import hub
+from model.captioner.checkpoint import Trained, save_checkpoint
+from model.captioner.language import Language
+from model.files import write_atomically
+from train.course import Run
+from train.data.batches import Batch
+from train.data.photos import Report
+from train.prepared.captioning import Describer
+from train.prepared.dataset import DataSet, Shard
+from train.prepared.shuffling import paired, shuffled
+from train.prepared.teaching import CaptionTeacher
+from train.prepared.words import vocabulary_of
+from train.scoring.captions import CAPTIONS, read_captions
+from train.scoring.scorer import Scorer
+
+SAMPLES = 24
+CHECKED_SHARDS = 2
+
+
+class CaptionCourse:
+    def __init__(self, run: Run, data: DataSet, report: Report) -> None:
+        self._run, self._data, self._report = run, data, report
+        self.config = replace(
+            run.preset.config,
+            clauses=False,  # people's captions have no clause for each question,
+            lines=False,  # and are matched with print word by word
+            appearance_model=data.recipe["features"],
+            appearance_sha256=data.recipe["features_sha256"],
+        )
+        self.vocabulary = vocabulary_of(row.caption for row in data.rows("train") if row.questions)
+        language = Language(hub.verify(self.config.language_model), remembered=2000)
+        self._teacher = CaptionTeacher(self.config, self.vocabulary, language)
+
+    def batches(self, step: int, size: int, seed: str) -> Iterator[Batch]:
+        teacher, shards = self._teacher, self._data.shards("train")
+        stream = shuffled(
+            shards, Shard.tuples, teacher.see, size, seed, step, lambda x: len(x.tokens)
+        )
+        for number, pairs in enumerate(stream, step):
+            yield teacher.batch(Random(f"{seed} {number}"), pairs, self._run.strategy)
+
+    def checking(self, size: int) -> list[Batch]:
+        teacher, rng = self._teacher, Random(0)
+        shards = self._data.shards("validation")[:CHECKED_SHARDS]
+        pairs = [pair for shard in shards for pair in paired(shard, shard.tuples(), teacher.see)]
+        return [teacher.batch(rng, pairs[n : n + size], "auto") for n in range(0, len(pairs), size)]
+
+    def write_samples(self, trained: Trained) -> None:
+        describer = Describer(trained.network, self._teacher)
+        lines = [
+            f"{one['id']}: {one.get('questions', [])} got {one['caption']!r},"
+            f" wanted {one['references'][0]!r}\n"
+            for shard in self._data.shards("validation")[:1]
+            for one in describer.captions(shard, SAMPLES)
+        ]
+        write_atomically(self._run.out / "samples.txt", "".join(lines))
+
+    def finish(self, trained: Trained) -> dict[str, Any]:
+        out, describer = self._run.out, Describer(trained.network, self._teacher)
+        save_checkpoint(out, trained)
+        self._report(f"The captioner is in {out}. Captioning and scoring the test split.")
+        said = (one for shard in self._data.shards("test") for one in describer.captions(shard))
+        write_atomically(out / CAPTIONS, "".join(json.dumps(one) + "\n" for one in said))
+        return Scorer(self._report).score_by_kind(read_captions(out / CAPTIONS))

@@ -1,0 +1,1 @@
+"""The papers' metrics, and our results beside theirs."""
