@@ -30,6 +30,7 @@ from train.prepared.teaching import CaptionTeacher
 from train.presets import PRESETS
 from train.scoring import comparison
 from train.scoring.ablations import ABLATIONS
+from train.scoring.captions import read_captions
 
 TRAIN = [sys.executable, "-m", "train.run"]
 STORED = Path(__file__).with_name("stored") / "prepared-1"
@@ -89,8 +90,10 @@ def test_preparing_again_makes_only_what_is_missing(textcaps, tmp_path, capsys):
     assert build.main(preparing("textcaps", server, out)) == 0
     assert DataSet.open(out).digest == data.digest and len(server.sent) == requests
     assert times == [path.stat().st_mtime_ns for path in kept]
-    assert build.main([*preparing("textcaps", server, out), "--shard-size", "3"]) == 2
-    assert "differs in shard_size" in capsys.readouterr().err
+    shutil.rmtree(out / "downloads")
+    assert build.main(preparing("textcaps", server, out)) == 0
+    assert build.main(preparing("vizwiz", server, out)) == 2
+    assert "differs in name" in capsys.readouterr().err and len(server.sent) == requests
 
 
 def test_vizwiz_is_prepared_around_its_bad_pictures(tmp_path, capsys):
@@ -134,6 +137,8 @@ def test_ablations_get_one_budget_and_three_seeds(tmp_path, no_java, monkeypatch
     assert [len(seeds) for seeds in results.values()] == [1, 3]
     assert "AnsRecall" not in results["M4C-Captioner"][0]["all"]
     assert len({json.dumps(seed) for seed in results["GQAM"]}) == 3
+    pictures = read_captions(tmp_path / "runs" / "m4c-captioner-auto-0" / "pictures.jsonl")
+    assert [len(one.references) for one in pictures] == [3, 3, 3]
     times = {path: path.stat().st_mtime_ns for path in tmp_path.glob("runs/*/log.txt")}
     assert ablate.main(flags) == 0
     assert "| GQAM | M4C-Captioner | " in capsys.readouterr().out

@@ -66,11 +66,12 @@ def test_the_tokeniser_without_java_agrees_with_stanfords(request):
         "It's 10:30 on 3/4/2026; a close-up",
         "a\rb\u2028c",
         "",
+        "Cafe\u0301",
     ]
     assert tokenising.java_version()
     stanford = tokenising.tokenised(texts)
     request.getfixturevalue("no_java")
-    assert tokenising.tokenised(texts) == stanford and stanford[2:] == ["a b c", ""]
+    assert tokenising.tokenised(texts) == stanford and stanford[2:] == ["a b c", "", "caf\u00e9"]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -41,6 +42,8 @@ def _keep_to_one_budget(out: Path, plan: dict[str, object]) -> None:
     if not (out / PLAN).exists():
         write_atomically(out / PLAN, json.dumps({"version": VERSION, **plan}) + "\n")
     stored = json_rows(out / PLAN)[0][1]
+    if not isinstance(stored, dict) or stored.get("version") != VERSION:
+        raise InputError(f"{out / PLAN} is damaged, or from a later release; use another --out")
     if changed := [name for name, value in plan.items() if stored.get(name) != value]:
         raise InputError(f"{out} holds runs that differ in {', '.join(changed)}; use another --out")
 
@@ -117,4 +120,5 @@ def main(arguments: Sequence[str]) -> int:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its runs are ended too
     sys.exit(main(sys.argv[1:]))

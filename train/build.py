@@ -21,10 +21,10 @@ from train.command import (
     cache_folder,
     check_writable,
     exit_status,
-    printable,
     report,
 )
-from train.prepared.dataset import DataSet
+from train.prepared.dataset import DataSet, begun
+from train.prepared.words import one_line
 
 if TYPE_CHECKING:
     from model.models import Models
@@ -94,7 +94,7 @@ def _fetch_models(_: Given) -> None:
 
 
 def _prune(given: Given) -> None:
-    caption = " ".join(printable(given.caption).split())
+    caption = one_line(given.caption)
     if not caption:
         raise InputError("the caption is empty")
     from train.building.parsing import parser
@@ -122,8 +122,11 @@ def _text(given: Given) -> None:
 def _published(given: Given) -> None:
     from train.building.sources import SOURCES, obtain, splits
 
-    source = SOURCES[given.name]
+    source, recipe = SOURCES[given.name], _recipe(given, "t5")
     with alone_in(given.out):
+        data = begun(given.out, recipe)  # before gigabytes are fetched for nothing
+        if data and data.digest and all(shard.is_whole for shard in data.shards()):
+            return _show(data, given.json)
         files = obtain(source, given.source or source.home, given.out / "downloads")
         items = splits(source, files, report)
         from train.building.photographed import contents
@@ -132,7 +135,7 @@ def _published(given: Given) -> None:
 
         models = _models(given)
         shard = partial(contents, models, TextStages(given.t5, models.device), report)
-        _show(prepare(given.out, _recipe(given, "t5"), models, items, shard), given.json)
+        _show(prepare(given.out, recipe, models, items, shard), given.json)
 
 
 def _rendered(given: Given) -> None:

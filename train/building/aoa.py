@@ -25,8 +25,9 @@ class AttentionOnAttention(nn.Module):
         self.key_value = nn.Linear(WIDTH, 2 * WIDTH)
         self.information_and_gate = nn.Linear(2 * WIDTH, 2 * WIDTH)
 
-    def forward(self, query: Tensor, keys_values: Tensor, mask: Tensor) -> Tensor:
-        """`keys_values` is `key_value` of the regions, which a decoder needs only once."""
+    def forward(self, query: Tensor, mask: Tensor, keys_values: Tensor | None = None) -> Tensor:
+        """`keys_values` is `key_value` of what is attended to, if that is not `query` itself."""
+        keys_values = self.key_value(query) if keys_values is None else keys_values
         parts = (self.query(query), *keys_values.chunk(2, -1))
         q, k, v = (part.unflatten(-1, (HEADS, -1)).transpose(1, 2) for part in parts)
         attended = nn.functional.scaled_dot_product_attention(q, k, v, mask[:, None, None])
@@ -50,14 +51,14 @@ class AoaNet(nn.Module):
         """The refined regions' keys and values, their mean, and the decoder's first state."""
         x = self.dropout(self.project(regions))
         for refine, norm in zip(self.refiners, self.norms, strict=True):
-            x = norm(x + self.dropout(refine(x, refine.get_submodule("key_value")(x), mask)))
+            x = norm(x + self.dropout(refine(x, mask)))
         mean = (x * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
         zeros = torch.zeros_like(mean)
         return self.attention.key_value(x), mean, (zeros, zeros, zeros)
 
     def _step(self, word: Tensor, keys: Tensor, mean: Tensor, mask: Tensor, state: State) -> State:
         hidden, cell = self.lstm(torch.cat([self.word(word), mean + state[2]], -1), state[:2])
-        return hidden, cell, self.dropout(self.attention(hidden[:, None], keys, mask)[:, 0])
+        return hidden, cell, self.dropout(self.attention(hidden[:, None], mask, keys)[:, 0])
 
     def forward(self, regions: Tensor, mask: Tensor, given: Tensor) -> Tensor:
         """(B, T, V): the scores of the word after each of those given."""

@@ -16,7 +16,7 @@ from model.models import Models
 from model.scene import Box, Pixels
 from train.building.initial import InitialCaptioner
 from train.building.statistics import measure
-from train.prepared.dataset import MANIFEST, SPLITS, DataSet, Row
+from train.prepared.dataset import SPLITS, DataSet, Row, begun
 from train.prepared.scenes import Picture, write_pictures
 
 T = TypeVar("T")
@@ -42,7 +42,8 @@ def prepare(
         **{part: "" if part in absent else getattr(models.choice, part) for part in OPTIONAL_PARTS},
         "features_sha256": fingerprint(models.choice.features),
     }
-    data = _begun(DataSet(folder, recipe, {x: -(-len(items[x]) // size) for x in SPLITS}))
+    sizes = {split: -(-len(items[split]) // size) for split in SPLITS}
+    data = begun(folder, recipe) or DataSet(folder, recipe, sizes)
     shards = [(split, shard) for split in SPLITS for shard in data.shards(split)]
     left = [(split, shard) for split, shard in shards if not shard.is_whole]
     if left:
@@ -55,17 +56,6 @@ def prepare(
         shard.write_rows(rows)
     if not data.digest:
         _finish(data, models.device)
-    return data
-
-
-def _begun(wanted: DataSet) -> DataSet:
-    if not (wanted.folder / MANIFEST).exists():
-        wanted.save()
-    data = DataSet.open(wanted.folder, finished=False)
-    if changed := [name for name, value in data.recipe.items() if wanted.recipe.get(name) != value]:
-        raise InputError(
-            f"{data.folder} holds data that differs in {', '.join(changed)}; use another --out"
-        )
     return data
 
 

@@ -13,8 +13,8 @@ from train.building.parsing import parser
 from train.building.pruning import CARRIERS, FRAMING, prune
 from train.building.questioning import Questioner
 from train.building.scene_text import is_printed, scene_text
-from train.command import printable
 from train.prepared.dataset import Row
+from train.prepared.words import one_line
 
 _QUOTES = "\"'\u2018\u2019\u201c\u201d ,."
 _WHERE = frozenset("on in at near by to under above over behind".split())
@@ -30,7 +30,7 @@ class TextStages:
         return Questioner(self._t5, self._device)
 
     def rows(self, given: Sequence[Captioned]) -> list[Row]:
-        docs = list(parser().pipe(" ".join(printable(one.caption).split()) for one in given))
+        docs = list(parser().pipe(one_line(one.caption) for one in given))
         found = [scene_text(doc, one.read or ()) for doc, one in zip(docs, given, strict=True)]
         askable = [
             [span for span in spans if one.read is None or is_printed(span.text, one.read)]

@@ -27,8 +27,7 @@ class Describer:
     def captions(self, shard: Shard, most: int | None = None) -> Iterator[dict[str, Any]]:
         """Greedy, from the automatic initial captions, as in the paper."""
         pairs = paired(shard, shard.tuples()[:most], self._teacher.see)
-        batches = (pairs[start : start + BATCH] for start in range(0, len(pairs), BATCH))
-        said = (choices for batch in batches for choices in self._greedy(batch))
+        said = self._all_greedy(pairs)
         for image, group in groupby(pairs, lambda pair: pair[0].image):
             same = list(group)
             others = [] if self._network.config.questions else self._beams(same)
@@ -47,6 +46,18 @@ class Describer:
                     copied = self._words([x for x in choices if x >= len(self._vocabulary)], tokens)
                     asked = {"questions": row.questions, "answers": row.answers}
                     yield result | asked | {"copied": copied}
+
+    def per_picture(self, shard: Shard) -> Iterator[dict[str, Any]]:
+        """As TextCaps itself is scored: one caption a picture, against all of its references."""
+        groups = [list(rows) for _, rows in groupby(shard.rows(), lambda row: row.image)]
+        pairs = paired(shard, [rows[0] for rows in groups], self._teacher.see)
+        for rows, (_, seen), choices in zip(groups, pairs, self._all_greedy(pairs), strict=True):
+            caption = " ".join(self._words(choices, seen.tokens))
+            yield {"id": rows[0].image, "caption": caption, "references": [x.caption for x in rows]}
+
+    def _all_greedy(self, pairs: Pairs) -> Iterator[list[int]]:
+        for start in range(0, len(pairs), BATCH):
+            yield from self._greedy(pairs[start : start + BATCH])
 
     def _words(self, choices: Sequence[int], tokens: Sequence[Token]) -> list[str]:
         words = []

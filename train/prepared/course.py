@@ -1,6 +1,5 @@
 """Teaches the papers' task: a whole caption from a picture, questions and an initial caption."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
@@ -9,7 +8,7 @@ from typing import Any
 from model import hub
 from model.captioner.checkpoint import Trained, save_checkpoint
 from model.captioner.language import Language
-from model.files import write_atomically
+from model.files import write_atomically, write_json_lines
 from train.course import Run
 from train.data.batches import Batch
 from train.data.photos import Report
@@ -18,9 +17,10 @@ from train.prepared.dataset import DataSet, Shard
 from train.prepared.shuffling import paired, shuffled
 from train.prepared.teaching import CaptionTeacher
 from train.prepared.words import vocabulary_of
-from train.scoring.captions import CAPTIONS, read_captions
+from train.scoring.captions import read_captions
 from train.scoring.scorer import Scorer
 
+CAPTIONS, PICTURES = "captions.jsonl", "pictures.jsonl"
 SAMPLES = 24
 CHECKED_SHARDS = 2
 
@@ -68,5 +68,10 @@ class CaptionCourse:
         save_checkpoint(out, trained)
         self._report(f"The captioner is in {out}. Captioning and scoring the test split.")
         said = (one for shard in self._data.shards("test") for one in describer.captions(shard))
-        write_atomically(out / CAPTIONS, "".join(json.dumps(one) + "\n" for one in said))
+        write_json_lines(out / CAPTIONS, said)
+        if not self.config.questions:
+            shards = self._data.shards("validation", "test")
+            write_json_lines(
+                out / PICTURES, (x for one in shards for x in describer.per_picture(one))
+            )
         return Scorer(self._report).score_by_kind(read_captions(out / CAPTIONS))

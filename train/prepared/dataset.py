@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from model.errors import InputError, first_line
-from model.files import json_rows, read_text, write_atomically
+from model.files import json_rows, read_text, write_atomically, write_json_lines
 
 VERSION = 1
 MANIFEST = "dataset.json"
@@ -60,7 +60,7 @@ class Shard:
         return [row for row in self.rows() if row.questions]
 
     def write_rows(self, rows: Iterable[Row]) -> None:
-        write_atomically(self.rows_file, "".join(json.dumps(asdict(row)) + "\n" for row in rows))
+        write_json_lines(self.rows_file, map(asdict, rows))
 
 
 def damaged(path: Path, error: Exception) -> InputError:
@@ -115,3 +115,15 @@ class DataSet:
 
     def rows(self, split: str) -> Iterator[Row]:
         return (row for shard in self.shards(split) for row in shard.rows())
+
+
+def begun(folder: Path, recipe: dict[str, Any]) -> DataSet | None:
+    """What the folder already holds. One that was made in another way is refused."""
+    if not (folder / MANIFEST).exists():
+        return None
+    data = DataSet.open(folder, finished=False)
+    if changed := [name for name, value in recipe.items() if data.recipe.get(name, value) != value]:
+        raise InputError(
+            f"{folder} holds data that differs in {', '.join(changed)}; use another --out"
+        )
+    return data

@@ -1,12 +1,19 @@
 """A caption's words, as they are matched with print and kept in a vocabulary."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
 from model.captioner.vocabulary import Vocabulary
+from train.command import printable
 
 _MARKS = ".,;:!?\"'`()[]{}*\u2018\u2019\u201c\u201d\u2026\u00ae\u2122-"
 MOST_LEAST_COUNT = 10
+
+
+def one_line(text: str) -> str:
+    """With single spaces, no control characters, and each accent in one piece with its letter."""
+    return " ".join(printable(unicodedata.normalize("NFC", text)).split())
 
 
 def plain(word: str) -> str:

@@ -8,9 +8,6 @@ from typing import Any
 from model.errors import InputError
 from model.files import json_rows
 
-CAPTIONS = "captions.jsonl"
-"""In a run's folder: what it said about the test split."""
-
 
 @dataclass(frozen=True)
 class Said:

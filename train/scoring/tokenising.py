@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from model.errors import ModelError
+from train.prepared.words import one_line
 
 _WORD = re.compile(
     r"""\w+(?=n't\b)|n't\b|\bcan(?=not\b)|(?<=\w)'(?:s|re|ve|ll|d|m)\b|(?:[a-z]\.){2,}
@@ -32,7 +33,7 @@ def tokenised(texts: Sequence[str]) -> list[str]:
     """Lower-case words with spaces between them, and no punctuation."""
     from pycocoevalcap.tokenizer.ptbtokenizer import PUNCTUATIONS
 
-    lines = [" ".join("".join(c if c.isprintable() else " " for c in x).split()) for x in texts]
+    lines = list(map(one_line, texts))
     split = _by_stanford(lines) if java_version() else map(_by_pattern, lines)
     return [" ".join(word for word in words if word not in PUNCTUATIONS) for words in split]
 
