@@ -4,6 +4,7 @@ What is printed is known, so captions come from templates and questions from our
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from random import Random
 from typing import NamedTuple
@@ -48,7 +49,9 @@ class StandIn:
             "train": [n for n in range(scenes) if n % 20 and n % 10 != 1],
         }
         taken = [
-            (Taken(f"photo {n}", x), found) for n, x in enumerate(photos) for found in self._read(x)
+            (Taken(f"photo {number}", photo), replace(example, scene=varying.bare(example.scene)))
+            for number, photo in enumerate(photos)
+            for example in self._read(photo)
         ]
         kept = set(map(owner, split([example for _, example in taken])[1]))
         for item, example in taken:
@@ -76,12 +79,10 @@ class StandIn:
             else:
                 staged = stage(rng)
                 example = of_stage(staged, misread(staged, self._noise, rng, rng.choice((0, 0, 2))))
-                scene = varying.with_depth(
-                    varying.with_objects(example.scene, rng, staged), rng, staged
-                )
-                scene = varying.with_concepts(
-                    scene, rng, example.name if rng.random() < 0.6 else ""
-                )
+                scene = varying.with_objects(example.scene, rng, staged)
+                scene = varying.with_depth(scene, rng, staged)
+                concept = example.name if rng.random() < 0.6 else ""
+                scene = varying.with_concepts(scene, rng, concept)
                 pictures[name], kind = Picture(scene), "rendered"
                 behind = staged.surfaces[-2].name if len(staged.surfaces) > 1 else ""
             rows += [self._row(rng, name, kind, example, behind) for _ in range(CAPTIONS)]
