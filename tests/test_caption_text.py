@@ -47,6 +47,8 @@ def test_the_papers_figure_7(capsys, ending):
         ("The sign above the door says Kestrel Stores.", "", "The sign above the door"),
         ('A mug with the words "good morning" next to a plate', "", "A mug next to a plate"),
         ("A package of Harlow Farm brand cheese on a plate.", "", "A package of cheese on a plate"),
+        ("a blue container with norvik written on it", "NORVIK", "a blue container"),
+        ("can of Kestrel brand Royal Milk Tea", "", "can"),
         ("A 12 oz bottle of water", "", "A bottle of water"),
         ("Harlow Farm on a table", "harlow farm", "something on a table"),
     ],

@@ -49,7 +49,7 @@ def prune(doc: Doc, spans: Sequence[Span]) -> str:
                 gone.update(x.i for child in token.lefts for x in child.subtree)
             else:
                 gone.update(one.i for one in branch)
-    return without(parsed, gone, words)
+    return without(parsed, gone, words) or "something"
 
 
 def _modifies_next(token: Token) -> bool:
@@ -115,7 +115,8 @@ def _with_its_setting(gone: list[Token]) -> list[Token]:
     """Adds what follows and tells of it, wherever the parser hung that."""
     doc, end = gone[0].doc, max(x.i for x in gone) + 1
     if end < len(doc) and _tells_of_print(doc[end]):
-        return _with_its_setting([*gone, *_less_other_things(doc[end])])
+        later = [x for x in _less_other_things(doc[end]) if x.i >= end]  # it may be the root
+        return _with_its_setting([*gone, *later])
     setting = _SETTING.match(doc[end:].text)
     return [*gone, *(x for x in doc[end:] if setting and x.idx < doc[end].idx + setting.end())]
 
@@ -149,7 +150,8 @@ def _with_what_needs_it(token: Token) -> list[Token]:
     while not others and path[-1].dep_ != "ROOT":
         last, head = path[-1], path[-1].head
         completes = last.dep_ in _OBJECTS or (last.dep_ == "conj" and last == token)
-        by_a_verb = last.dep_ in ("prep", "agent") and head.pos_ in ("VERB", "AUX")
+        is_verb = head.pos_ in ("VERB", "AUX") and head.lower_ != "can"
+        by_a_verb = last.dep_ in ("prep", "agent") and is_verb
         bare = not any(x.dep_ in (*_OBJECTS, "prep") and x != last for x in head.rights)
         carries = last.dep_ == "prep" and head.lemma_.lower() in CARRIERS and _is_object(head)
         if not (completes or carries or (by_a_verb and (bare or head.lemma_ in _OF_PRINT))):
