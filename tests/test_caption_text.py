@@ -49,6 +49,7 @@ def test_the_papers_figure_7(capsys, ending):
         ("A package of Harlow Farm brand cheese on a plate.", "", "A package of cheese on a plate"),
         ("a blue container with norvik written on it", "NORVIK", "a blue container"),
         ("can of Kestrel brand Royal Milk Tea", "", "can"),
+        ("Package with a label and the text Norvik", "", "Package with a label"),
         ("A 12 oz bottle of water", "", "A bottle of water"),
         ("Harlow Farm on a table", "harlow farm", "something on a table"),
     ],

@@ -82,9 +82,11 @@ def _branch(token: Token) -> list[Token] | None:
         return [token, *(x for x in token.children if x.dep_ in ("case", "punct")), *_links(token)]
     if token.dep_ in _SUBJECTS and token.head.lemma_ in _OF_PRINT and token.head.dep_ != "ROOT":
         return _with_what_needs_it(token.head)
-    if _is_object(token) and not _is_the_subject_matter(token):
+    if _is_the_subject_matter(token):
+        return None
+    if _is_object(token):
         return _with_what_needs_it(token)
-    return None
+    return [token] if token.dep_ == "ROOT" else None  # a root after other nouns is a bad parse
 
 
 def _is_object(token: Token) -> bool:
@@ -143,10 +145,15 @@ def _tells_of_print(clause: Token) -> bool:
     )
 
 
+def _is_print(token: Token) -> bool:
+    carries = token.lemma_.lower() in CARRIERS and any(STAND_IN in x.text for x in token.children)
+    return carries or STAND_IN in token.text
+
+
 def _with_what_needs_it(token: Token) -> list[Token]:
     """Climbs to the preposition or verb that it completes, and spares other things."""
     path = [token]
-    others = [x for x in token.conjuncts if not any(STAND_IN in y.text for y in x.subtree)]
+    others = [x for x in token.conjuncts if not _is_print(x)]
     while not others and path[-1].dep_ != "ROOT":
         last, head = path[-1], path[-1].head
         completes = last.dep_ in _OBJECTS or (last.dep_ == "conj" and last == token)
