@@ -130,4 +130,4 @@ def test_a_change_within_the_noise_does_not_help():
     assert (
         "| Plus DeFUM | Plus depth | Helps: +10.0" in tables and "| GQAM | Harms: -20.0" in tables
     )
-    assert "| GQAM | 100.0 | 231.7 | 201.3 | 105.3 |" in tables and "differ from ours" in tables
+    assert "| GQAM | 100.0 | 231.74 | 201.35 | 105.3 |" in tables and "differ from ours" in tables

@@ -70,7 +70,7 @@ def as_tables(results: Results) -> str:
 def _beside(results: Results, metric: str) -> str:
     place = PUBLISHED_METRICS.index(metric)
     columns = {
-        source: {name: f"{row[place]:.1f}" for name, row in rows.items() if row[place:]}
+        source: {name: f"{row[place]:g}" for name, row in rows.items() if row[place:]}
         for source, rows in PUBLISHED.items()
     }
     columns = {source: column for source, column in columns.items() if column}
