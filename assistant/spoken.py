@@ -9,6 +9,7 @@ from datetime import date
 from num2words import num2words
 
 from model import phrases
+from model.words import printable
 
 MAX_SENTENCE = 240
 _NUMBER = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"
@@ -208,7 +209,7 @@ def for_screen_reader(text: str) -> str:
 def _one_line(text: str) -> str:
     """A line's end becomes a pause, and a control character a space."""
     text = re.sub(r"(?<![.!?:;,\s])[ \t]*\n\s*", ". ", text)
-    return "".join(c if c.isprintable() else " " for c in text)
+    return printable(text)
 
 
 def _plain_fraction(character: str) -> str:

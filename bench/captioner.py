@@ -16,8 +16,6 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from platformdirs import user_cache_path
-
 from model import answering, hub
 from model.captioner.tokens import tokenise
 from model.catalogue import ModelChoice
@@ -25,6 +23,7 @@ from model.files import json_rows
 from model.models import Models
 from model.pictures import load_picture
 from train import marking
+from train.command import cache_folder
 from train.data import varying
 from train.data.asking import wordings
 from train.data.cache import SceneCache
@@ -108,7 +107,7 @@ def main():
     parser.add_argument("--device", default="auto")
     parser.add_argument("paths", nargs="*", type=Path)
     parser.add_argument("--checkpoint", default="")
-    parser.add_argument("--cache", type=Path, default=user_cache_path("qc-assistant") / "scenes")
+    parser.add_argument("--cache", type=Path, default=cache_folder("scenes"))
     given = parser.parse_args()
     hub.quieten_libraries()
     choice = ModelChoice(answerer="captioner", checkpoint=given.checkpoint, device=given.device)

@@ -74,6 +74,12 @@ def _parsed(text: str) -> Any:
         return None
 
 
+def as_texts(value: Any) -> list[str] | None:
+    """A JSON value that is a text or a list of them, as a list. None for anything else."""
+    texts = [value] if isinstance(value, str) else value
+    return texts if isinstance(texts, list) and all(isinstance(x, str) for x in texts) else None
+
+
 def named_file(folder: Path, name: str) -> Path:
     """A file that is named in another file, which may have been written on Windows."""
     path = folder / name

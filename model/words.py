@@ -29,6 +29,10 @@ def print_pattern(expression: str) -> re.Pattern[str]:
     return re.compile(pattern(expression).pattern.replace(" ", r"\s*"), re.IGNORECASE)
 
 
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
 def tokens(text: str) -> list[str]:
     """Lower-case words and whole numbers, without accents or apostrophes."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))

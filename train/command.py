@@ -16,6 +16,7 @@ from tqdm import tqdm
 
 from model import hub
 from model.errors import InputError, ModelError, first_line
+from model.words import printable
 
 
 class Parser(argparse.ArgumentParser):
@@ -34,10 +35,6 @@ def at_least(least: int) -> Callable[[str], int]:
 
 def cache_folder(name: str) -> Path:
     return user_cache_path("qc-assistant", appauthor=False) / name
-
-
-def printable(text: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in text)
 
 
 def report(text: str) -> None:

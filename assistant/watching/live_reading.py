@@ -43,7 +43,7 @@ class LiveReading:
         lines = [line for line in lines if len(line.text) > 1 and not self._was_said((line,))]
         self._streaks = Counter({x.text: self._streaks[x.text] + 1 for x in lines})
         doubtful = {line for line in lines if not self._is_sure(line)}
-        sure = [line for line in lines if doubtful.isdisjoint(_said_together(scene, line))]
+        sure = [x for x in lines if not doubtful or doubtful.isdisjoint(_said_together(scene, x))]
         stuck = [x for x in lines if self._streaks[x.text] >= PATIENCE and x.confidence > 0.75]
         ready = sure or stuck
         self.unsettled = any(x not in ready and self._streaks[x.text] < PATIENCE for x in lines)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from model.scene import Box, Pixels
+from model.words import printable
 
 _UNCHECKED = ("Codabar", "Code39", "ITF", "DXFilmEdge")
 """These need no check digit, so stripes on a shirt can pass for one."""
@@ -28,7 +29,7 @@ def read_barcodes(image: Pixels) -> list[Barcode]:
         corners = [(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
         points = np.clip(np.array(corners) / size, 0, 1)
         binary = found.content_type == zxingcpp.ContentType.Binary
-        text = "" if binary else "".join(c if c.isprintable() else " " for c in found.text).strip()
+        text = "" if binary else printable(found.text).strip()
         codes[text] = Barcode(
             text,
             Box(*map(float, (*points.min(axis=0), *points.max(axis=0)))),

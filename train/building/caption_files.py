@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from model.errors import InputError
-from model.files import json_rows
+from model.files import as_texts, json_rows
 from train.data.photos import Report
 
 
@@ -20,7 +20,8 @@ def read_captioned(path: Path, report: Report) -> list[Captioned]:
     found = []
     for number, row in json_rows(path):
         row = row if isinstance(row, dict) else {}
-        captions, read = _texts(row.get("captions", row.get("caption"))), _texts(row.get("ocr"))
+        captions = as_texts(row.get("captions", row.get("caption")))
+        read = as_texts(row.get("ocr"))
         if captions is None or (read is None and row.get("ocr") is not None):
             report(
                 f'Skipped: {path}, row {number} has no "captions", or an "ocr" that is not text.'
@@ -31,8 +32,3 @@ def read_captioned(path: Path, report: Report) -> list[Captioned]:
     if not found:
         raise InputError(f"{path} holds no captions")
     return found
-
-
-def _texts(value: Any) -> list[str] | None:
-    texts = [value] if isinstance(value, str) else value
-    return texts if isinstance(texts, list) and all(isinstance(x, str) for x in texts) else None

@@ -61,7 +61,7 @@ def prepare(
 
 def _finish(data: DataSet, device: str) -> None:
     for split in SPLITS:
-        if not any(row.questions for row in data.rows(split)):
+        if not any(data.tuples(split)):
             raise InputError(f"no caption of the {split} split has a question about its print")
     captioner, digest = InitialCaptioner(data, device), hashlib.sha256()
     captioner.train(data.recipe["epochs"])

@@ -31,7 +31,7 @@ def measure(data: DataSet, split: str) -> dict[str, float]:
                 sums.update({name: len(words_of(text)) for name, text in texts.items()})
                 sums.update(tuples=1, questions=len(row.questions))
     every = -(-sums["tuples"] // SCORED)
-    sample = list(islice((row for row in data.rows(split) if row.questions), 0, None, every))
+    sample = list(islice(data.tuples(split), 0, None, every))
 
     def per(name: str, count: str) -> float:
         return round(sums[name] / sums[count], 1)

@@ -42,10 +42,11 @@ class TextStages:
         for one, doc, spans, asked in zip(given, docs, found, askable, strict=True):
             printed, answers = [span.text for span in spans], dict[str, str]()
             for span in asked:
+                thing = _thing(span, spans)
                 if _is_said(span):
-                    question = SAYS.format(thing=_thing(span, spans))
-                else:
-                    question = clean(raw[_pair(span)], doc.text, printed, _thing(span, spans))
+                    question = SAYS.format(thing=thing)
+                elif question := raw[_pair(span)]:
+                    question = clean(question, doc.text, printed, thing)
                 if question and (question in answers or len(answers) < Config.max_questions):
                     answers[question] = f"{answers.get(question, '')} {_pair(span)[1]}".strip()
             pseudo = prune(doc, spans)

@@ -35,7 +35,7 @@ class CaptionCourse:
             appearance_model=data.recipe["features"],
             appearance_sha256=data.recipe["features_sha256"],
         )
-        self.vocabulary = vocabulary_of(row.caption for row in data.rows("train") if row.questions)
+        self.vocabulary = vocabulary_of(row.caption for row in data.tuples("train"))
         language = Language(hub.verify(self.config.language_model), remembered=2000)
         self._teacher = CaptionTeacher(self.config, self.vocabulary, language)
 

@@ -116,6 +116,9 @@ class DataSet:
     def rows(self, split: str) -> Iterator[Row]:
         return (row for shard in self.shards(split) for row in shard.rows())
 
+    def tuples(self, split: str) -> Iterator[Row]:
+        return (row for shard in self.shards(split) for row in shard.tuples())
+
 
 def begun(folder: Path, recipe: dict[str, Any]) -> DataSet | None:
     """What the folder already holds. One that was made in another way is refused."""

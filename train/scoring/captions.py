@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from model.errors import InputError
-from model.files import json_rows
+from model.files import as_texts, json_rows
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def read_captions(path: Path) -> list[Said]:
 
 
 def _texts(row: dict[str, Any], key: str, place: str) -> list[str] | None:
-    value = [row[key]] if isinstance(row.get(key), str) else row.get(key)
-    if value is None or (isinstance(value, list) and all(isinstance(x, str) for x in value)):
-        return value
-    raise InputError(f'{place} has "{key}" that are not a list of texts')
+    texts = as_texts(row.get(key))
+    if texts is None and row.get(key) is not None:
+        raise InputError(f'{place} has "{key}" that are not a list of texts')
+    return texts
