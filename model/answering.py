@@ -18,8 +18,8 @@ from model.grounding.sides import across_sides
 from model.grounding.vetting import vetted
 from model.models import Models
 from model.perception.aiming import unusable
+from model.perception.layout import layout_of
 from model.perception.perceiver import complete_scene
-from model.perception.reading_order import Block, blocks, in_order
 from model.questions.splitting import understand
 from model.questions.topics import Request
 from model.scene import Scene, joined
@@ -70,20 +70,15 @@ def describe(models: Models, scene: Scene, check: Checkpoint = carry_on) -> Answ
 
 def page_text(scene: Scene) -> str:
     """Everything that was read, a row to a line, and one column after another."""
-    return _text_of(blocks(scene.lines))
-
-
-def _text_of(found: list[Block]) -> str:
-    return "\n".join(map(joined, in_order(found)))
+    return "\n".join(map(joined, layout_of(scene).rows))
 
 
 def read_all(scene: Scene) -> Answer:
     if not scene.lines:
         return alone(codes.only_a_code(scene) or _hopeless(scene) or declined(phrases.NO_TEXT))
-    found = blocks(scene.lines)
-    text = _text_of(found)
-    evidence = tuple(Evidence.of(line) for row in in_order(found) for line in row)
-    return Answer(text, "answered", "ocr", evidence, value=text, sentences=sentences(found))
+    layout, text = layout_of(scene), page_text(scene)
+    evidence = tuple(Evidence.of(line) for row in layout.rows for line in row)
+    return Answer(text, "answered", "ocr", evidence, value=text, sentences=sentences(layout))
 
 
 def _in_view_of(scene: Scene, request: Request) -> Request:

@@ -36,6 +36,21 @@ def test_a_dose_under_the_childrens_heading_is_not_the_adults(ask):
     )
 
 
+@pytest.mark.parametrize(
+    ("lines", "question"),
+    [
+        (["TAKE 3 TABLETS", "WEEKLY ON FRIDAY"], "How often do I take these?"),
+        (["TAKE 3 TABLETS", "SUNDAYS ONLY"], "What's the dose?"),
+        (["Take 8 tablets daily.", "Reduce by one each week.", "Then stop."], "What's the dose?"),
+        (["Take 2 tablets daily.", "Halve this in kidney disease."], "What's the adult dose?"),
+        (["On alternate days", "Take 1 capsule"], "How many do I take?"),
+    ],
+)
+def test_a_dose_ends_where_its_block_does_whatever_the_words(ask, lines, question):
+    text = ask(lines, question).text
+    assert all(line in text for line in lines)
+
+
 def test_children_over_six_are_not_adults(ask):
     lines = ["Children over 6: 1 tablet a day.", "Adults: 2 tablets a day."]
     assert ask(lines, "What's the adult dose?").text == 'It says "Adults: 2 tablets a day."'

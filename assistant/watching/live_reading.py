@@ -11,7 +11,7 @@ from model.grounding.medicine import DOSE
 from model.grounding.passages import CLEAR_LINE, as_text, statement
 from model.grounding.vetting import vetted
 from model.perception.barcodes import read_barcodes
-from model.perception.reading_order import blocks, in_order
+from model.perception.layout import layout_of
 from model.scene import Line, Scene, joined
 from model.words import numbers, squashed
 
@@ -38,7 +38,7 @@ class LiveReading:
         """Some line is waiting for another frame."""
 
     def step(self, scene: Scene) -> Answer | None:
-        rows = in_order(blocks(scene.lines))
+        rows = layout_of(scene).rows
         lines = [line for row in rows if not self._was_said(row) for line in row]
         lines = [line for line in lines if len(line.text) > 1 and not self._was_said((line,))]
         self._streaks = Counter({x.text: self._streaks[x.text] + 1 for x in lines})

@@ -4,16 +4,16 @@ import re
 
 from model import phrases
 from model.answer import Finding, cannot_read, declined
+from model.core.layout import Statement, lines_of, quotation
 from model.grounding import allergens
 from model.grounding.amounts import is_transaction
 from model.grounding.passages import (
-    Passage,
     matching_statements,
-    merged,
     quote,
-    statement,
+    supported,
 )
-from model.scene import Scene, joined
+from model.perception.layout import layout_of
+from model.scene import Scene
 from model.words import content_words, pattern, print_pattern
 
 _COUNT = r"(?:\d|[\u00bc-\u00be]|(?<![a-z])(?:one|two|three|four|five|six|eight|ten|half|an?)\b)"
@@ -31,10 +31,7 @@ DOSE = print_pattern(
     |{_WHO}.*(?:{_COUNT} {_FORMS}|doctor|do not|not (?:recomm|suit))
     |(?:not|never)\b.*\b(?:give|for|use)\b.*(?:child|under \d)"""
 )
-_QUALIFIES = print_pattern(
-    rf"""(?:exceed|more than|\bmax|at least|up to|\bfor\b).*{_COUNT}|{_COUNT} (?:hours|days|weeks)
-    |(?:with|after|before) (?:food|meals?|water)|empty stomach|(?:as|if|when) (?:needed|required)"""
-)
+_RECORD = pattern(r"(?:exp\w*|mf[gd]|lot|batch)\b\W*\S+$")
 _QUANTITY = print_pattern(rf"{_COUNT} {_FORMS}")
 _AGE = pattern(r"(?:years?|yrs?|months?).?old|\b(?:aged?|is|s) \d|teen")
 _ABOUT_DOSING = pattern(r"\bmax|\blimit|how (?:many|much|long)\b(?!.*\b(?:left|refills?|in)\b)")
@@ -87,57 +84,62 @@ def may_ask_for_dose(scene: Scene, question: str) -> bool:
     return bool(_ABOUT_DOSING.search(question)) and is_medicine(scene)
 
 
-def _directions(scene: Scene) -> Passage:
-    """Every dosing statement, and the rows about it that say for whom, how long or how."""
-    doses = matching_statements(scene, DOSE)
-    if not doses:
-        return ()
-    first, last = doses[0].row, doses[-1].row
-    passages, after_heading = [doses], False
-    for row in scene.rows[max(first - 2, 0) : last + 4]:
-        text, inside = joined(row), first < row[0].row < last
-        heading = bool(_audiences(text))
-        amount = (inside or after_heading) and _QUANTITY.search(text)
-        if heading or amount or (row[0].row > first and _QUALIFIES.search(text)):
-            passages.append(statement(scene, row[0]))
-        after_heading = heading
-    return merged(scene, passages)
+def _directions(scene: Scene) -> tuple[Statement, ...]:
+    """From a dose's paragraph to the end of its block. Only a row that records a date is left."""
+    found: list[Statement] = []
+    for panel in layout_of(scene).panels:
+        first = next((one for one in panel if DOSE.search(one.text)), None)
+        if first is None:
+            continue
+        start, size = panel.index(first), first.lines[0].page.height
+        while start and panel[start - 1].paragraph == first.paragraph:
+            if panel[start - 1].lines[0].page.height > 1.3 * size:
+                break
+            if _MEDICINE.search(text := panel[start - 1].text) and not _audiences(text):
+                break
+            start -= 1
+        found += [one for one in panel[start:] if not _RECORD.match(one.text)]
+    return tuple(found)
 
 
 def _is_a_limit(text: str) -> bool:
     """Unlike a dose under another heading, which is only for those people."""
-    return bool(_QUALIFIES.search(text) and (_LIMITS.search(text) or not _QUANTITY.search(text)))
+    return bool(_LIMITS.search(text) or not _QUANTITY.search(text))
 
 
-def _for_audience(scene: Scene, directions: Passage, audience: str) -> Passage:
+def _for_audience(directions: tuple[Statement, ...], audience: str) -> tuple[Statement, ...]:
     """A line that names nobody goes with the one before, unless that one only forbids."""
-    kept: list[Passage] = []
-    limits: list[Passage] = []
+    kept: list[Statement] = []
+    limits: list[Statement] = []
     current = {"adult"}
-    for passage in dict.fromkeys(statement(scene, line) for line in directions):
-        text = joined(passage)
-        if _OUT_OF_REACH.search(text) and not _QUANTITY.search(text):
+    for one in directions:
+        if _OUT_OF_REACH.search(one.text) and not _QUANTITY.search(one.text):
             continue
-        named = _audiences(text)
-        if named and (_QUANTITY.search(text) or not _FORBIDS.search(text)):
+        named = _audiences(one.text)
+        if named and (_QUANTITY.search(one.text) or not _FORBIDS.search(one.text)):
             current, limits = named, []
         if audience in (named or current):
-            kept.append(passage)
-        elif audience == "adult" and not named and _is_a_limit(text):
-            limits.append(passage)  # at the very end, it is everyone's
-    return merged(scene, kept + limits) if kept else ()
+            kept.append(one)
+        elif audience == "adult" and not named and _is_a_limit(one.text):
+            limits.append(one)  # at the very end, it is everyone's
+    return (*kept, *limits) if kept else ()
+
+
+def _quoted(scene: Scene, statements: tuple[Statement, ...]) -> Finding:
+    text = quotation(statements)
+    return supported(scene, phrases.SAYS.format(text=text), lines_of(statements), text)
 
 
 def answer_dose(scene: Scene, question: str) -> Finding:
     directions, asked = _directions(scene), _audiences(question)
     if directions and len(asked) == 1:
         audience = asked.pop()
-        passage = _for_audience(scene, directions, audience)
-        if _AGE.search(question) and _QUANTITY.search(joined(passage)):
+        passage = _for_audience(directions, audience)
+        if _AGE.search(question) and _QUANTITY.search(quotation(passage)):
             passage = directions  # the label's age bands are for the user to apply
-        return quote(scene, passage) if passage else cannot_read(audience)
+        return _quoted(scene, passage) if passage else cannot_read(audience)
     if directions:
-        return quote(scene, directions)
+        return _quoted(scene, directions)
     strength = matching_statements(scene, STRENGTH) if is_medicine(scene) else ()
     if strength and re.search(r"(?i)\bdos", question) and not asked:
         return quote(scene, strength, phrases.STRENGTH_ONLY).hedged(phrases.NOT_SURE)

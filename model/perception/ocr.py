@@ -7,7 +7,7 @@ import numpy as np
 
 from model.errors import Checkpoint, carry_on
 from model.perception.engines import Engine, Reading
-from model.perception.layout import Found, lay_out
+from model.perception.layout.lines import Found, lay_out
 from model.pictures import shrink
 from model.scene import Box, Line, Orientation, Pixels, Scene
 from model.timing import stage

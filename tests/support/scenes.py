@@ -3,7 +3,7 @@
 import numpy as np
 
 from model.perception.engines import Reading
-from model.perception.layout import Found, lay_out
+from model.perception.layout.lines import Found, lay_out
 from model.scene import Orientation, Quality, Scene
 
 

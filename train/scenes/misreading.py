@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from model.perception.engines import Reading
-from model.perception.layout import Found, lay_out
+from model.perception.layout.lines import Found, lay_out
 from model.scene import Orientation, Quality, Scene
 from train.data.cache import no_pixels
 from train.scenes import inventing

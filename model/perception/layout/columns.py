@@ -1,9 +1,8 @@
-"""Puts a page in the order that a person reads it: columns one by one, and tables row by row."""
+"""Parts columns of prose, which are read one by one, and leaves tables whole."""
 
 import re
-from itertools import groupby, pairwise
+from itertools import groupby
 from statistics import median
-from typing import NamedTuple
 
 from model.scene import Line
 
@@ -15,16 +14,10 @@ MAX_DEPTH = 8
 _ENDS = re.compile(r"[^\W\d_]{2}[.!?]")
 
 
-class Block(NamedTuple):
-    """Rows that are read from the top down. A table's rows have several cells."""
-
-    rows: tuple[Row, ...]
-
-
-def blocks(lines: tuple[Line, ...], depth: int = 0) -> list[Block]:
-    """`lines` are in the Scene's order, which runs straight across any columns."""
+def regions(lines: tuple[Line, ...], depth: int = 0) -> list[list[Row]]:
+    """The rows of each part of the page. `lines` are in the Scene's order, across any columns."""
     rows = [tuple(row) for _, row in groupby(lines, lambda line: line.row)]
-    found: list[Block] = []
+    found: list[list[Row]] = []
     plain: list[Row] = []
     start = 0
     while start < len(rows):
@@ -33,11 +26,11 @@ def blocks(lines: tuple[Line, ...], depth: int = 0) -> list[Block]:
             plain += rows[start : max(end, start + 1)]
             start = max(end, start + 1)
             continue
-        found += [Block(tuple(plain))] if plain else []
+        found += [plain] if plain else []
         for side in _sides(rows[start:end], gutter):
-            found += blocks(side, depth + 1)
+            found += regions(side, depth + 1)
         plain, start = [], end
-    return found + ([Block(tuple(plain))] if plain else [])
+    return found + ([plain] if plain else [])
 
 
 def _sides(rows: list[Row], gutter: float) -> tuple[Row, Row]:
@@ -99,19 +92,3 @@ def _are_columns(left: Row, right: Row) -> bool:
 
 def _share(lines: Row, expression: str) -> float:
     return sum(bool(re.search(expression, line.text)) for line in lines) / len(lines)
-
-
-def in_order(found: list[Block]) -> list[Row]:
-    return [row for block in found for row in block.rows]
-
-
-def headings_of(cells: Row, headings: Row) -> list[Line] | None:
-    """The heading of each cell, if each stands under exactly one and no two share it."""
-    over = [[one for one in headings if _overlap(one, cell)] for cell in cells]
-    matched = [one[0] for one in over if len(one) == 1]
-    distinct = all(a is not b for a, b in pairwise(matched))
-    return matched if len(matched) == len(cells) and distinct else None
-
-
-def _overlap(a: Line, b: Line) -> bool:
-    return min(a.page.right, b.page.right) > max(a.page.left, b.page.left)

@@ -1,0 +1,117 @@
+"""Cuts a block's rows into statements: sentences, lone lines, and rows of a table."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from model.core.layout import Cell, Lines, Statement
+from model.perception.layout.rows import is_figure, overlap
+from model.scene import Line
+
+FULL_LINE = 0.8
+PARAGRAPH_SPACE = 0.3
+"""In line heights, over the block's usual space between rows."""
+FOOTNOTE = re.compile(
+    r"(?:^|(?<=[\s,;]))(?:(?P<sign>[*\u2020\u2021]{1,2})(?=\s*[^\W\d_])"
+    r"|\(?(?P<key>[A-Za-z]{1,3})\)?\s*=(?=\s*[^\W\d_])|^\((?P<held>[A-Za-z]{1,2})\))\s*"
+)
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St|No)\.)(?<!\bMrs\.)(?<!^\d\.)(?<=\w{3}.|\d\w\w.)"
+    r"\s+(?=[A-Z\"\u201c])|(?<=\s[a-z]{2}\.)\s+(?=[A-Z])"
+)
+_LINKS = """and|or|of|to|in|for|with|without|than|from|by|per|every|if|unless|until|under|over
+    |before|after|except|but|at|on|within|each|as|then|when""".replace("\n    ", "")
+_LEADS_ON = re.compile(rf"(?i)(?:[,&(-]|\b(?:{_LINKS}|the|an?|not|no|never|may)|n't)$")
+_CARRIES_ON = re.compile(rf"(?i)(?:\(|&|(?:{_LINKS})\b)(?!.*:)")
+"""English cannot end a sentence on these words, and seldom starts one with them."""
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Lines that run on, or one row of a table with the lines that its cells wrap onto."""
+
+    lines: Lines
+    paragraph: int
+    cells: tuple[Cell, ...] = ()
+    full: bool = False
+    """Its last line reaches across the block, as one that was wrapped does."""
+
+
+def statements_of(rows: list[Lines], numbers: Iterator[int]) -> list[Statement]:
+    """`numbers` gives each paragraph its own."""
+    width = max(row[-1].page.right - row[0].page.left for row in rows)
+    runs: list[_Run] = []
+    for row, paragraph in zip(rows, _paragraphs(rows, numbers), strict=True):
+        last = runs[-1] if runs and runs[-1].paragraph == paragraph else None
+        full = row[0].page.width >= FULL_LINE * width and len(row[0].words) >= 4
+        if last and last.cells and (longer := _with_wrapped_cells(last, row)):
+            runs[-1] = longer
+        elif len(row) > 1:
+            runs.append(_Run(row, paragraph, tuple(Cell(line, line.text) for line in row)))
+        elif last and not last.cells and _runs_on(last, row[0]):
+            runs[-1] = _Run(last.lines + row, paragraph, full=full)
+        else:
+            runs.append(_Run(row, paragraph, full=full))
+    return [statement for run in runs for statement in _split(run)]
+
+
+def _paragraphs(rows: list[Lines], numbers: Iterator[int]) -> list[int]:
+    spaces = [
+        (b.page.centre[1] - a.page.centre[1]) / ((a.page.height + b.page.height) / 2)
+        for (a, *_), (b, *_) in pairwise(rows)
+    ]
+    usual = max(sorted(spaces)[len(spaces) // 3], 0.9) if spaces else 0
+    paragraphs = [next(numbers)]
+    for space in spaces:
+        paragraphs.append(next(numbers) if space > usual + PARAGRAPH_SPACE else paragraphs[-1])
+    return paragraphs
+
+
+def _runs_on(run: _Run, line: Line) -> bool:
+    last = run.lines[-1]
+    if last.text.endswith((".", "!", "?", ":")) or FOOTNOTE.match(line.text):
+        return False
+    if _LEADS_ON.search(last.text):
+        return True
+    shorter, taller = sorted((last.page.height, line.page.height))
+    if line.text[0].islower() or _CARRIES_ON.match(line.text):
+        return taller < 2 * shorter
+    prose = len(run.lines) > 1 or bool(re.search(r"[^\W\d_][.,]", last.text + line.text))
+    return run.full and prose and taller < 1.4 * shorter and not re.match(r"[\w ]+:", line.text)
+
+
+def _with_wrapped_cells(run: _Run, row: Lines) -> _Run | None:
+    """A row that only carries on the cells above it belongs to them."""
+    under = [[cell for cell in run.cells if overlap(cell.line, line) > 0] for line in row]
+    if any(len(cells) != 1 or is_figure(cells[0].line) for cells in under):
+        return None
+    more = {cells[0]: line.text for cells, line in zip(under, row, strict=True)}
+    whole_row = len(row) == len(run.cells) and run.cells[0].text[0].islower()
+    if whole_row or len(more) < len(row) or not all(line.text[0].islower() for line in row):
+        return None
+    cells = (replace(cell, text=f"{cell.text} {more.get(cell, '')}".strip()) for cell in run.cells)
+    return replace(run, lines=run.lines + row, cells=tuple(cells))
+
+
+def _split(run: _Run) -> list[Statement]:
+    if run.cells:
+        text = " ".join(cell.text for cell in run.cells)
+        return [Statement(text, run.lines, run.paragraph, run.cells)]
+    text, starts = "", []
+    for line in run.lines:
+        broken = re.search(r"[a-z]-$", text) and line.text[0].islower()
+        text += "" if broken or not text else " "
+        starts.append(len(text))
+        text += line.text
+    breaks = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    placed = list(zip(run.lines, starts, strict=True))
+    return [
+        Statement(
+            text[start:end].strip(),
+            tuple(line for line, at in placed if at < end and at + len(line.text) > start),
+            run.paragraph,
+            is_footnote=bool(FOOTNOTE.match(text[start:end])),
+        )
+        for start, end in pairwise(breaks)
+    ]

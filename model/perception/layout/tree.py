@@ -1,0 +1,169 @@
+"""Stacks rows into blocks, and ties each statement to its heading, columns, label and notes."""
+
+import re
+from dataclasses import replace
+from itertools import count, pairwise, takewhile, zip_longest
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from model.core.layout import Block, Cell, Layout, Lines, Statement
+from model.perception.layout.columns import regions
+from model.perception.layout.rows import is_figure, linked, overlap
+from model.perception.layout.statements import FOOTNOTE, statements_of
+from model.scene import Line, Scene
+
+BLOCK_SPACE = 1.3
+"""In line heights. More space than this between two rows ends a block."""
+MAX_HEADING_WORDS = 6
+_made: WeakKeyDictionary[Scene, Layout] = WeakKeyDictionary()
+
+
+def layout_of(scene: Scene) -> Layout:
+    """Made once for each Scene, when it is first wanted."""
+    if scene not in _made:
+        _made[scene] = _build(scene)
+    return _made[scene]
+
+
+def _build(scene: Scene) -> Layout:
+    rows = [row for region in regions(scene.lines) for row in linked(region, scene.image)]
+    numbers = count()
+    stacks = [(stack, panel, statements_of(stack, numbers)) for stack, panel in _stacks(rows)]
+    notes = _footnotes([one for *_, statements in stacks for one in statements])
+    wide = {line for row in rows if len(row) > 2 for line in row}
+    blocks: list[Block] = []
+    for stack, panel, plain in stacks:
+        tied = [_with_notes(_with_columns(one, scene.lines, wide), notes) for one in plain]
+        blocks.append(
+            Block(tuple(stack), _with_headings(tied, _lone_heading(blocks, stack)), panel)
+        )
+    return Layout(tuple(blocks), _labels(rows, scene.lines))
+
+
+def _stacks(rows: list[Lines]) -> list[tuple[list[Lines], int]]:
+    """Each block's rows, and its panel. Where print forks into two, or two join, a block ends."""
+    if not rows:
+        return []
+    left, right = np.array([(row[0].page.left, row[-1].page.right) for row in rows]).T
+    top, bottom = np.array([np.mean([x.page[1::2] for x in row], axis=0) for row in rows]).T
+    height, width, middle = bottom - top, right - left, (top + bottom) / 2
+    shared = np.minimum.outer(right, right) - np.maximum.outer(left, left)
+    lower = middle[None] - middle[:, None] > 0.4 * np.minimum.outer(height, height)
+    near = top[None] - bottom[:, None] < BLOCK_SPACE * np.minimum.outer(height, height)
+    over = lower & near & (shared > 0.2 * np.minimum.outer(width, width))  # (upper, lower)
+    over &= over.astype(np.float32) @ over.astype(np.float32) == 0  # with no row between
+    panels = list(range(len(rows)))
+    for a, b in np.argwhere(over):
+        panels = [panels[a] if panel == panels[b] else panel for panel in panels]
+    after = {a: b for a, b in np.argwhere(over) if over[a].sum() == over[:, b].sum() == 1}
+    stacks = []
+    for number in sorted(set(range(len(rows))) - set(after.values())):
+        stack = [rows[number]]
+        while number in after:
+            stack.append(rows[number := after[number]])
+        if stacks and _flows(stacks[-1][0], stack):
+            stacks[-1][0].extend(stack)
+        else:
+            stacks.append((stack, panels[number]))
+    return stacks
+
+
+def _flows(column: list[Lines], following: list[Lines]) -> bool:
+    """Whether a sentence runs from the foot of one column of prose to the head of the next."""
+    last, first = column[-1][-1], following[0][0]
+    beside = first.page.left > last.page.right and first.page.bottom < last.page.top
+    prose = min(len(last.words), len(first.words)) >= 4 and len(column) > 2
+    return beside and prose and first.text[0].islower() and last.text[-1] not in ".!?"
+
+
+def _over(line: Line, lines: Lines) -> list[Line]:
+    """The lines above it, nearest first, as far as a wide space."""
+    above = [x for x in lines if x.row < line.row and overlap(x, line) > 0.2 * line.page.height]
+    chain = pairwise([line, *reversed(above)])
+    reach = 2.5 * line.page.height
+    return [b for _, b in takewhile(lambda x: x[0].page.top - x[1].page.bottom < reach, chain)]
+
+
+def _with_columns(row: Statement, lines: Lines, wide: set[Line]) -> Statement:
+    """A figure's heading is the first words above it that do not reach over the row's label."""
+    if not any(is_figure(cell.line) for cell in row.cells[1:]):
+        return row
+    first, several = row.cells[0].line, sum(is_figure(cell.line) for cell in row.cells) > 1
+
+    def headed(cell: Cell) -> Cell:
+        above = _over(cell.line, lines)
+        start = next((n for n, x in enumerate(above) if not is_figure(x)), len(above))
+        clear = takewhile(lambda x: x.page.left > first.page.centre[0], above[start : start + 2])
+        column = tuple(x for x in clear if not is_figure(x))[::-1]
+        fits = is_figure(cell.line) and (several or not wide.isdisjoint(column))
+        return replace(cell, column=column) if fits else cell
+
+    return replace(row, cells=(row.cells[0], *map(headed, row.cells[1:])))
+
+
+def _footnotes(statements: list[Statement]) -> dict[str, str]:
+    """What each mark means."""
+    notes = {}
+    for one in (one for one in statements if one.is_footnote):
+        marks = list(FOOTNOTE.finditer(one.text))
+        for mark, following in zip_longest(marks, marks[1:]):
+            meaning = one.text[mark.end() : following.start() if following else None]
+            notes[mark["sign"] or mark["key"] or mark["held"]] = meaning.strip(" ,;")
+    return notes
+
+
+def _with_notes(one: Statement, notes: dict[str, str]) -> Statement:
+    marks = re.findall(r"[*\u2020\u2021]+|(?<![\w'])[A-Za-z]{1,3}(?![\w'])", one.text)
+    borne = tuple(meaning for mark, meaning in notes.items() if mark in marks)
+    return replace(one, notes=borne) if borne and not one.is_footnote else one
+
+
+def _is_short(one: Statement) -> bool:
+    short = len(one.text.split()) <= MAX_HEADING_WORDS and len(one.lines) == 1
+    return short and not (one.is_footnote or is_figure(one.lines[0]) or one.text[-1] in ".,")
+
+
+def _heads(one: Statement, following: Statement, starts_paragraph: bool) -> bool:
+    if one.text.endswith(":"):
+        return True
+    larger = one.lines[0].page.height > 1.3 * following.lines[0].page.height
+    louder = one.text.isupper() and bool(re.search("[a-z]{3}", following.text))
+    set_apart = starts_paragraph and not re.search(r"\d", one.text)
+    return _is_short(one) and (
+        larger or (louder and set_apart) or (set_apart and bool(following.cells))
+    )
+
+
+def _lone_heading(blocks: list[Block], stack: list[Lines]) -> Statement | None:
+    """One that stands well above its block, as a block of its own."""
+    if not blocks or len(blocks[-1].statements) > 1:
+        return None
+    (last,), first = blocks[-1].statements, stack[0][0]
+    space = first.page.top - last.lines[0].page.bottom
+    return last if _is_short(last) and 0 < space < 3 * first.page.height else None
+
+
+def _with_headings(plain: list[Statement], heading: Statement | None) -> tuple[Statement, ...]:
+    tied: list[Statement] = []
+    for one, following in zip_longest(plain, plain[1:]):
+        starts = not tied or tied[-1].paragraph != one.paragraph
+        if starts and heading and heading.text.endswith(":") and tied and tied[-1] is not heading:
+            heading = None
+        if following and _heads(one, following, starts):
+            tied.append(heading := replace(one, is_heading=True))
+        else:
+            tied.append(replace(one, heading=None if one.is_footnote else heading))
+    return tuple(tied)
+
+
+def _labels(rows: list[Lines], lines: Lines) -> dict[Line, Lines]:
+    """The words to a line's left in its row, or else the line just above it."""
+    labels: dict[Line, Lines] = {}
+    for row in rows:
+        for number, line in enumerate(row):
+            if words := tuple(x for x in row[:number] if not is_figure(x)):
+                labels[line] = words
+            elif (above := _over(line, lines)[:1]) and not is_figure(above[0]):
+                labels[line] = (above[0],)
+    return labels
