@@ -87,7 +87,7 @@ def _over(line: Line, lines: Lines) -> list[Line]:
 
 def _with_columns(row: Statement, lines: Lines, wide: set[Line]) -> Statement:
     """A figure's heading is the first words above it that do not reach over the row's label."""
-    if not any(is_figure(cell.line) for cell in row.cells[1:]):
+    if not any(is_figure(cell.line) for cell in row.cells[1:]) or is_figure(row.lines[0]):
         return row
     first, several = row.cells[0].line, sum(is_figure(cell.line) for cell in row.cells) > 1
 
