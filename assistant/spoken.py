@@ -189,7 +189,7 @@ _COMPILED = [(re.compile(expression), rewrite) for expression, rewrite in _RULES
 
 
 def speakable(text: str) -> str:
-    text = re.sub(r"[\u00bc-\u00be\u2153\u2154]", lambda m: " " + _plain_fraction(m.group()), text)
+    text = re.sub(r"[\u00bc-\u00be\u2153-\u215e]", lambda m: " " + _plain_fraction(m.group()), text)
     text = _one_line(text)
     text = re.sub(r"[\[\]{}|^~`\"]", " ", text)  # "[[" starts commands in espeak and on macOS
     for rule, rewrite in _COMPILED:

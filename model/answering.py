@@ -15,7 +15,7 @@ from model.grounding.copied import ground_clause, initial_caption
 from model.grounding.labels import LABELLED_TOPICS, answer_by_label
 from model.grounding.names import answer_name
 from model.grounding.sides import across_sides
-from model.grounding.vetting import vetted
+from model.grounding.vetting import is_disputed, vetted
 from model.models import Models
 from model.perception.aiming import unusable
 from model.perception.layout import layout_of
@@ -78,7 +78,11 @@ def read_all(scene: Scene) -> Answer:
         return alone(codes.only_a_code(scene) or _hopeless(scene) or declined(phrases.NO_TEXT))
     layout, text = layout_of(scene), page_text(scene)
     evidence = tuple(Evidence.of(line) for row in layout.rows for line in row)
-    return Answer(text, "answered", "ocr", evidence, value=text, sentences=sentences(layout))
+    answer = Answer(text, "answered", "ocr", evidence, value=text, sentences=sentences(layout))
+    if not is_disputed(scene, scene.lines):
+        return answer
+    hedged = answer.introduced(lambda text: phrases.UNSURE_NUMBER.format(clause=text))
+    return replace(hedged, status="unsure")
 
 
 def _in_view_of(scene: Scene, request: Request) -> Request:

@@ -82,6 +82,7 @@ NOT_SURE_ALL = "I'm not sure which part you want, but {clause}"
 LOOKS_LIKE = "it looks like {clause}"
 CUT_OFF = "I'm not sure, as the text is cut off: {clause}"
 UNCLEAR = "I'm not sure, as the print is unclear: {clause}"
+UNSURE_NUMBER = "I'm not sure of the number: {clause}"
 NOT_SURE = "I'm not sure: {clause}"
 NOT_SURE_WHICH = "I'm not sure which: {clause}"
 NOT_SURE_SAFE = "I can't be sure what is safe, but {clause}"
@@ -461,6 +462,11 @@ FRACTIONS = {
     "2/3": "two thirds",
     "1/4": "one quarter",
     "3/4": "three quarters",
+    "1/5": "one fifth",
+    "1/8": "one eighth",
+    "3/8": "three eighths",
+    "5/8": "five eighths",
+    "7/8": "seven eighths",
 }
 ABBREVIATIONS = {"exp": "expiry", "mfg": "manufactured", "mfd": "manufactured", "wt": "weight"}
 SYMBOLS = {

@@ -98,6 +98,8 @@ class Line:
     cut_off: bool = False
     """It touches the frame's edge, so some of it may be missing."""
     depth: int | None = None
+    disputed: bool = False
+    """A second reading gave other figures."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from model.perception.layout import layout_of
 from model.scene import Scene
 from model.words import content_words, pattern, print_pattern
 
-_COUNT = r"(?:\d|[\u00bc-\u00be]|(?<![a-z])(?:one|two|three|four|five|six|eight|ten|half|an?)\b)"
+_COUNT = r"""(?:\d|[\u00bc-\u00be\u2153-\u215e]
+    |(?<![a-z])(?:one|two|three|four|five|six|eight|ten|half|an?)\b)"""
 _FORMS = r"""(?:tablets?|tabs?\b|capsules?|caplets?|pills?|drops?|puffs?|sprays?|\w*spoon|ml\b|mg\b
     |sachets?|lozenges?|units?|doses?|patch)"""
 _WHO = r"(?:adults?|child\w*|infants?|elderly|years?|yrs|months)\b"

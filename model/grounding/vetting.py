@@ -26,7 +26,15 @@ _BROKEN_FIGURE = pattern(
 def vetted(scene: Scene, finding: Finding, topic: str = "") -> Finding:
     if topic != "date":  # a date is often printed hard against a time
         finding = _with_whole_numbers(scene, finding)
+    if is_disputed(scene, lines_behind(scene, finding.evidence)):
+        finding = finding.hedged(phrases.UNSURE_NUMBER)
     return _mindful_of_edges(scene, finding)
+
+
+def is_disputed(scene: Scene, lines: tuple[Line, ...]) -> bool:
+    """A figure in a dose is sure only if both readings gave it."""
+    doubt = any(line.disputed for line in lines)
+    return doubt and bool(is_medicine(scene) or DOSE.search(joined(lines)))
 
 
 def _with_whole_numbers(scene: Scene, finding: Finding) -> Finding:

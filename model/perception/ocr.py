@@ -7,6 +7,7 @@ import numpy as np
 
 from model.errors import Checkpoint, carry_on
 from model.perception.engines import Engine, Reading
+from model.perception.figures import compared, read_figures
 from model.perception.layout.lines import Found, lay_out
 from model.pictures import shrink
 from model.scene import Box, Line, Orientation, Pixels, Scene
@@ -67,7 +68,9 @@ def read_text(
         check()
         best = _read_line(engine, upright, quad)
         if _is_text(best.reading):
-            found.append(best)
+            with stage("second reading"):
+                second = read_figures(_crop(upright, best.quad))
+            found.append(Found(best.quad, *compared(best.reading, second)))
     return lay_out(found, upright, orientation), orientation
 
 
@@ -85,7 +88,8 @@ def read_again(engine: Engine, scene: Scene, lines: Sequence[Line], image: Pixel
             line.page.height * size.max() / size * np.roll((1, 0), scene.orientation.quarter_turns)
         )
         box = Box(*(line.box[:2] + drift - room), *(line.box[2:] + drift + room))
-        texts.append(engine.recognise(scene.orientation.apply(box.cut(image))).text)
+        crop = scene.orientation.apply(box.cut(image))
+        texts.append(compared(engine.recognise(crop), read_figures(crop))[0].text)
     return texts
 
 

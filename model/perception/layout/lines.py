@@ -18,6 +18,7 @@ class Found(NamedTuple):
     quad: np.ndarray
     """(4, 2) pixels of the upright picture, clockwise from the top left of the first letter."""
     reading: Reading
+    disputed: bool = False
 
 
 def lay_out(found: list[Found], upright: Pixels, orientation: Orientation) -> tuple[Line, ...]:
@@ -47,7 +48,7 @@ def _bounds(points: np.ndarray) -> Box:
 
 
 def _line(found: Found, size: np.ndarray, level: np.ndarray, orientation: Orientation) -> Line:
-    quad, (text, confidences) = found
+    quad, (text, confidences), disputed = found
 
     def box(start: float, end: float) -> Box:
         top, bottom = quad[1] - quad[0], quad[2] - quad[3]
@@ -70,6 +71,7 @@ def _line(found: Found, size: np.ndarray, level: np.ndarray, orientation: Orient
         words=words,
         page=_page_box(quad @ level / size.max()),
         cut_off=_touches_edge(quad, size),
+        disputed=disputed,
     )
 
 
