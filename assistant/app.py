@@ -26,10 +26,10 @@ from assistant.startup import Startup
 from assistant.window.link import Window
 from assistant.window.viewfinder import send_frames
 from assistant.worker import Worker
-from model import phrases
 from model.answering import page_text
-from model.errors import InputError
-from model.models import Models
+from model.answering.models import Models
+from model.core import phrases
+from model.core.errors import InputError
 
 TICK_SECONDS = 0.25
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from assistant.settings import CHOICES, FASTEST, SLOWEST, checked
-from model.errors import InputError
+from model.core.errors import InputError
 
 COMMANDS = {
     "ask": "answer questions about a picture file",
@@ -36,6 +36,9 @@ _SETTINGS = {
     "ocr": (None, "the OCR engine"),
     "ocr_folder": ("DIR", "other OCR weights, in the folders det and rec"),
     "vlm": ("MODEL", "the vision-language model: a hub id or a folder"),
+    "ranker": ("MODEL", "the cross-encoder that ranks print"),
+    "extractor": ("MODEL", "the model that marks an answer in print"),
+    "answering": ("DIR", "a refitted question model or selector"),
     "detector": ("MODEL", "the object detector"),
     "features": ("MODEL", "the timm model for region features"),
     "depth": ("MODEL", "the depth model"),

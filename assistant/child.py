@@ -17,7 +17,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from assistant import exiting
-from model.errors import first_line
+from model.core.errors import first_line
 
 
 class HelperError(Exception):

@@ -20,7 +20,7 @@ def run() -> NoReturn:
 
 def main(arguments: Sequence[str]) -> int:
     from assistant import console
-    from model.errors import InputError, ModelError, first_line
+    from model.core.errors import InputError, ModelError, first_line
 
     try:
         _prepare_output()
@@ -55,8 +55,8 @@ def _dispatch(arguments: Sequence[str]) -> int:
     from assistant import console
     from assistant.arguments import parse
     from assistant.settings import NAMES, SettingsFile
-    from model import hub
-    from model.errors import InputError
+    from model.core.errors import InputError
+    from model.runtime import hub
 
     given = parse(arguments)
     store = SettingsFile(given.settings)

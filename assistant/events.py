@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from model.errors import InputError
+from model.core.errors import InputError
 
 
 class EventLog:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from assistant.child import Parent, serve
 from assistant.hearing import vosk_models
 from assistant.settings import Settings
-from model import hub, phrases
-from model.catalogue import LANGUAGE_MODEL, OPTIONAL_PARTS
-from model.errors import ModelError
-from model.resuming import missing_weights
+from model.core import phrases
+from model.core.catalogue import LANGUAGE_MODEL, OPTIONAL_PARTS, TEXT_PARTS
+from model.core.errors import ModelError
+from model.runtime import hub
+from model.runtime.resuming import missing_weights
 
 
 class Wanted(NamedTuple):
@@ -43,7 +44,7 @@ class Wanted(NamedTuple):
 
 def wanted(settings: Settings, device: str) -> Iterator[Wanted]:
     """A needed one comes last, so that a download which was cut short is always resumed."""
-    for part in OPTIONAL_PARTS:
+    for part in (*OPTIONAL_PARTS, *TEXT_PARTS):
         if name := getattr(settings, part):
             weights = hub.CLIP_WEIGHTS if part == "concepts" else hub.WEIGHTS
             yield Wanted(phrases.PARTS[part], name, weights)

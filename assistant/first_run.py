@@ -13,7 +13,8 @@ from assistant import messages as m
 from assistant.child import Child, HelperError
 from assistant.fetching import Wanted, suffices, wanted
 from assistant.settings import Settings
-from model import hub, phrases
+from model.core import phrases
+from model.runtime import hub
 
 STEP_PERCENT = 10
 SOONEST_SECONDS, LATEST_SECONDS = 10.0, 60.0

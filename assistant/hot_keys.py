@@ -14,7 +14,7 @@ from assistant.child import Child, HelperError, Parent, serve
 from assistant.chords import Chord, parse_chord
 from assistant.messages import Event, Fault, StopKey, TalkKey
 from assistant.settings import Settings
-from model import phrases
+from model.core import phrases
 
 
 def _is_allowed() -> bool:

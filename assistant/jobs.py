@@ -11,14 +11,15 @@ from assistant.sight.watcher import Watcher
 from assistant.watching.finding import Search
 from assistant.watching.live_reading import LiveReading
 from assistant.watching.scanning import Scan
-from model import answering, phrases
-from model.answer import Answer
-from model.errors import Checkpoint
-from model.grounding.description import caption
-from model.models import Models
+from model import answering
+from model.answering.description import caption
+from model.answering.models import Models
+from model.core import phrases
+from model.core.answer import Answer
+from model.core.errors import Checkpoint
+from model.core.scene import Pixels, Scene, joined
+from model.core.words import squashed
 from model.perception.aiming import judge_aim
-from model.scene import Pixels, Scene, joined
-from model.words import squashed
 
 FAMILIAR = 85
 STILL_VIEW_SECONDS = 2.0

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from assistant.audio.cues import Cue
 from assistant.settings import Settings
 from assistant.speech import Priority
-from model.answer import Answer
-from model.scene import Pixels
+from model.core.answer import Answer
+from model.core.scene import Pixels
 
 if TYPE_CHECKING:
     from model.perception.aiming import Aim

@@ -10,9 +10,9 @@ from platformdirs import user_config_path
 from tomlkit.exceptions import TOMLKitError
 
 from assistant.chords import parse_chord
-from model.catalogue import ANSWERERS, DEVICES, OCR_ENGINES, ModelChoice
-from model.errors import InputError, first_line
-from model.files import read_text, write_atomically
+from model.core.catalogue import ANSWERERS, DEVICES, OCR_ENGINES, ModelChoice
+from model.core.errors import InputError, first_line
+from model.core.files import read_text, write_atomically
 
 VERSION = 1
 SLOWEST, FASTEST = 80, 500

@@ -25,7 +25,7 @@ from assistant.child import HelperError
 from assistant.events import EventLog
 from assistant.screen_reader.link import ScreenReader
 from assistant.spoken import for_screen_reader, sentences, speakable
-from model import phrases
+from model.core import phrases
 
 ECHO_SECONDS = 0.3
 """How long the room and the audio buffers may still hold our voice after it ends."""

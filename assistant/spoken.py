@@ -8,8 +8,8 @@ from datetime import date
 
 from num2words import num2words
 
-from model import phrases
-from model.words import printable
+from model.core import phrases
+from model.core.words import printable
 
 MAX_SENTENCE = 240
 _NUMBER = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"

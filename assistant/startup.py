@@ -10,9 +10,9 @@ from assistant.hearing.recognisers import Recogniser, load_recogniser
 from assistant.settings import Settings
 from assistant.sight.watcher import Watcher
 from assistant.speech import Speech
-from model import phrases
-from model.errors import ModelError
-from model.models import Models
+from model.answering.models import Models
+from model.core import phrases
+from model.core.errors import ModelError
 
 
 class Startup:
@@ -38,7 +38,7 @@ class Startup:
             self._fault(phrases.CANNOT_HEAR)
         else:
             on_listener(self.listener)
-        _ = models.ocr, models.captioner, models.vlm
+        models.load_for_answers()
         if self.listener:
             self.listener.tried.wait(10)
         if complete:

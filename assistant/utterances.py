@@ -5,7 +5,7 @@ from enum import Enum
 
 from rapidfuzz import fuzz
 
-from model.words import tokens
+from model.core.words import tokens
 
 
 class Command(Enum):

@@ -10,8 +10,8 @@ from assistant import console
 from assistant.jobs import Jobs
 from assistant.messages import Done, Event, Failed, Job
 from assistant.sight.subject import NoPictureError
-from model import phrases
-from model.errors import Cancelled, Checkpoint, ModelError
+from model.core import phrases
+from model.core.errors import Cancelled, Checkpoint, ModelError
 
 IDLE_SECONDS = 3.0
 

@@ -7,13 +7,13 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from model import hub
-from model.catalogue import ModelChoice
-from model.files import json_rows
-from model.models import Models
+from model.answering.models import Models
+from model.core.catalogue import ModelChoice
+from model.core.files import json_rows
+from model.core.pictures import load_picture
 from model.perception.aiming import judge_aim
 from model.perception.perceiver import read_scene
-from model.pictures import load_picture
+from model.runtime import hub
 
 AGREEING = 3
 

@@ -16,12 +16,13 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from model import answering, hub
+from model import answering
+from model.answering.models import Models
 from model.captioner.tokens import tokenise
-from model.catalogue import ModelChoice
-from model.files import json_rows
-from model.models import Models
-from model.pictures import load_picture
+from model.core.catalogue import ModelChoice
+from model.core.files import json_rows
+from model.core.pictures import load_picture
+from model.runtime import hub
 from train import marking
 from train.command import cache_folder
 from train.data import varying

@@ -11,20 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
-from bench import contestants, scoring
-from model.catalogue import ANSWERERS
-from model.errors import InputError
-from model.files import json_rows, named_file
-
-
-def load(path):
-    rows = []
-    for number, row in json_rows(path):
-        if not isinstance(row, dict) or not {"id", "image", "question", "wanted"} <= set(row):
-            raise InputError(f"{path}, line {number}: it needs id, image, question and wanted")
-        image = str(named_file(path.parent, row["image"]))
-        rows.append({**row, "image": image, "first": not rows or rows[-1]["image"] != image})
-    return rows
+from bench import contestants
+from model.core.catalogue import ANSWERERS
+from model.core.errors import InputError
+from train.scoring import answers as scoring
 
 
 def in_own_process(work, *arguments):
@@ -98,11 +88,12 @@ def main(arguments=None):
         metavar="COUNT",
         help="an even sample of this many goes to the slow stock model",
     )
+    parser.add_argument("--without", nargs="*", default=[], metavar="SET", help="sets to leave out")
     parser.add_argument("--misses", action="store_true", help="list the product's wrong replies")
     parser.add_argument("--out", type=Path, metavar="FILE", help="keep the product's replies")
     given = parser.parse_args(arguments)
     try:
-        rows = load(given.questions)
+        rows = scoring.load_questions(given.questions, given.without)
         sample = spread(rows, given.stock)
         runs = {"product": in_own_process(contestants.product, rows, given.device, given.answerer)}
         if sample:

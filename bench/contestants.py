@@ -6,9 +6,10 @@ import time
 
 import psutil
 
-from model import hub, timing
-from model.catalogue import CPU_VLM, ModelChoice
-from model.pictures import load_picture
+from model.core import timing
+from model.core.catalogue import CPU_VLM, ModelChoice
+from model.core.pictures import load_picture
+from model.runtime import hub
 
 _DECLINES = re.compile(
     r"(?i)unanswerable|not (?:visible|shown|provided|mentioned)|can.?no?t\b|unknown"
@@ -56,9 +57,9 @@ def stock(rows, device):
     from PIL import Image
     from transformers import AutoModelForImageTextToText, AutoProcessor
 
-    from model.devices import precision
-    from model.models import Models
+    from model.answering.models import Models
     from model.perception.perceiver import read_scene
+    from model.runtime.devices import precision
 
     folder, models = hub.locate(CPU_VLM), Models(ModelChoice(device=device), print)
     processor = AutoProcessor.from_pretrained(folder)

@@ -17,8 +17,8 @@ from assistant.audio.microphone import BLOCK, RATE
 from assistant.hearing.endpointing import Endpointer, VoiceDetector
 from assistant.hearing.recognisers import load_recogniser
 from assistant.settings import Settings
-from model import hub
-from model.words import tokens
+from model.core.words import tokens
+from model.runtime import hub
 
 
 def read_sound(path: Path) -> np.ndarray:

@@ -6,9 +6,10 @@ import time
 from pathlib import Path
 from random import Random
 
-from model import Reader, hub
+from model import Reader
 from model.answering import MAX_QUESTION_LENGTH
-from model.words import word_list
+from model.core.words import word_list
+from model.runtime import hub
 from tests.support.pictures import MEDICINE, RECEIPT, label, page, save
 from tests.support.running import run
 

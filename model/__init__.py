@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
-    "Answer": "answer",
-    "InputError": "errors",
-    "ModelChoice": "catalogue",
-    "ModelError": "errors",
+    "Answer": "core.answer",
+    "InputError": "core.errors",
+    "ModelChoice": "core.catalogue",
+    "ModelError": "core.errors",
     "Reader": "reader",
 }
 __all__ = list(_HOMES)

@@ -4,17 +4,18 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from model import answering
-from model.answer import Answer
-from model.catalogue import ANSWERERS, ModelChoice
-from model.errors import InputError, ModelError
-from model.models import Models
+from model.answering.models import Models
+from model.core.answer import Answer
+from model.core.catalogue import ANSWERERS, ModelChoice
+from model.core.errors import InputError, ModelError
+from model.core.pictures import load_picture
+from model.core.scene import Pixels, Scene
 from model.perception.perceiver import read_scene
-from model.pictures import load_picture
-from model.scene import Pixels, Scene
 
 Picture = str | os.PathLike[str] | Pixels
 
@@ -41,6 +42,8 @@ class Reader:
             raise (InputError if choice.checkpoint else ModelError)(
                 self._models.problems["captioner"]
             )
+        if choice.answering and not any(Path(choice.answering).expanduser().glob("*.safetensors")):
+            raise InputError(f"{choice.answering} holds no question model or selector")
         self._models.notify = notify
 
     def ask(self, picture: Picture, question: str = "") -> Answer:

@@ -113,7 +113,7 @@ def install_system_packages(requirements: dict[str, tuple[str, str, str]]) -> No
 
 def once(name: str, what: str, *command: object, needed: bool = True) -> None:
     """Runs a step unless it has succeeded for this checkout's present requirements."""
-    sources = [ROOT / "pyproject.toml", ROOT / "model" / "catalogue.py"]
+    sources = [ROOT / "pyproject.toml", ROOT / "model" / "core" / "catalogue.py"]
     state = b"".join(path.read_bytes() for path in sources) + repr((ROOT, command)).encode()
     digest, stamp = hashlib.sha256(state).hexdigest(), VENV / f"{name}.done"
     if not (stamp.exists() and stamp.read_text() == digest) and step(what, *command, needed=needed):

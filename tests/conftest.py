@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
-from model import hub
+from model.runtime import hub
 
 hub.quieten_libraries()
 hub.go_offline()
 
 from assistant.first_run import remember_tour  # noqa: E402
 from assistant.settings import Settings  # noqa: E402
-from model.catalogue import LANGUAGE_MODEL  # noqa: E402
-from model.models import Models  # noqa: E402
+from model.answering.models import Models  # noqa: E402
+from model.core.catalogue import LANGUAGE_MODEL  # noqa: E402
 from model.perception.perceiver import read_scene  # noqa: E402
 from tests.support import pictures  # noqa: E402
 from tests.support.desktop import Desktop  # noqa: E402

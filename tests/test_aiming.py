@@ -7,7 +7,8 @@ import pytest
 from assistant import messages as m
 from assistant.audio.cues import Cue
 from bench.aiming import hints_by_verdict
-from model import answering, phrases
+from model import answering
+from model.core import phrases
 from model.perception.aiming import judge_aim
 from model.perception.perceiver import read_scene
 from tests.support.pictures import MEDICINE, label, shifted, video

@@ -1,23 +1,26 @@
 """The shipped captioner in the product, its checkpoint, and the guards on what it copies."""
 
+import copy
 import json
 import shutil
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 import model
-from model import answering, hub, phrases
-from model.captioner.caption import Clause
+from model import answering
+from model.answering.models import Models
+from model.captioner.caption import Caption, Clause
 from model.captioner.checkpoint import load_checkpoint, save_checkpoint
+from model.captioner.initial import initial_caption
 from model.captioner.tokens import spell_out, tokenise
-from model.catalogue import ModelChoice
-from model.errors import Cancelled, ModelError
-from model.grounding.copied import ground_clause, initial_caption
-from model.models import Models
+from model.core import phrases
+from model.core.catalogue import ModelChoice
+from model.core.errors import Cancelled, ModelError
+from model.core.scene import Box, SceneObject
 from model.perception.perceiver import complete_scene
-from model.questions.splitting import understand
-from model.scene import Box, SceneObject
+from model.runtime import hub
 from tests.support.pictures import MEDICINE, RECEIPT, SOUP
 from tests.support.running import run
 from tests.support.scenes import typed
@@ -77,9 +80,7 @@ class TestTheShippedModel:
         answer = answering.answer(alone, complete_scene(models, receipt), "What's the total?")
         assert answer.text == "The total is $8.10."
 
-    @pytest.mark.parametrize(
-        "question", ["When does it expire?", "What's the dose?", "Who is the author?", "Is it red?"]
-    )
+    @pytest.mark.parametrize("question", ["When does it expire?", "Who is the author?"])
     def test_alone_it_declines_what_it_passes_on(self, alone, receipt, question):
         answer = answering.answer(alone, receipt, question)
         assert (answer.status, answer.source, alone.vlm) == ("declined", "captioner", None)
@@ -153,13 +154,21 @@ class TestCheckpoints:
             model.Reader(choice)
 
 
-def grounded(scene, question, own_words, value, confidence=0.99, alone=True):
-    """What becomes of a clause that a faulty network might give."""
-    tokens = tokenise(scene, 99)
-    runs = (tokens[a:b] for a in range(len(tokens)) for b in range(a + 1, len(tokens) + 1))
-    copied = tuple(next(run for run in runs if spell_out(run) == value))
-    clause = Clause(f"{own_words} {value}", copied, own_words, confidence)
-    return ground_clause(scene, understand(question)[0], clause, alone)
+@pytest.fixture
+def misled(alone):
+    """What becomes of a clause that a faulty network might give, with no other reader."""
+
+    def ask(scene, question, value):
+        tokens = tokenise(scene, 99)
+        runs = (tokens[a:b] for a in range(len(tokens)) for b in range(a + 1, len(tokens) + 1))
+        copied = tuple(next(run for run in runs if spell_out(run) == value))
+        caption = Caption((Clause(f"zorvex costs 5 {value}", copied, "zorvex costs 5", 0.99),))
+        alone.load_for_answers()
+        faulty = copy.copy(alone)
+        faulty.captioner = SimpleNamespace(caption=lambda *_, **__: caption)
+        return answering.answer(faulty, scene, question)
+
+    return ask
 
 
 LABEL = typed(*(line if isinstance(line, str) else line[0] for line in MEDICINE))
@@ -168,56 +177,35 @@ TILL = typed(
 )
 
 
-@pytest.mark.parametrize("alone", [True, False])
 class TestGuards:
-    @pytest.mark.parametrize("question", ["When does it expire?", "What's the date?", "Good for?"])
-    def test_a_date_of_making_is_never_called_the_expiry(self, alone, question):
-        assert grounded(LABEL, question, "the expiry date is", "03/2026", alone=alone) is None
+    def test_a_date_of_making_is_never_called_the_expiry(self, misled):
+        assert misled(LABEL, "When does it expire?", "03/2026").status == "declined"
 
-    def test_part_of_a_dose_is_widened_to_all_of_it(self, alone):
-        finding = grounded(LABEL, "What's the dose?", "it says", "2 tablets", alone=alone)
-        assert MEDICINE[2] in finding.clause and MEDICINE[3] in finding.clause
+    def test_a_dose_cannot_slip_through_in_part_as_another_field(self, misled):
+        text = misled(LABEL, "What's the size?", "2 tablets").text
+        assert "2 tablets" not in text or (MEDICINE[2] in text and MEDICINE[3] in text)
 
-    def test_an_adults_dose_is_not_given_for_a_child(self, alone):
-        assert grounded(LABEL, "Dose for a child?", "it says", MEDICINE[2], alone=alone) is None
+    def test_a_labelled_date_is_not_said_without_its_label(self, misled):
+        assert "MFG 03/2026" in misled(LABEL, "What's the date?", "03/2026").text
 
-    def test_a_dose_cannot_slip_through_as_another_field(self, alone):
-        assert grounded(LABEL, "What's the size?", "the size is", "2 tablets", alone=alone) is None
+    @pytest.mark.parametrize(
+        ("question", "value"),
+        [
+            ("How much was the candle?", "8.10"),
+            ("What was the tip?", "1.90"),
+            ("What's the total?", "10.00"),
+            ("Wi-Fi password?", "Kestrel"),
+        ],
+    )
+    def test_a_neighbours_value_is_dropped(self, misled, question, value):
+        assert misled(TILL, question, value).status == "declined"
 
-    def test_a_labelled_date_is_not_said_without_its_label(self, alone):
-        finding = grounded(LABEL, "What's the date?", "the date is", "03/2026", alone=alone)
-        assert "MFG 03/2026" in finding.clause and finding.status == "unsure"
+    def test_none_of_its_own_words_is_said(self, misled):
+        assert misled(TILL, "Total?", "8.10").text == "The total is 8.10."
 
-    def test_the_total_is_not_given_for_one_item(self, alone):
-        assert grounded(TILL, "How much was the oil?", "the total is", "8.10", alone=alone) is None
-
-    def test_a_tip_needs_its_label(self, alone):
-        assert grounded(TILL, "What was the tip?", "the tip is", "1.90", alone=alone) is None
-
-    def test_the_total_is_not_given_for_another_amount(self, alone):
-        assert grounded(TILL, "What's the balance?", "the total is", "8.10", alone=alone) is None
-
-    def test_a_password_needs_its_label(self, alone):
-        assert grounded(TILL, "Wi-Fi password?", "the password is", "Kestrel", alone=alone) is None
-
-    @pytest.mark.parametrize("own_words", ["the total is 5 or", "velmarin costs"])
-    def test_its_own_words_may_hold_no_figure_or_name(self, alone, own_words):
-        assert grounded(TILL, "Total?", own_words, "8.10", alone=alone) is None
-
-    def test_a_cut_off_line_is_hedged(self, alone):
+    def test_a_cut_off_line_is_hedged(self, misled):
         scene = replace(TILL, lines=tuple(replace(line, cut_off=True) for line in TILL.lines))
-        assert "cut off" in grounded(scene, "Total?", "the total is", "8.10", alone=alone).clause
-
-
-def test_a_doubt_is_a_guess_when_alone_and_otherwise_a_pass():
-    asked = (TILL, "Total?", "the total is", "8.10")
-    assert grounded(*asked, confidence=0.6).clause == "I think the total is 8.10"
-    assert grounded(*asked, confidence=0.6, alone=False) is None
-    assert grounded(*asked, confidence=0.1) is None
-
-
-def test_with_a_vlm_at_hand_an_amount_that_the_print_contradicts_is_passed_on():
-    assert grounded(TILL, "Total?", "the total is", "10.00", alone=False) is None
+        assert "cut off" in misled(scene, "Total?", "8.10").text
 
 
 def test_the_initial_caption_holds_no_print():

@@ -9,7 +9,6 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from model import devices
 from model.captioner.captioner import Captioner
 from model.captioner.checkpoint import Trained
 from model.captioner.config import NAMED, Config, named
@@ -18,7 +17,8 @@ from model.captioner.inputs import Regions, Steps, sight_of, stack
 from model.captioner.network import Network
 from model.captioner.tokens import spell_out, tokenise
 from model.captioner.vocabulary import COPIED, END, PASS, START, UNKNOWN, Vocabulary
-from model.scene import Box, Concept, Orientation, SceneObject
+from model.core.scene import Box, Concept, Orientation, SceneObject
+from model.runtime import devices
 from tests.support.scenes import typed
 from train.data.batches import Teacher, make_vocabulary
 from train.data.turns import Question

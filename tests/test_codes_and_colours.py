@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from model import answering, phrases
-from model.files import json_rows
+from model import answering
+from model.core import phrases
+from model.core.files import json_rows
+from model.core.pictures import load_picture
 from model.perception.perceiver import read_scene
-from model.pictures import load_picture
 from tests.support.pictures import SOUP, label, page, with_code
 
 LINK = "https://example.org/menu?table=4"

@@ -10,8 +10,9 @@ import pytest
 
 from assistant import cli
 from assistant.arguments import parse
-from model import hub, phrases
-from model.catalogue import ModelChoice
+from model.core import phrases
+from model.core.catalogue import ModelChoice
+from model.runtime import hub
 from tests.support.pictures import SOUP, label, save
 from tests.support.running import PROGRAM, ROOT, run, spy
 

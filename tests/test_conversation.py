@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from assistant import messages as m
 from assistant.audio.cues import Cue
-from model import phrases
-from model.answer import Answer
+from model.core import phrases
+from model.core.answer import Answer
 from tests.support.talk import BOTTLE, EXPIRY, Talk
 
 

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant import messages as m
-from model import answering, phrases
+from model import answering
+from model.core import phrases
 from model.perception.perceiver import read_scene
 from tests.support.pictures import RECEIPT, page, save
 from tests.support.running import SMALL

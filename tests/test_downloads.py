@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from model.errors import InputError, ModelError
+from model.core.errors import InputError, ModelError
 from tests.support import caption_sets
 from train.building.fetching import fetch
 from train.building.sources import SOURCES, obtain, splits

@@ -10,7 +10,7 @@ from contextlib import closing
 import numpy as np
 import soundfile
 
-from model import phrases
+from model.core import phrases
 from tests.support.pictures import MEDICINE, SOUP, label, video
 from tests.support.pulse import wait_until
 from tests.support.running import SMALL, spy

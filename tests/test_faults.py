@@ -11,8 +11,9 @@ import pytest
 from assistant.audio.microphone import Microphone
 from assistant.messages import Failed, Job
 from assistant.worker import Worker
-from model import hub, phrases
-from model.catalogue import CPU_VLM
+from model.core import phrases
+from model.core.catalogue import CPU_VLM
+from model.runtime import hub
 from tests.support.pictures import MEDICINE, label
 from tests.support.pulse import wait_until
 from tests.support.running import SMALL, on_start

@@ -12,7 +12,7 @@ from assistant.spoken import speakable
 from assistant.watching.finding import Search
 from assistant.watching.live_reading import LiveReading
 from model import answering
-from model.errors import carry_on
+from model.core.errors import carry_on
 from model.perception.engines import Reading
 from model.perception.figures import compared
 from model.perception.perceiver import read_scene

@@ -7,8 +7,9 @@ import pytest
 
 from assistant.first_run import tour_marker
 from assistant.settings import Settings
-from model import hub, phrases
-from model.catalogue import LANGUAGE_MODEL
+from model.core import phrases
+from model.core.catalogue import LANGUAGE_MODEL
+from model.runtime import hub
 from tests.support.hub import Hub
 from tests.support.running import SMALL, on_start, spy
 

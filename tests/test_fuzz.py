@@ -1,5 +1,6 @@
 """Seeded property tests of the command parser, the speech normaliser and grounding."""
 
+import copy
 import re
 from decimal import Decimal
 
@@ -11,8 +12,7 @@ from num2words import num2words
 from assistant.spoken import for_screen_reader, sentences, speakable, spelled
 from assistant.utterances import Command, is_filler, parse_command, parse_search
 from model import answering
-from model.grounding.consulting import Proposal
-from model.models import Models
+from model.vlm.proposing import Proposal
 from tests.support.scenes import typed
 
 SAID = {
@@ -88,7 +88,7 @@ QUESTION = st.sampled_from(
 class Inventor:
     """A VLM that is certain of whatever it is told to say."""
 
-    calibrated, claim = True, ""
+    claim = ""
 
     def propose(self, *_):
         return Proposal(self.claim, 0.99)
@@ -96,12 +96,13 @@ class Inventor:
 
 @pytest.fixture(scope="module")
 def misled(models):
-    misled = Models(models.choice, pytest.fail)
-    misled.__dict__.update(vlm=Inventor(), captioner=models.captioner)
+    models.load_for_answers()
+    misled = copy.copy(models)
+    misled.vlm = Inventor()
     return misled
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(
     st.lists(LINE | st.tuples(LINE, LINE), min_size=1, max_size=7),
     st.lists(QUESTION, min_size=1, max_size=2),

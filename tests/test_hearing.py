@@ -17,7 +17,7 @@ from assistant.hearing.recognisers import load_recogniser
 from assistant.settings import Settings
 from assistant.utterances import Command, is_filler, parse_command
 from bench.hearing import heard_phrases, read_sound, utterances
-from model.errors import ModelError
+from model.core.errors import ModelError
 from tests.support.pulse import spoken_wav, wait_until
 
 

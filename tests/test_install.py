@@ -11,8 +11,8 @@ import pytest
 from tests.support.running import ROOT, run, spy
 
 PROBE = """
-import assistant, model.words, assistant.audio.cues as cues
-assert model.words.is_everyday("bottle") and cues.no_voice_recording().seconds > 1
+import assistant, model.core.words, assistant.audio.cues as cues
+assert model.core.words.is_everyday("bottle") and cues.no_voice_recording().seconds > 1
 import train.data.asking
 assert train.data.asking.wordings(2).every
 print(assistant.__file__)

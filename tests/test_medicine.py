@@ -2,13 +2,14 @@
 
 import pytest
 
-from bench import compare, medicine, scoring
+from bench import compare, curve, medicine
 from model import answering
-from model.files import json_rows
+from model.core.files import json_rows
+from model.core.pictures import load_picture
 from model.perception.perceiver import read_scene
-from model.pictures import load_picture
 from tests.support.pictures import label, shifted
 from tests.support.scenes import typed
+from train.scoring import answers as scoring
 
 
 @pytest.fixture
@@ -18,7 +19,7 @@ def ask(models):
 
 def test_no_rendered_label_gets_a_sure_wrong_answer(models, tmp_path):
     marks = []
-    for row in compare.load(medicine.write(tmp_path, each=4, seed=7)):
+    for row in scoring.load_questions(medicine.write(tmp_path, each=4, seed=7)):
         if row["first"]:
             scene = read_scene(models, load_picture(row["image"]))
         reply = answering.answer(models, scene, row["question"]).to_json()
@@ -105,3 +106,70 @@ def test_the_benchmark_reports_accuracy_stages_and_memory(tmp_path, capsys):
     for figure in ("wrong and sure", "first question, 5", "text reading", "product, peak memory"):
         assert figure in printed
     assert len(json_rows(tmp_path / "out")) == len(json_rows(questions))
+
+
+def test_the_curve_counts_errors_from_the_surest_answer_down(capsys):
+    ours = curve.curve([(0.9, True), (0.2, False), (0.9, True), (0.5, False), (0.4, True)])
+    assert ours == [(0, 0), (2, 0), (3, 1), (4, 1), (5, 2)]
+    curve.report(ours, curve.curve([(0.9, False)]), 25)
+    assert "Ours, with no threshold: 5 given, 3 right, 2 wrong." in capsys.readouterr().out
+
+
+AGES = [
+    ("Age", "Dose"),
+    ("Adults", "20 ml every 6 hours"),
+    ("Children 7 to 12", "10 ml every 8 hours"),
+    ("Children 3 to 6", "5 ml every 12 hours"),
+    "Do not give to children under 3.",
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "row"),
+    [
+        ("What's the adult dose?", 1),
+        ("How much for a child of 9?", 2),
+        ("My son is five. Dose?", 3),
+    ],
+)
+def test_a_table_gives_one_row_to_each_age(ask, question, row):
+    text = ask(AGES, question).text
+    assert [" ".join(one) in text for one in AGES[1:4]] == [n == row for n in (1, 2, 3)]
+
+
+def test_a_child_below_every_band_gets_the_ban(ask):
+    assert ask(AGES, "What's the dose for a 2 year old?").text == f'It says "{AGES[4]}"'
+
+
+def test_a_qualifier_in_other_type_or_after_a_space_is_kept(models, see):
+    scene = see(
+        [("TAKE 5 TABLETS", 48), ("once each week", 24), ("", 10), ("Stop if you bruise.", 24)]
+    )
+    text = answering.answer(models, scene, "What's the dose?").text
+    assert "TAKE 5 TABLETS" in text and "once each week" in text and "Stop if you bruise" in text
+
+
+@pytest.mark.parametrize(
+    ("question", "warning"),
+    [
+        ("Is it safe to drive after taking this?", "May make you sleepy. Do not drive."),
+        ("Can I have a glass of wine with these?", "Avoid alcohol while taking this medicine."),
+        ("I'm pregnant. Is it safe?", "Not for use in pregnancy."),
+        ("Is this safe to put in the microwave?", "Do not microwave."),
+    ],
+)
+def test_a_question_of_safety_gets_the_printed_warning(ask, question, warning):
+    assert warning.split(". ")[-1] in ask(["Orvane", warning, "Made in Ireland"], question).text
+
+
+def test_sodium_does_not_make_a_food_a_medicine(ask):
+    answer = ask(["Oat crackers", "Sodium 140mg"], "Can I eat these while pregnant?")
+    assert "pharmacist" not in answer.text
+    assert "140mg" not in ask(["Oat crackers", "Sodium 140mg"], "What's the dose?").text
+
+
+def test_a_child_never_gets_an_adults_limit(ask):
+    limit = "Do not take more than 8 tablets a day."
+    assert ask([limit, "Take 2 tablets at night."], "Dose for a child?").status == "declined"
+    lines = ["Children: 1 tablet at night.", "Adults: 2 tablets every 6 hours.", limit]
+    assert ask(lines, "Dose for a child?").text == f'It says "{lines[0]}"'

@@ -6,16 +6,18 @@ import pytest
 import torch
 from safetensors.numpy import save_file
 
-from model import answering, hub, phrases
-from model.catalogue import CPU_VLM, GPU_VLM, ModelChoice
-from model.devices import Placed, choose_device
-from model.errors import Cancelled, InputError, ModelError, carry_on
-from model.grounding.consulting import STRICTEST, Consultant
-from model.int8.graph import Graph
-from model.int8.store import converted, session
-from model.models import Models
+from model import answering
+from model.answering.models import Models
+from model.core import phrases
+from model.core.catalogue import CPU_VLM, GPU_VLM, ModelChoice
+from model.core.errors import Cancelled, InputError, ModelError, carry_on
+from model.runtime import hub
+from model.runtime.devices import Placed, choose_device
+from model.runtime.encoders import Encoder
+from model.runtime.int8.graph import Graph
+from model.runtime.int8.store import converted, session
 from tests.support import tiny_models
-from tests.support.pictures import SOUP
+from tests.support.pictures import MEDICINE, SOUP
 
 
 class SmallGpu(torch.nn.Linear):
@@ -135,12 +137,49 @@ def test_the_prefix_cache_and_a_cancel_change_no_reply(request, which, see):
     assert cached.probability == pytest.approx(fresh.probability, abs=0.02)
 
 
-def test_another_family_of_vlm_loads_and_gets_the_strictest_thresholds(models, see, tmp_path):
+def test_another_family_of_vlm_loads_and_its_nonsense_costs_no_printed_answer(
+    models, see, tmp_path
+):
     other = Models(replace(models.choice, vlm=tiny_models.qwen3_vl(tmp_path)), pytest.fail)
     scene = see(SOUP)
-    assert Consultant(other.vlm, scene, carry_on).thresholds == STRICTEST
-    assert models.vlm.calibrated
-    assert answering.answer(other, scene, "What brand is this?").status == "declined"
+    assert "400 g" in answering.answer(other, scene, "How heavy is it?").text
+    assert answering.answer(other, scene, "Who is the author?").status != "answered"
+
+
+@pytest.mark.parametrize("power", [0.2, 1.5])
+def test_a_bolder_or_shyer_vlm_gives_the_same_answers(models, see, monkeypatch, power):
+    scene, propose = see(SOUP), models.vlm.propose
+
+    def distorted(*arguments):
+        proposal = propose(*arguments)
+        return proposal._replace(probability=proposal.probability**power)
+
+    monkeypatch.setattr(models.vlm, "propose", distorted)
+    assert "Harlow Farm" in answering.answer(models, scene, "Who makes it?").text
+    assert answering.answer(models, scene, "Which platform is it?").status == "declined"
+
+
+def test_a_text_encoder_matches_its_original_even_with_no_cache(models, monkeypatch):
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    def read_only(*_):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr("huggingface_hub.cached_assets_path", read_only)
+    folder, pair = hub.locate(models.choice.ranker), ("How much salt?", "Salt 0.4 g")
+    inputs = AutoTokenizer.from_pretrained(folder)(*pair, return_tensors="pt")
+    original = AutoModelForSequenceClassification.from_pretrained(folder)(**inputs).logits
+    assert Encoder(folder)(*pair)[1].item() == pytest.approx(original.item(), abs=0.4)
+
+
+def test_without_the_text_models_it_says_so_once_and_still_answers(models, see, monkeypatch):
+    monkeypatch.setattr("model.answering.models.LANGUAGE_MODEL", "nobody/nothing")
+    said, choice = [], replace(models.choice, ranker="nobody/nothing", extractor="")
+    bare = Models(choice, said.append)
+    bare.vlm = models.vlm
+    for _ in range(2):
+        assert "11/2028" in answering.answer(bare, see(MEDICINE), "When does it expire?").text
+    assert said == [phrases.MODEL_MISSING.format(part=part) for part in ("language", "ranking")]
 
 
 def test_a_damaged_model_is_named_once_and_done_without(models, see, tmp_path):

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from model import answering, phrases
-from model.models import Models
+from model import answering
+from model.answering.models import Models
+from model.core import phrases
+from model.core.scene import Box, Orientation, SceneObject
+from model.core.words import word_list
 from model.perception.depth import depth_of, to_depth_map
 from model.perception.perceiver import complete_scene, read_scene
-from model.scene import Box, Orientation, SceneObject
-from model.words import word_list
 from tests.support import tiny_models
 from tests.support.pictures import SOUP, label, save
 from tests.support.running import run

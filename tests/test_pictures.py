@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from model.errors import InputError
+from model.core.errors import InputError
+from model.core.pictures import WORKING_SIDE, load_picture
 from model.perception.perceiver import read_scene
-from model.pictures import WORKING_SIDE, load_picture
 from tests.support.pictures import SOUP, label
 
 PICTURE = Image.fromarray(label(SOUP))

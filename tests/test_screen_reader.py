@@ -12,7 +12,7 @@ from assistant.events import EventLog
 from assistant.settings import Settings
 from assistant.speaking import speaking
 from assistant.spoken import for_screen_reader
-from model import phrases
+from model.core import phrases
 from tests.support.pulse import wait_until
 from tests.support.running import SMALL, on_start
 from tests.support.talk import Talk

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from assistant.settings import Settings, SettingsFile
-from model.errors import InputError
+from model.core.errors import InputError
 
 VERSION_1 = """\
 version = 1

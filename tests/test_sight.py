@@ -13,8 +13,9 @@ from assistant.sight.sources import CameraError, source_for
 from assistant.sight.subject import Subject
 from assistant.sight.views import ViewTracker, thumbnail
 from assistant.sight.watcher import Watcher
-from model import answering, phrases, timing
-from model.errors import InputError, carry_on
+from model import answering
+from model.core import phrases, timing
+from model.core.errors import InputError, carry_on
 from tests.support.pictures import MEDICINE, SOUP, handheld, label, video
 from tests.support.pulse import wait_until
 

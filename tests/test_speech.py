@@ -12,7 +12,7 @@ from assistant.audio.voice import Voice
 from assistant.events import EventLog
 from assistant.speech import Priority, Speech
 from assistant.spoken import speakable
-from model import phrases
+from model.core import phrases
 from tests.support.pulse import wait_until
 
 

@@ -12,11 +12,13 @@ from PIL import Image
 from safetensors import safe_open
 from safetensors.torch import load_file
 
+from model import ModelChoice, Reader
 from tests.support.pictures import SOUP, label, save
 from tests.support.pulse import wait_until
 from tests.support.running import ROOT, run
 from train import run as command
 
+ONLY = ["--fit", "captioner"]
 TRAIN = [sys.executable, "-m", "train.run"]
 TORCHRUN = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--nproc-per-node=2"]
 
@@ -29,7 +31,7 @@ def flags(tmp_path_factory):
     rows = [{"image": f"{name}.png", "brand": "Harlow Farm"} for name in ("soup", "gone", "broken")]
     (folder / "labels.jsonl").write_text("\n".join([*map(json.dumps, rows), "{oops"]))
     cache = tmp_path_factory.mktemp("cache")
-    return ["--preset", "smoke", "--data", folder, "--cache", cache, "--device", "cpu"]
+    return ["--preset", "smoke", "--data", folder, "--cache", cache, "--device", "cpu", *ONLY]
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +76,19 @@ def test_the_app_uses_a_new_checkpoint(trained, medicine_file):
     chosen = ["--answerer", "captioner", "--checkpoint", trained[0], "--json"]
     done = run("ask", medicine_file, "Who wrote it?", *chosen)
     assert (done.returncode, json.loads(done.stdout)["source"]) == (0, "captioner")
+
+
+def test_the_question_model_and_selector_are_refitted_too(trained, flags, medicine_file, tmp_path):
+    out, wanted = trained[0], [{"kind": "words", "any_of": ["11/2028"]}]
+    row = {"id": 1, "image": medicine_file.name, "question": "Expiry date?", "wanted": wanted}
+    (answers := tmp_path / "answers.jsonl").write_text(json.dumps(row))
+    more = ["--answers", answers, "--pictures", medicine_file.parent]
+    done = run(*flags[: -len(ONLY)], "--out", out, *more, program=TRAIN)
+    assert done.returncode == 0, done.stderr
+    assert json.loads((out / "answering/selector.json").read_text())["requests"] == 1
+    choice = ModelChoice(answering=str(out / "answering"))
+    assert {choice.fitted(x).parent for x in ("questions", "selector")} == {out / "answering"}
+    assert "2 tablets" in Reader(choice).ask(medicine_file, "What's the dose?").text
 
 
 def test_a_killed_run_resumes_to_the_same_weights(trained, flags, tmp_path):

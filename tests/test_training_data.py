@@ -7,11 +7,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from model import phrases
 from model.captioner.caption import Clause
 from model.captioner.config import Config
 from model.captioner.tokens import spell_out, tokenise
 from model.captioner.vocabulary import END, PASS
+from model.core import phrases
 from model.perception.perceiver import complete_scene
 from tests.support.pictures import SOUP, label
 from tests.support.scenes import typed

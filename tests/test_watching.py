@@ -11,8 +11,9 @@ from assistant.utterances import parse_search
 from assistant.watching.finding import Search, clock_position
 from assistant.watching.live_reading import LiveReading
 from assistant.watching.scanning import Scan
-from model import answering, phrases
-from model.errors import carry_on
+from model import answering
+from model.core import phrases
+from model.core.errors import carry_on
 from model.perception.perceiver import read_scene
 from tests.support.pictures import MEDICINE, SOUP, label, page, shifted, video, with_code
 from tests.support.pulse import wait_until

@@ -10,7 +10,7 @@ import pytest
 
 from assistant.utterances import Command, parse_command
 from assistant.window.menus import MENUS
-from model import phrases
+from model.core import phrases
 from tests.support.pictures import RECEIPT, SOUP, label, save
 from tests.support.pulse import wait_until
 from tests.support.running import ROOT, SMALL

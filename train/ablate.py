@@ -12,9 +12,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from model.catalogue import DEVICES
-from model.errors import InputError, ModelError
-from model.files import json_rows, write_atomically
+from model.core.catalogue import DEVICES
+from model.core.errors import InputError, ModelError
+from model.core.files import json_rows, write_atomically
 from train.command import Parser, alone_in, at_least, check_writable, exit_status, report
 from train.prepared.dataset import DataSet
 from train.presets import PRESETS

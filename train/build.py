@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
-from model import hub
 from model.captioner.config import Config
-from model.catalogue import DEVICES, ModelChoice
-from model.errors import InputError
+from model.core.catalogue import DEVICES, ModelChoice
+from model.core.errors import InputError
+from model.runtime import hub
 from train.command import (
     Parser,
     alone_in,
@@ -27,7 +27,7 @@ from train.prepared.dataset import DataSet, begun
 from train.prepared.words import one_line
 
 if TYPE_CHECKING:
-    from model.models import Models
+    from model.answering.models import Models
 
 Given = argparse.Namespace
 T5 = "google/flan-t5-base"
@@ -75,7 +75,7 @@ def _parse(arguments: Sequence[str]) -> Given:
 
 
 def _models(given: Given) -> "Models":
-    from model.devices import choose_device
+    from model.runtime.devices import choose_device
     from train.data.perceiving import perception_models
 
     return perception_models(ModelChoice(device=choose_device(given.device)), report)
@@ -109,7 +109,7 @@ def _text(given: Given) -> None:
     from train.building.caption_files import read_captioned
 
     captioned = read_captioned(given.captions, report)
-    from model.devices import choose_device
+    from model.runtime.devices import choose_device
     from train.building.text_stages import TextStages
 
     stages = TextStages(given.t5, choose_device(given.device))

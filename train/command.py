@@ -14,9 +14,9 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 from tqdm import tqdm
 
-from model import hub
-from model.errors import InputError, ModelError, first_line
-from model.words import printable
+from model.core.errors import InputError, ModelError, first_line
+from model.core.words import printable
+from model.runtime import hub
 
 
 class Parser(argparse.ArgumentParser):

@@ -7,11 +7,11 @@ from random import Random
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from model import phrases
 from model.captioner.caption import Clause
 from model.captioner.captioner import Captioner
 from model.captioner.checkpoint import Calibration
 from model.captioner.tokens import spell_out, tokenise
+from model.core import phrases
 from train.data.asking import Wordings
 from train.data.examples import Example
 from train.data.locating import is_same

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from model.files import write_atomically
+from model.core.files import write_atomically
 from train.marking import Mark
 from train.state import Progress
 

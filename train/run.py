@@ -1,4 +1,7 @@
-"""`python -m train.run`: trains the captioner. See docs/training.md."""
+"""`python -m train.run`: trains the captioner, the question model and the selector.
+
+See docs/training.md.
+"""
 
 import argparse
 import os
@@ -8,20 +11,27 @@ from dataclasses import replace
 from pathlib import Path
 
 from model.captioner.config import NAMED, named
-from model.catalogue import DEVICES
-from model.errors import InputError
+from model.core.catalogue import DEVICES, ModelChoice
+from model.core.errors import InputError
 from train.command import Parser, at_least, cache_folder, check_writable, exit_status, report
 from train.data.photos import Collection, collect
 from train.prepared.dataset import DataSet, is_prepared
 from train.presets import PRESETS, STRATEGIES
 
+PARTS = ("captioner", "questions", "selector")
+
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
-    parser = Parser("python -m train.run", description="Trains the captioner, or resumes a run.")
+    parser = Parser("python -m train.run", description="Trains our models, or resumes a run.")
     add, cache = parser.add_argument, cache_folder("scenes")
     add("--preset", choices=PRESETS, default="compact", help="the size and schedule")
     add("--config", choices=NAMED, default="full", help="which of the papers' stages are on")
     add("--data", type=Path, action="append", default=[], metavar="DIR", help="may be repeated")
+    add("--fit", choices=PARTS, action="append", help="only this part; may be repeated")
+    add(
+        "--answers", type=Path, action="append", default=[], metavar="FILE", help="for the selector"
+    )
+    add("--pictures", type=Path, metavar="DIR", help="where else those files' pictures are")
     add("--out", type=Path, metavar="DIR", help="runs/PRESET if not given")
     add("--cache", type=Path, default=cache, metavar="DIR", help="where read pictures are kept")
     add("--strategy", choices=STRATEGIES, default="rand", help="which initial captions to use")
@@ -50,14 +60,24 @@ def _run(arguments: Sequence[str]) -> None:
     data, out = _data(given.data), given.out or Path("runs", given.preset)
     for folder in (out, given.cache):
         check_writable(folder)
-    from model.devices import choose_device
+    from model.runtime.devices import choose_device
     from train.course import Run
+    from train.fitting.answering import FULL, SMOKE, fit_answering
+    from train.fitting.lessons import answered, labelled
     from train.training import train
 
     device, precision = choose_device(given.device), given.mixed_precision
-    train(
-        Run(preset, data, out, given.cache, given.strategy, given.seed, device, precision), report
-    )
+    lessons = answered(given.answers, given.pictures)
+    for_the_app = given.config == "full" and given.preset in ("compact", "smoke")
+    parts = given.fit or (PARTS if for_the_app and isinstance(data, Collection) else PARTS[:1])
+    if "captioner" in parts:
+        run = Run(preset, data, out, given.cache, given.strategy, given.seed, device, precision)
+        train(run, report)
+    if set(parts) - {"captioner"} and os.environ.get("RANK", "0") == "0":
+        choice = ModelChoice(device=device, checkpoint=str(out) if "captioner" in parts else "")
+        effort = SMOKE if given.preset == "smoke" else FULL
+        lessons += labelled(data.photos if isinstance(data, Collection) else [], effort.scenes // 2)
+        fit_answering(parts, effort, choice, lessons, out / "answering", given.cache / "lessons")
 
 
 def main(arguments: Sequence[str]) -> int:

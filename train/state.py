@@ -10,8 +10,8 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import nn
 
-from model.errors import InputError, first_line
-from model.files import write_atomically
+from model.core.errors import InputError, first_line
+from model.core.files import write_atomically
 
 VERSION = 1
 

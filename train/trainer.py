@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from model.captioner.inputs import moved
 from model.captioner.network import Network
-from model.errors import ModelError
+from model.core.errors import ModelError
 from train.data.batches import Batch
 from train.loss import caption_loss
 from train.presets import Preset

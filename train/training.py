@@ -10,12 +10,12 @@ import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 from transformers import BertModel
 
-from model import hub
 from model.captioner.checkpoint import WEIGHTS, Trained
 from model.captioner.config import Config
 from model.captioner.network import Network
-from model.errors import InputError
-from model.files import write_atomically
+from model.core.errors import InputError
+from model.core.files import write_atomically
+from model.runtime import hub
 from train import reporting
 from train.course import Course, Run
 from train.data.course import FieldCourse

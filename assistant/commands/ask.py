@@ -7,8 +7,8 @@ from pathlib import Path
 from assistant import console
 from assistant.events import EventLog
 from assistant.settings import Settings
-from model.answer import Answer
-from model.pictures import load_picture
+from model.core.answer import Answer
+from model.core.pictures import load_picture
 from model.reader import Reader
 
 

@@ -11,8 +11,8 @@ from tqdm import tqdm
 from assistant import console
 from assistant.events import EventLog
 from assistant.settings import Settings
-from model.errors import InputError, ModelError, first_line
-from model.files import json_rows, named_file
+from model.core.errors import InputError, ModelError, first_line
+from model.core.files import json_rows, named_file
 from model.reader import Reader
 
 

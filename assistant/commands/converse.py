@@ -12,8 +12,8 @@ from assistant.settings import Loaded, Settings, SettingsFile
 from assistant.speaking import speaking
 from assistant.speech import Priority
 from assistant.window.link import Window
-from model import phrases
-from model.errors import InputError
+from model.core import phrases
+from model.core.errors import InputError
 
 LAST_WORDS_SECONDS = 12.0
 

@@ -24,10 +24,10 @@ from assistant.settings import Loaded, Settings, SettingsFile
 from assistant.sight.camera import Camera
 from assistant.sight.sources import camera_names, source_for
 from assistant.window.link import check_window
-from model import phrases
-from model.catalogue import OPTIONAL_PARTS
-from model.errors import InputError, ModelError, first_line
-from model.models import Models
+from model.answering.models import Models
+from model.core import phrases
+from model.core.catalogue import OPTIONAL_PARTS, TEXT_PARTS
+from model.core.errors import InputError, ModelError, first_line
 from model.perception.quality import measure_quality
 
 Verdict = Literal["OK", "Limited", "Problem"]
@@ -76,7 +76,7 @@ def _checks(
     yield "window", _window, ""
     yield "GPU", partial(_gpu, models), ""
     yield "speech model", partial(_recogniser, settings), DOWNLOAD
-    for part in ("ocr", "captioner", "vlm", *OPTIONAL_PARTS):
+    for part in ("ocr", "captioner", "vlm", "language", *TEXT_PARTS, *OPTIONAL_PARTS):
         yield f"{phrases.PARTS[part]} model", partial(_model, models, part), ""
 
 
@@ -178,7 +178,9 @@ def _model(models: Models, part: str) -> Result:
     if part == "captioner" and "downloaded" not in models.problems[part]:
         remedy = "Check the checkpoint and features settings, or run qc-assistant download."
     other = " Another is used instead." if loaded else ""
-    spare = part in OPTIONAL_PARTS or (part == "captioner" and models.choice.answerer == "auto")
+    spare = part in (*OPTIONAL_PARTS, *TEXT_PARTS, "language") or (
+        part == "captioner" and models.choice.answerer == "auto"
+    )
     verdict: Verdict = "Limited" if loaded or spare else "Problem"
     return Result(verdict, f"It did not load: {models.problems[part]}.{other} {remedy}")
 

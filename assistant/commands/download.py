@@ -5,9 +5,9 @@ from tqdm import tqdm
 from assistant import console
 from assistant.fetching import Wanted, suffices, wanted
 from assistant.settings import Settings
-from model.devices import choose_device
-from model.errors import ModelError
-from model.models import Models
+from model.answering.models import Models
+from model.core.errors import ModelError
+from model.runtime.devices import choose_device
 
 
 def _fetch(model: Wanted) -> None:
@@ -31,9 +31,11 @@ def run(settings: Settings) -> int:
             console.result(f"Ready: the {model.job} model, {model.name}.")
             covered.add(model.job)
     if suffices(settings, covered):
+        console.note("Preparing the models for this computer.")
+        models = Models(settings, console.note)
+        _ = models.language, models.ranker, models.extractor
         if settings.int8 and device == "cpu":
-            console.note("Preparing the models for this computer.")
-            _ = Models(settings, console.note).vlm
+            _ = models.vlm
         console.result("The assistant can now run offline.")
         return 0
     console.note(

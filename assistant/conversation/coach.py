@@ -9,8 +9,8 @@ import math
 from assistant import messages as m
 from assistant.audio.cues import Cue
 from assistant.settings import Settings
-from model import phrases
-from model.answer import Answer
+from model.core import phrases
+from model.core.answer import Answer
 
 SPACING, REPEAT_AFTER, GOOD_WITHIN = 3.0, 15.0, 30.0
 RECHECKS, RECHECK_EVERY = 8, 1.5

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from assistant import messages as m
-from model import phrases
-from model.answer import Answer
+from model.core import phrases
+from model.core.answer import Answer
 
 
 class Document:

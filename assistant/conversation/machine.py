@@ -16,9 +16,9 @@ from assistant.conversation import requests
 from assistant.conversation.state import State
 from assistant.settings import Settings
 from assistant.utterances import is_filler
-from model import phrases
-from model.answer import Answer
-from model.scene import Box
+from model.core import phrases
+from model.core.answer import Answer
+from model.core.scene import Box
 
 THINKING_EVERY = 3.0
 LONGEST_WAIT = 30.0

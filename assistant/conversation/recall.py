@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from assistant import messages as m
 from assistant.spoken import spelled
-from model import phrases
-from model.answer import Answer
-from model.scene import Box
+from model.core import phrases
+from model.core.answer import Answer
+from model.core.scene import Box
 
 MAX_SPELLED = 80
 

@@ -5,7 +5,7 @@ from assistant.audio.cues import Cue
 from assistant.conversation.state import State
 from assistant.settings import FASTEST, SLOWEST
 from assistant.utterances import Command, parse_command, parse_search
-from model import phrases
+from model.core import phrases
 
 RATE_STEP = 40
 QUIT_SECONDS = 20.0

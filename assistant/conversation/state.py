@@ -11,7 +11,7 @@ from assistant.conversation.coach import Coach
 from assistant.conversation.document import Document
 from assistant.conversation.recall import Recall
 from assistant.settings import Settings
-from model import phrases
+from model.core import phrases
 
 
 class State:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from assistant.audio.microphone import BLOCK, RATE
-from model.errors import ModelError, first_line
+from model.core.errors import ModelError, first_line
 
 
 def _blocks(seconds: float) -> int:

@@ -19,8 +19,8 @@ from assistant.hearing.recognisers import Recogniser
 from assistant.messages import Event, Fault, Heard, Notice, UserStarted
 from assistant.settings import Settings
 from assistant.utterances import is_echo
-from model import phrases
-from model.errors import Cancelled
+from model.core import phrases
+from model.core.errors import Cancelled
 
 RETRY_SECONDS = 2.0
 LATE_ECHO_SECONDS = 0.3

@@ -11,8 +11,8 @@ import numpy as np
 from assistant.audio.microphone import RATE
 from assistant.hearing import vosk_models
 from assistant.settings import Settings
-from model import hub
-from model.errors import Checkpoint, ModelError, carry_on, first_line
+from model.core.errors import Checkpoint, ModelError, carry_on, first_line
+from model.runtime import hub
 
 VOCABULARY = (
     "Describe. Read everything. Repeat. Spell that. Faster. Slower. Hold this. Look again."
@@ -38,7 +38,7 @@ class Whisper:
     ) -> None:
         from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
-        from model.devices import Placed
+        from model.runtime.devices import Placed
 
         self._processor: Any = WhisperProcessor.from_pretrained(folder, local_files_only=True)
         network = WhisperForConditionalGeneration.from_pretrained(folder, local_files_only=True)

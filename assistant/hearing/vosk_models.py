@@ -8,7 +8,7 @@ from urllib.request import urlopen
 from platformdirs import user_data_path
 from tqdm import tqdm
 
-from model.errors import ModelError, first_line
+from model.core.errors import ModelError, first_line
 
 SOURCE = "https://alphacephei.com/vosk/models"
 

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from assistant.sight.sources import CameraError, Source
-from model import phrases
-from model.scene import Pixels
+from model.core import phrases
+from model.core.scene import Pixels
 
 RETRY_SECONDS = 1.0
 FROZEN_SECONDS = 3.0

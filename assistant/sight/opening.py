@@ -7,9 +7,9 @@ from PIL import ImageGrab
 
 from assistant import console
 from assistant.messages import Fault, LookAtScreen, Opened
-from model import phrases
-from model.errors import InputError
-from model.pictures import WORKING_SIDE, from_array, load_picture, shrink
+from model.core import phrases
+from model.core.errors import InputError
+from model.core.pictures import WORKING_SIDE, from_array, load_picture, shrink
 
 
 def open_file(path: str) -> Opened | Fault:

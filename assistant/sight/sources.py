@@ -10,10 +10,10 @@ import cv2
 import numpy as np
 
 from assistant.settings import CAMERA_INDEX
-from model import phrases
-from model.errors import InputError
-from model.pictures import is_picture, load_picture
-from model.scene import Pixels
+from model.core import phrases
+from model.core.errors import InputError
+from model.core.pictures import is_picture, load_picture
+from model.core.scene import Pixels
 
 DEVICE_FOLDER = Path("/dev")
 WANTED_SIZE = (1920, 1080)

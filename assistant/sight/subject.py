@@ -6,21 +6,21 @@ from dataclasses import replace
 from typing import Protocol
 
 from assistant.messages import Opened
-from model import phrases
-from model.answer import Answer
-from model.errors import Checkpoint
-from model.grounding.freshness import (
+from model.answering.freshness import (
     reads_the_same,
     same_pixels,
     same_text,
     still_printed,
     telling_lines,
 )
-from model.models import Models
+from model.answering.models import Models
+from model.core import phrases
+from model.core.answer import Answer
+from model.core.errors import Checkpoint
+from model.core.scene import Pixels, Scene
 from model.perception.barcodes import read_barcodes
 from model.perception.ocr import read_again
 from model.perception.perceiver import complete_scene, read_scene
-from model.scene import Pixels, Scene
 
 SETTLE_SECONDS = 1.5
 FIRST_FRAME_SECONDS = 5.0

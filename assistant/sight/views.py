@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from assistant.messages import ViewLeft, ViewSteady
-from model.scene import Pixels
+from model.core.scene import Pixels
 
 SIZE = (128, 96)
 STEADY_SECONDS = 0.6

@@ -10,9 +10,9 @@ import numpy as np
 from assistant.messages import Aimed, CameraState, Event, ViewLeft
 from assistant.sight.camera import Camera
 from assistant.sight.views import ViewTracker, miniature, thumbnail
+from model.core.scene import Pixels
 from model.perception.aiming import LIGHT, picture_problem
 from model.perception.quality import sharpness
-from model.scene import Pixels
 
 INTERVAL = 0.12
 RECENT = 4

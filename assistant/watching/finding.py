@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable
 
 from assistant.messages import Watch
-from model import phrases
-from model.answer import Answer, alone, declined
-from model.errors import Checkpoint
-from model.grounding import places
-from model.grounding.searching import is_printed_field, search, sought_words
-from model.models import Models
-from model.scene import Scene, SceneObject
+from model.answering import places
+from model.answering.models import Models
+from model.answering.searching import as_field, search, sought_words
+from model.core import phrases
+from model.core.answer import Answer, alone, declined
+from model.core.errors import Checkpoint
+from model.core.scene import Scene, SceneObject
 
 REMINDER_SECONDS, GIVE_UP_SECONDS = 20.0, 120.0
 MIDDLE = 0.12
@@ -31,20 +31,20 @@ class Search:
     ) -> None:
         self._watch, self._models, self._tell = watch, models, tell
         self._started = self._reminded = now
-        self._warned = False
+        self._warned, self._is_field = False, as_field(models, watch.target) is not None
 
     def step(self, scene: Scene, now: float, check: Checkpoint) -> Answer | None:
         """An answer ends the search."""
         target = self._watch.target
-        finding = search(scene, target, lambda: self._objects(scene, check))
+        finding = search(self._models, scene, target, lambda: self._objects(scene, check))
         if finding:
-            x, y = finding.evidence[-1 if is_printed_field(target) else 0].box.centre
+            x, y = finding.evidence[-1 if self._is_field else 0].box.centre
             swapped = (self._watch.faces == "towards") != scene.orientation.mirrored
             return alone(finding.followed_by(clock_position(1 - x if swapped else x, y)))
         if now - self._started > GIVE_UP_SECONDS:
             return alone(declined(phrases.NOT_FOUND.format(name=target)))
         if now - self._reminded > REMINDER_SECONDS:
-            only_in_print = not (self._warned or is_printed_field(target) or self._is_an_object())
+            only_in_print = not (self._warned or self._is_field or self._is_an_object())
             self._tell(" ".join([phrases.STILL_FINDING, *[phrases.ONLY_IN_PRINT] * only_in_print]))
             self._reminded, self._warned = now, True
         return None

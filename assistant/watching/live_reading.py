@@ -1,19 +1,19 @@
 """Reads text as it comes into view, each line once."""
 
 from collections import Counter, deque
+from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-from model import phrases
-from model.answer import Answer, Evidence, Finding, alone
-from model.grounding import codes
-from model.grounding.medicine import DOSE
-from model.grounding.passages import CLEAR_LINE, as_text, statement
-from model.grounding.vetting import vetted
+from model.answering import codes
+from model.answering.quoting import CLEAR_LINE, dosing_lines, doubt, is_broken, is_disputed
+from model.core import phrases
+from model.core.answer import Answer, Evidence, Finding, alone
+from model.core.layout import Layout
+from model.core.scene import Line, Scene, joined
+from model.core.words import numbers, squashed
 from model.perception.barcodes import read_barcodes
 from model.perception.layout import layout_of
-from model.scene import Line, Scene, joined
-from model.words import numbers, squashed
 
 REMEMBERED = 2000
 AT_ONCE = 0.97
@@ -38,24 +38,31 @@ class LiveReading:
         """Some line is waiting for another frame."""
 
     def step(self, scene: Scene) -> Answer | None:
-        rows = layout_of(scene).rows
-        lines = [line for row in rows if not self._was_said(row) for line in row]
+        layout, dosing = layout_of(scene), dosing_lines(scene)
+        lines = [line for row in layout.rows if not self._was_said(row) for line in row]
         lines = [line for line in lines if len(line.text) > 1 and not self._was_said((line,))]
         self._streaks = Counter({x.text: self._streaks[x.text] + 1 for x in lines})
         doubtful = {line for line in lines if not self._is_sure(line)}
-        sure = [x for x in lines if not doubtful or doubtful.isdisjoint(_said_together(scene, x))]
+        # No line of a dose goes ahead of the rest, which may be "Do not take more than".
+        waiting = doubtful if doubtful.isdisjoint(dosing) else doubtful | set(dosing)
+        sure = [line for line in lines if line not in waiting]
         stuck = [x for x in lines if self._streaks[x.text] >= PATIENCE and x.confidence > 0.75]
         ready = sure or stuck
         self.unsettled = any(x not in ready and self._streaks[x.text] < PATIENCE for x in lines)
         if not ready:
             return self._new_code(scene)
         self._said.extend(line.text for line in ready)
-        text = as_text(ready)
+        text = _as_text(layout, ready)
         finding = Finding(text, "answered", "ocr", tuple(map(Evidence.of, ready)), text)
         if not sure:
             cut = any(line.cut_off for line in ready)
             finding = finding.hedged(phrases.CUT_OFF if cut else phrases.UNCLEAR)
-        if (finding := vetted(scene, finding)).status != "answered":
+        doses = tuple(line for line in ready if line in dosing)
+        if doses and (hedge := doubt(scene, doses, "medicine")):
+            finding = finding.hedged(hedge)
+        if is_broken(text) or is_disputed(tuple(ready), "ordinary"):
+            finding = finding.hedged(phrases.UNSURE_NUMBER)
+        if finding.status != "answered":
             return alone(finding)
         return Answer(text, "answered", "ocr", finding.evidence, value=text)
 
@@ -79,10 +86,13 @@ class LiveReading:
         return alone(codes.read_out(new)) if new else None
 
 
-def _said_together(scene: Scene, line: Line) -> tuple[Line, ...]:
-    """No line of a dose goes ahead of the rest, which may be "Do not take more than"."""
-    whole = statement(scene, line)
-    return whole if DOSE.search(joined(whole)) else (line,)
+def _as_text(layout: Layout, lines: list[Line]) -> str:
+    """A semicolon parts statements, so that their numbers do not run together."""
+    text = lines[0].text
+    for before, line in pairwise(lines):
+        runs_on = len(layout.holding((before, line))) == 1 or before.text[-1] in ".!?;:,"
+        text += (" " if runs_on else "; ") + line.text
+    return text
 
 
 def _is_part(part: str, whole: str) -> bool:

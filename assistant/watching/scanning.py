@@ -15,10 +15,10 @@ from rapidfuzz import fuzz
 
 from assistant.sight.views import miniature
 from assistant.watching.live_reading import same_line
-from model import phrases
-from model.grounding.matching import headline
-from model.scene import Box, Line, Pixels, Scene
-from model.words import numbers, squashed
+from model.answering.description import headline
+from model.core import phrases
+from model.core.scene import Box, Line, Pixels, Scene
+from model.core.words import numbers, squashed
 
 MAX_SIDES = 12
 BLANK_SECONDS, ABANDONED_SECONDS = 4.0, 30.0

@@ -6,7 +6,7 @@ import threading
 from typing import Any
 
 from assistant.child import Parent, serve
-from model.errors import first_line
+from model.core.errors import first_line
 
 
 def _show(parent: Parent) -> None:

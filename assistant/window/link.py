@@ -17,7 +17,7 @@ from assistant.audio.voice import Voice
 from assistant.child import Child, HelperError
 from assistant.hot_keys import HotKeys
 from assistant.settings import Settings
-from model import phrases
+from model.core import phrases
 
 HELPER = "assistant.window.helper"
 OPENING_SECONDS = 30.0

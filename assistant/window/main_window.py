@@ -24,7 +24,7 @@ from assistant.window.look import Look
 from assistant.window.menus import MENUS
 from assistant.window.settings_dialog import SettingsDialog
 from assistant.window.widgets import Preview, QuestionField, TextInView, Transcript
-from model import phrases
+from model.core import phrases
 
 TYPE_STEP = 25
 PICTURES = (

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from model import phrases
 from model.captioner.tokens import Token, spell_out
+from model.core import phrases
 
 
 @dataclass(frozen=True)

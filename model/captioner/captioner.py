@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from model import hub
 from model.captioner.caption import Caption, Clause
 from model.captioner.checkpoint import Trained, check_appearance, load_checkpoint
 from model.captioner.decoding import best_paths
@@ -14,10 +13,11 @@ from model.captioner.inputs import Turn, moved, prompt_of, sight_of, stack
 from model.captioner.language import Language
 from model.captioner.tokens import Token, spell_out, tokenise
 from model.captioner.vocabulary import END, PASS
-from model.devices import Notify, Placed
-from model.errors import Checkpoint, carry_on
-from model.scene import Scene
-from model.timing import stage
+from model.core.errors import Checkpoint, carry_on
+from model.core.scene import Scene
+from model.core.timing import stage
+from model.runtime import hub
+from model.runtime.devices import Notify, Placed
 
 
 class Captioner:

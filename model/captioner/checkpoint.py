@@ -8,12 +8,12 @@ from pathlib import Path
 
 from safetensors.torch import load_file, save
 
-from model import hub
 from model.captioner.config import Config
 from model.captioner.network import Network
 from model.captioner.vocabulary import Vocabulary
-from model.errors import InputError, ModelError, first_line
-from model.files import read_text, sha256, write_atomically
+from model.core.errors import InputError, ModelError, first_line
+from model.core.files import read_text, sha256, write_atomically
+from model.runtime import hub
 
 VERSION = 1
 DESCRIPTION, WEIGHTS = "captioner.json", "model.safetensors"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from model.catalogue import LANGUAGE_MODEL, ModelChoice
+from model.core.catalogue import LANGUAGE_MODEL, ModelChoice
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,7 +14,7 @@ from model.captioner import token_features
 from model.captioner.config import Config
 from model.captioner.language import Language
 from model.captioner.tokens import Token
-from model.scene import Box, Scene, SceneObject, Word
+from model.core.scene import Box, Scene, SceneObject, Word
 
 T = TypeVar("T")
 _FRAME = SceneObject("", Box(0, 0, 1, 1), 1.0)

@@ -9,9 +9,8 @@ from string import ascii_lowercase, digits
 
 import numpy as np
 
+from model.captioner.forms import AMOUNT, DATE
 from model.captioner.tokens import Token
-from model.grounding.amounts import AMOUNT
-from model.grounding.dates import DATE
 
 PHOC_SIZE, SHAPE_SIZE = 604, 36
 _UNIGRAMS = {character: n for n, character in enumerate(ascii_lowercase + digits)}

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from model.grounding.amounts import AMOUNT
-from model.grounding.dates import DATE
-from model.scene import Line, Scene, Word
-from model.words import content_words
+from model.captioner.forms import AMOUNT, DATE
+from model.core.scene import Line, Scene, Word
+from model.core.words import content_words
 
 _LABEL = re.compile(r"[^\W\d_][.)]?:(?!//)|^:|^[^\W\d_]{4,}\.?(?=\W?\d+[.,]\d\d$)")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from model.scene import Line
+from model.core.scene import Line
 
 Lines = tuple[Line, ...]
 
@@ -54,6 +54,8 @@ class Layout:
     """In reading order."""
     labels: dict[Line, Lines]
     """For each line that can be a value, the print beside or over it that says what it is."""
+    above: dict[Line, Line]
+    """The line just over each, which may be its label even where other print is beside it."""
 
     @cached_property
     def rows(self) -> tuple[Lines, ...]:

@@ -5,9 +5,9 @@ from typing import Literal
 import cv2
 import numpy as np
 
+from model.core.pictures import shrink
+from model.core.scene import Line, Pixels, Quality, Scene
 from model.perception.quality import measure_quality
-from model.pictures import shrink
-from model.scene import Line, Pixels, Quality, Scene
 
 Aim = Literal[
     "dark", "covered", "bright", "blank", "noisy", "blurred", "crowded",

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.scene import Box, Pixels
-from model.words import printable
+from model.core.scene import Box, Pixels
+from model.core.words import printable
 
 _UNCHECKED = ("Codabar", "Code39", "ITF", "DXFilmEdge")
 """These need no check digit, so stripes on a shirt can pass for one."""

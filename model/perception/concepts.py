@@ -6,11 +6,11 @@ import open_clip
 import torch
 from PIL import Image
 
-from model.devices import Notify, Placed
-from model.errors import Checkpoint
-from model.pictures import shrink
-from model.scene import Concept, Pixels
-from model.words import word_list
+from model.core.errors import Checkpoint
+from model.core.pictures import shrink
+from model.core.scene import Concept, Pixels
+from model.core.words import word_list
+from model.runtime.devices import Notify, Placed
 
 BATCH = 32
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from transformers import AutoImageProcessor, AutoModelForDepthEstimation
 
-from model.devices import Notify, Placed, uploaded
-from model.errors import Checkpoint
-from model.scene import Box, Pixels
+from model.core.errors import Checkpoint
+from model.core.scene import Box, Pixels
+from model.runtime.devices import Notify, Placed, uploaded
 
 
 class DepthEstimator:

@@ -11,8 +11,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from model.int8.store import session
-from model.scene import Pixels
+from model.core.scene import Pixels
+from model.runtime.int8.store import session
 
 DETECTOR, RECOGNISER = "PP-OCRv6_small_det", "PP-OCRv6_small_rec"
 MIN_DETECTION_SIDE = 736

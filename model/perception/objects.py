@@ -18,10 +18,10 @@ from torchvision.ops import roi_align
 from torchvision.transforms.functional import to_tensor
 from transformers import AutoConfig, AutoImageProcessor, AutoModelForObjectDetection
 
-from model.devices import Notify, Placed, uploaded
-from model.errors import Checkpoint
-from model.pictures import shrink
-from model.scene import Box, Concept, Pixels, SceneObject
+from model.core.errors import Checkpoint
+from model.core.pictures import shrink
+from model.core.scene import Box, Concept, Pixels, SceneObject
+from model.runtime.devices import Notify, Placed, uploaded
 
 MIN_CONFIDENCE = 0.7
 MAX_OBJECTS = 20

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
-from model.errors import Checkpoint, carry_on
+from model.core.errors import Checkpoint, carry_on
+from model.core.pictures import shrink
+from model.core.scene import Box, Line, Orientation, Pixels, Scene
+from model.core.timing import stage
 from model.perception.engines import Engine, Reading
 from model.perception.figures import compared, read_figures
 from model.perception.layout.lines import Found, lay_out
-from model.pictures import shrink
-from model.scene import Box, Line, Orientation, Pixels, Scene
-from model.timing import stage
 
 DETECTION_SIDE = 1600
 MAX_ASPECT = 4
@@ -19,6 +19,9 @@ MAX_LINES = 900
 """The detector silently drops all past its thousandth, so a page near that is refused."""
 MIN_CONFIDENCE = 0.6
 LEGIBLE, CLEAR = 0.8, 0.93
+FEW_LINES, DOUBTFUL = 25, 0.95
+"""Among so few lines, there is time to look again at one with a letter below this confidence."""
+LINE_HEIGHT = 48
 PROBES = 6
 PLAIN, PLAIN_LETTERS = 0.97, 6
 _SYMMETRIC = frozenset("HIMNOSTUVWXYZAbdilmnopqsuvwxz")
@@ -67,10 +70,13 @@ def read_text(
     for quad in quads:
         check()
         best = _read_line(engine, upright, quad)
+        if len(quads) <= FEW_LINES and min(best.reading.confidences, default=0) < DOUBTFUL:
+            best = _looked_again(engine, upright, best)
         if _is_text(best.reading):
             with stage("second reading"):
                 second = read_figures(_crop(upright, best.quad))
-            found.append(Found(best.quad, *compared(best.reading, second)))
+            reading, disputed = compared(best.reading, second)
+            found.append(Found(best.quad, reading, disputed or best.disputed))
     return lay_out(found, upright, orientation), orientation
 
 
@@ -123,6 +129,26 @@ def _crop(image: Pixels, quad: np.ndarray) -> Pixels:
         image, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
     return shrink(np.asarray(crop, np.uint8), max(width, height) * 96 // min(width, height))
+
+
+def _looked_again(engine: Engine, image: Pixels, found: Found) -> Found:
+    """Small print often reads better when it is enlarged in one step, with room around it."""
+    width, height = (
+        max(side, 2) * LINE_HEIGHT / max(_size(found.quad)[1], 2) for side in _size(found.quad)
+    )
+    corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
+    first = found.reading
+    readings = [first]
+    for room in LINE_HEIGHT * np.array([(0.25, 0), (0.25, 0.1)], np.float32):
+        matrix = cv2.getPerspectiveTransform(np.ascontiguousarray(found.quad), corners + room)
+        size = (corners[2] + 2 * room).round().astype(int).tolist()
+        crop = cv2.warpPerspective(
+            image, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+        )
+        readings.append(engine.recognise(np.asarray(crop, np.uint8)))
+    best = max(readings, key=lambda x: _mean(x) + 0.01 * min(len(x.text), len(first.text) + 1))
+    figures = ("".join(filter(str.isnumeric, one.text)) for one in (first, best))
+    return Found(found.quad, best, disputed=len(set(figures)) > 1)
 
 
 def _mean(reading: Reading) -> float:

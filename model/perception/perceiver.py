@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from model import phrases
-from model.errors import Checkpoint, ModelError, carry_on
-from model.models import Models
+from model.core import phrases
+from model.core.errors import Checkpoint, ModelError, carry_on
+from model.core.scene import Concept, Pixels, Scene
+from model.perception.models import PerceptionModels
 from model.perception.ocr import TooMuchTextError, read_text
 from model.perception.quality import measure_quality
-from model.scene import Concept, Pixels, Scene
 
 CONCEPTS = 5
 
 
-def read_scene(models: Models, image: Pixels, check: Checkpoint = carry_on) -> Scene:
+def read_scene(models: PerceptionModels, image: Pixels, check: Checkpoint = carry_on) -> Scene:
     """Quality and text, which nearly every answer needs."""
     quality = measure_quality(image)
     if models.ocr is None:
@@ -31,7 +31,7 @@ def read_scene(models: Models, image: Pixels, check: Checkpoint = carry_on) -> S
     return Scene(image, quality, lines, orientation)
 
 
-def complete_scene(models: Models, scene: Scene, check: Checkpoint = carry_on) -> Scene:
+def complete_scene(models: PerceptionModels, scene: Scene, check: Checkpoint = carry_on) -> Scene:
     """Adds objects, their features, the depth of every box, and concepts, where models allow."""
     if scene.objects is not None:
         return scene
@@ -56,7 +56,7 @@ def complete_scene(models: Models, scene: Scene, check: Checkpoint = carry_on) -
     return _with_depth(models, scene, check)
 
 
-def _with_word_features(models: Models, scene: Scene, check: Checkpoint) -> Scene:
+def _with_word_features(models: PerceptionModels, scene: Scene, check: Checkpoint) -> Scene:
     boxes = [word.box for word in scene.words]
     pooled = models.features.pooled(scene.image, boxes, check) if models.features else None
     if pooled is None:
@@ -69,7 +69,7 @@ def _with_word_features(models: Models, scene: Scene, check: Checkpoint) -> Scen
     return replace(scene, lines=lines)
 
 
-def _with_depth(models: Models, scene: Scene, check: Checkpoint) -> Scene:
+def _with_depth(models: PerceptionModels, scene: Scene, check: Checkpoint) -> Scene:
     if not models.depth:
         return scene
     from model.perception.depth import depth_of

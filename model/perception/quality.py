@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from model.pictures import shrink
-from model.scene import Flaw, Pixels, Quality
+from model.core.pictures import shrink
+from model.core.scene import Flaw, Pixels, Quality
 
 SIDE = 512
 MIN_SHARPNESS = 6.0

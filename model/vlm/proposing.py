@@ -1,20 +1,25 @@
 """Turns a Scene and a prompt into the model's inputs, and its tokens into a proposal."""
 
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from transformers import AutoConfig, AutoProcessor
 
-from model import phrases
-from model.devices import Notify, uploaded
-from model.errors import Checkpoint
-from model.grounding.consulting import Proposal
-from model.scene import Scene
-from model.timing import stage
+from model.core import phrases
+from model.core.errors import Checkpoint
+from model.core.scene import Scene
+from model.core.timing import stage
+from model.runtime.devices import Notify, uploaded
 
 SMALL_SIDE, LARGE_SIDE = 512, 1024
-CALIBRATED = ("smolvlm", 960, 32)
-"""The type, width and depth of SmolVLM2-500M, on which grounding's thresholds were set."""
+CONVERTIBLE = ("smolvlm", 960, 32)
+"""The type, width and depth of SmolVLM2-500M, which can run in 8-bit integers."""
+
+
+class Proposal(NamedTuple):
+    text: str
+    probability: float
+    """That of its least likely word piece."""
 
 
 class Runner(Protocol):
@@ -33,13 +38,13 @@ class Vlm:
         config = AutoConfig.from_pretrained(folder, local_files_only=True)
         text = config.get_text_config()
         kind = config.model_type, text.hidden_size, text.num_hidden_layers
-        self.calibrated = kind == CALIBRATED
+        int8 = int8 and kind == CONVERTIBLE
         self._tiled = config.model_type in ("smolvlm", "idefics3")
         self._seen: object = None
         self.runner = self._runner(folder, config, device, notify, int8 and device == "cpu")
 
     def _runner(self, folder: Path, config: Any, device: str, notify: Notify, int8: bool) -> Runner:
-        if int8 and self.calibrated:
+        if int8:
             from model.vlm.quick import QuickRunner
 
             try:

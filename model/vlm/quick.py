@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from model.errors import Checkpoint
-from model.int8.store import converted, session
+from model.core.errors import Checkpoint
+from model.runtime.int8.store import converted, session
 
 if TYPE_CHECKING:
-    from model.int8.graph import Weights
+    from model.runtime.int8.graph import Weights
 
 CHUNK = 128
 """Tokens read between two chances to cancel."""
@@ -43,7 +43,7 @@ class QuickRunner:
     @classmethod
     def load(cls, source: Path, config: Any) -> "QuickRunner":
         def convert(weights: "Weights", folder: Path) -> None:
-            from model.int8 import smolvlm
+            from model.runtime.int8 import smolvlm
 
             smolvlm.convert(weights, config, folder)
 

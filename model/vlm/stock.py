@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from transformers import AutoModelForImageTextToText, DynamicCache
 
-from model.devices import Notify, Placed, precision
-from model.errors import Checkpoint
+from model.core.errors import Checkpoint
+from model.runtime.devices import Notify, Placed, precision
 
 
 @dataclass

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from model.core.scene import Orientation, Quality, Scene
 from model.perception.engines import Reading
 from model.perception.layout.lines import Found, lay_out
-from model.scene import Orientation, Quality, Scene
 
 
 def typed(*rows):

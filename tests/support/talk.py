@@ -3,8 +3,8 @@
 from assistant import messages as m
 from assistant.conversation import Conversation
 from assistant.settings import Settings
-from model.answer import Answer, Evidence
-from model.scene import Box
+from model.core.answer import Answer, Evidence
+from model.core.scene import Box
 
 PRINT = (Evidence("EXP 11/2028", Box(0, 0, 1, 1), 1.0),)
 EXPIRY = Answer("The expiry date is 11/2028.", "answered", "ocr", PRINT, value="11/2028")

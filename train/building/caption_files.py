@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from model.errors import InputError
-from model.files import as_texts, json_rows
+from model.core.errors import InputError
+from model.core.files import as_texts, json_rows
 from train.data.photos import Report
 
 

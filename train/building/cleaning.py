@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Token
 
-from model.words import content_words, is_everyday, pattern, word_list
+from model.core.words import content_words, is_everyday, pattern, word_list
 from train.building.parsing import parser
 from train.building.pruning import prune, without
 from train.building.scene_text import scene_text

@@ -10,7 +10,7 @@ from zipfile import BadZipFile, ZipFile
 
 from tqdm import tqdm
 
-from model.errors import InputError, ModelError, first_line
+from model.core.errors import InputError, ModelError, first_line
 
 PATIENCE = 60
 

@@ -12,11 +12,11 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize, pad
 from tqdm import tqdm
 
-from model import hub
 from model.captioner.config import Config
 from model.captioner.inputs import stack
 from model.captioner.language import Language
 from model.captioner.vocabulary import END, START, UNKNOWN
+from model.runtime import hub
 from train.building.aoa import MAX_WORDS, AoaNet
 from train.prepared.dataset import DataSet, Row, Shard
 from train.prepared.scenes import Picture, read_pictures

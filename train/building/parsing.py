@@ -9,8 +9,8 @@ from importlib import invalidate_caches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from model import hub
-from model.errors import ModelError
+from model.core.errors import ModelError
+from model.runtime import hub
 from train.command import cache_folder, report
 
 if TYPE_CHECKING:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from model.errors import InputError
-from model.models import Models
+from model.answering.models import Models
+from model.core.errors import InputError
+from model.core.pictures import load_picture
 from model.perception.perceiver import complete_scene, read_scene
-from model.pictures import load_picture
 from train.building.caption_files import Captioned
 from train.building.preparing import Contents, grid_of
 from train.building.sources import Annotated

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 import numpy as np
 from tqdm import tqdm
 
+from model.answering.models import Models
 from model.captioner.checkpoint import fingerprint
-from model.catalogue import OPTIONAL_PARTS
-from model.errors import InputError, carry_on
-from model.models import Models
-from model.scene import Box, Pixels
+from model.core.catalogue import OPTIONAL_PARTS
+from model.core.errors import InputError, carry_on
+from model.core.scene import Box, Pixels
 from train.building.initial import InitialCaptioner
 from train.building.statistics import measure
 from train.prepared.dataset import SPLITS, DataSet, Row, begun

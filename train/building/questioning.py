@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from model import hub
+from model.runtime import hub
 from train.building.scene_text import is_printed
 
 _PROMPTS = (

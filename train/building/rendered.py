@@ -9,9 +9,9 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
-from model import phrases
-from model.models import Models
-from model.pictures import load_picture
+from model.answering.models import Models
+from model.core import phrases
+from model.core.pictures import load_picture
 from train.building.preparing import Contents, grid_of
 from train.building.scene_text import is_printed
 from train.data import varying

@@ -7,7 +7,7 @@ from itertools import groupby
 from rapidfuzz import fuzz, process
 from spacy.tokens import Doc, Span, Token
 
-from model.words import FUNCTION_WORDS, is_everyday, squashed, tokens
+from model.core.words import FUNCTION_WORDS, is_everyday, squashed, tokens
 
 _NAMES = frozenset("PERSON ORG PRODUCT GPE LOC FAC WORK_OF_ART EVENT LAW".split())
 _FIGURES = frozenset("DATE TIME MONEY QUANTITY PERCENT CARDINAL".split())

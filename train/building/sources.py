@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import ijson
 
-from model.errors import InputError, first_line
-from model.files import json_rows
+from model.core.errors import InputError, first_line
+from model.core.files import json_rows
 from train.building.fetching import fetch, unpack
 from train.data.photos import Report
 

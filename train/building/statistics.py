@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, islice
 
-from model.words import singular
+from model.core.words import singular
 from train.building.parsing import parser
 from train.prepared.dataset import DataSet, Row
 from train.prepared.scenes import read_pictures

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from importlib import resources
 from random import Random
 
-from model.questions.splitting import understand
-from model.words import content_words, pattern
+from model.answering.models import Models
+from model.answering.understand import understand
+from model.core.catalogue import ModelChoice
+from model.core.words import content_words, pattern
 
 HELD_OUT = 7
 MAX_WORDS = 12
@@ -15,7 +17,6 @@ _SINGLES_OUT = pattern(
     r"""\b(?:left|right|top|bottom|middle|above|below|under|behind|next|first|second|last|red|blue
     |green|yellow|white|black|back\w*|front)\b"""
 )
-_NOT_OURS = "open yes-no where read identify closest distance traffic barcode light".split()
 _TOO_COMMON = frozenset("number name code place day".split())
 
 
@@ -80,13 +81,16 @@ def wordings(each: int, real: Sequence[str] = (), unseen: bool = False) -> Wordi
 def _sorted_by_topic(real: Sequence[str], cues: set[str]) -> dict[str, list[str]]:
     """A question that may or may not ask for one of our fields teaches nothing, and is left out."""
     by_topic: dict[str, list[str]] = {}
+    models = Models(ModelChoice(), lambda _: None)
     questions = sorted({text for text in real if 0 < len(text.split()) <= MAX_WORDS})
     for text in Random(0).sample(questions, len(questions)):
-        request, *more = understand(text)
+        request, *more = understand(models.intents, text)
         if more:
             continue
-        if request.topic in _NOT_OURS and not cues & set(content_words(text)):
+        if request.wants("seen", "refused", "text", "fact") > 0.8 and not cues & set(
+            content_words(text)
+        ):
             by_topic.setdefault("other", []).append(request.question)
-        elif not _SINGLES_OUT.search(text):
-            by_topic.setdefault(f"{request.topic} {request.thing}", []).append(request.question)
+        elif request.intents[request.intent] > 0.8 and not _SINGLES_OUT.search(text):
+            by_topic.setdefault(request.intent, []).append(request.question)
     return by_topic

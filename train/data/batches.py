@@ -7,13 +7,13 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from model import phrases
 from model.captioner.config import Config
 from model.captioner.inputs import Prompt, Sight, Steps, Turn, prompt_of, sight_of
 from model.captioner.language import Language
 from model.captioner.tokens import Token, line_end
 from model.captioner.vocabulary import END, PASS, START, UNKNOWN, Vocabulary
-from model.scene import Scene
+from model.core import phrases
+from model.core.scene import Scene
 from train.data.turns import Question
 
 Step = list[int]

@@ -14,11 +14,21 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from model.catalogue import OPTIONAL_PARTS
-from model.files import write_atomically
-from model.models import Models
+from model.answering.models import Models
+from model.core.catalogue import OPTIONAL_PARTS
+from model.core.files import write_atomically
+from model.core.scene import (
+    Box,
+    Concept,
+    Line,
+    Orientation,
+    Pixels,
+    Quality,
+    Scene,
+    SceneObject,
+    Word,
+)
 from model.perception.perceiver import complete_scene, read_scene
-from model.scene import Box, Concept, Line, Orientation, Pixels, Quality, Scene, SceneObject, Word
 
 VERSION = 1
 

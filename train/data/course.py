@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from model import hub
 from model.captioner.captioner import Captioner
 from model.captioner.checkpoint import Trained, fingerprint, save_checkpoint
 from model.captioner.language import Language
 from model.captioner.network import Network
-from model.catalogue import ModelChoice
+from model.core.catalogue import ModelChoice
+from model.runtime import hub
 from train import marking, reporting
 from train.course import Run
 from train.data.asking import wordings

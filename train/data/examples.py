@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from random import Random
 
-from model import phrases
-from model.errors import InputError
-from model.files import sha256
-from model.pictures import load_picture
-from model.scene import Scene
+from model.core import phrases
+from model.core.errors import InputError
+from model.core.files import sha256
+from model.core.pictures import load_picture
+from model.core.scene import Scene
 from train.data.cache import SceneCache
 from train.data.photos import Photo, Report
 from train.scenes.painting import paint

@@ -9,7 +9,7 @@ from itertools import accumulate
 from rapidfuzz import fuzz
 
 from model.captioner.tokens import Token
-from model.words import squashed
+from model.core.words import squashed
 
 READ, UNREAD = 80, 58
 """How alike a run of tokens must be to count as the value, and how unlike to count as nothing."""

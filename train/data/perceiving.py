@@ -1,9 +1,9 @@
 """Gets the models that read training pictures."""
 
-from model import hub
-from model.catalogue import OPTIONAL_PARTS, ModelChoice
-from model.errors import ModelError
-from model.models import Models
+from model.answering.models import Models
+from model.core.catalogue import OPTIONAL_PARTS, ModelChoice
+from model.core.errors import ModelError
+from model.runtime import hub
 from train.data.photos import Report
 
 

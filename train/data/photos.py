@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from model import phrases
-from model.errors import InputError
-from model.files import json_rows, named_file
+from model.core import phrases
+from model.core.errors import InputError
+from model.core.files import json_rows, named_file
 
 Report = Callable[[str], None]
 Labels = dict[str, str | None]

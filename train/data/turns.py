@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
+from model.captioner.initial import main_objects
 from model.captioner.tokens import Token
-from model.grounding.copied import main_objects
 from train.data.asking import Intent, Wordings
 from train.data.examples import Example
 from train.data.locating import Locator

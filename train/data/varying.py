@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from model.captioner.inputs import Sight
-from model.scene import Box, Concept, Line, Scene, SceneObject, Word
+from model.core.scene import Box, Concept, Line, Scene, SceneObject, Word
 from train.data.examples import Example
 from train.scenes import inventing
 from train.scenes.staging import Stage

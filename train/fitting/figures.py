@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import cv2
 import numpy as np
@@ -22,9 +23,9 @@ from torch import nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 from tqdm import trange
 
-from model.files import write_atomically
+from model.core.files import write_atomically
+from model.core.words import word_list
 from model.perception.figures import ALPHABET, FRACTIONS, HEIGHT, VERSION, prepared
-from model.words import word_list
 from train.command import Parser, at_least, check_writable, exit_status
 
 WIDTH, BATCH, SIZE, STRIDE = 160, 32, 40, 4
@@ -50,7 +51,9 @@ def _fonts() -> list[tuple[ImageFont.FreeTypeFont, str]]:
         latin = all(ord(c) in known for c in string.ascii_letters + string.digits + FRACTIONS[:3])
         if latin and not any(part in Path(path).stem for part in _NOT_LETTERS):
             fractions = "".join(c for c in FRACTIONS if ord(c) in known)
-            found.append((ImageFont.truetype(path, SIZE, layout_engine=0), fractions))
+            found.append(
+                (ImageFont.truetype(path, SIZE, layout_engine=ImageFont.Layout.BASIC), fractions)
+            )
     return found
 
 
@@ -102,22 +105,27 @@ def _line(rng: Random) -> tuple[np.ndarray, str]:
 def _network() -> nn.Sequential:
     layers: list[nn.Module] = []
     before = 1
-    for channels, *shape in LAYERS:
-        layers += [nn.Conv2d(before, channels, *shape), nn.BatchNorm2d(channels), nn.ReLU()]
+    for channels, kernel, stride, padding in LAYERS:
+        layers += [
+            nn.Conv2d(before, channels, kernel, stride, padding),
+            nn.BatchNorm2d(channels),
+            nn.ReLU(),
+        ]
         before = channels
     return nn.Sequential(*layers, nn.Conv2d(before, len(ALPHABET), 1))
 
 
-def _exported(network: nn.Sequential) -> bytes:
+def _exported(network: Any) -> bytes:
     *body, last = network.eval()
-    fused = [fuse_conv_bn_eval(*body[n : n + 2]) for n in range(0, len(body), 3)]  # type: ignore[type-var, arg-type]
+    fused = [fuse_conv_bn_eval(*body[n : n + 2]) for n in range(0, len(body), 3)]
     nodes, weights, x = [], [], "x"
     for n, conv in enumerate([*fused, last]):
         for name, tensor in conv.named_parameters():
             weights.append(numpy_helper.from_array(tensor.detach().numpy(), f"{name}{n}"))
         shape = {"strides": conv.stride, "pads": conv.padding * 2}
         nodes.append(helper.make_node("Conv", [x, f"weight{n}", f"bias{n}"], [f"y{n}"], **shape))
-        kind, options = ("Softmax", {"axis": 1}) if conv is last else ("Relu", {})
+        options: dict[str, Any] = {"axis": 1} if conv is last else {}
+        kind = "Softmax" if conv is last else "Relu"
         nodes.append(helper.make_node(kind, [f"y{n}"], [x := f"z{n}"], **options))
     given = helper.make_tensor_value_info("x", TensorProto.FLOAT, [1, 1, HEIGHT, "width"])
     taken = helper.make_tensor_value_info(x, TensorProto.FLOAT, None)
@@ -137,7 +145,7 @@ def fit(out: Path, steps: int) -> None:
         crops, texts = zip(*(_line(rng) for _ in range(BATCH)), strict=True)
         logits = network(torch.tensor(np.stack(crops))[:, None])[:, :, 0].permute(2, 0, 1)
         wanted = torch.tensor([ALPHABET.index(c) for c in "".join(texts)])
-        lengths = (WIDTH // STRIDE,) * BATCH, tuple(map(len, texts))
+        lengths = torch.full((BATCH,), WIDTH // STRIDE), torch.tensor(list(map(len, texts)))
         loss = nn.functional.ctc_loss(logits.log_softmax(2), wanted, *lengths, zero_infinity=True)
         optimiser.zero_grad()
         loss.backward()

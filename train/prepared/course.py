@@ -5,10 +5,10 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from model import hub
 from model.captioner.checkpoint import Trained, save_checkpoint
 from model.captioner.language import Language
-from model.files import write_atomically, write_json_lines
+from model.core.files import write_atomically, write_json_lines
+from model.runtime import hub
 from train.course import Run
 from train.data.batches import Batch
 from train.data.photos import Report

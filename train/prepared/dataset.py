@@ -9,8 +9,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from model.errors import InputError, first_line
-from model.files import json_rows, read_text, write_atomically, write_json_lines
+from model.core.errors import InputError, first_line
+from model.core.files import json_rows, read_text, write_atomically, write_json_lines
 
 VERSION = 1
 MANIFEST = "dataset.json"

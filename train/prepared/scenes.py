@@ -11,8 +11,8 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from model.files import write_atomically
-from model.scene import Scene
+from model.core.files import write_atomically
+from model.core.scene import Scene
 from train.data.cache import packed, unpacked
 from train.prepared.dataset import VERSION, Shard, damaged
 

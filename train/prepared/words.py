@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from model.captioner.vocabulary import Vocabulary
-from model.words import printable
+from model.core.words import printable
 
 _MARKS = ".,;:!?\"'`()[]{}*\u2018\u2019\u201c\u201d\u2026\u00ae\u2122-"
 MOST_LEAST_COUNT = 10

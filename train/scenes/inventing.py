@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from random import Random
 from string import ascii_uppercase, digits
 
-from model.words import word_list
+from model.core.words import word_list
 
 _ONSETS = "b br c ch cl d dr f fl g gr h j k l m n p pr qu r s sh st t th tr v w y z".split()
 _VOWELS = "a a e e i i o o u ai ea ee ia oo y".split()

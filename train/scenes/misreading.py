@@ -9,9 +9,9 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
+from model.core.scene import Orientation, Quality, Scene
 from model.perception.engines import Reading
 from model.perception.layout.lines import Found, lay_out
-from model.scene import Orientation, Quality, Scene
 from train.data.cache import no_pixels
 from train.scenes import inventing
 from train.scenes.staging import Stage, visible

@@ -9,7 +9,7 @@ import matplotlib
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from model.scene import Pixels
+from model.core.scene import Pixels
 from train.scenes.staging import Print, Stage
 
 _FAMILIES = (

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from model.errors import InputError
-from model.files import as_texts, json_rows
+from model.core.errors import InputError
+from model.core.files import as_texts, json_rows
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from model.errors import ModelError, first_line
+from model.core.errors import ModelError, first_line
 from train.scoring.captions import Said
 from train.scoring.control import SelfCider, answer_recall, distinct
 from train.scoring.tokenising import java_version, tokenised

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from model.errors import ModelError
+from model.core.errors import ModelError
 from train.prepared.words import one_line
 
 _WORD = re.compile(

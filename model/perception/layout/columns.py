@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 from statistics import median
 
-from model.scene import Line
+from model.core.scene import Line
 
 Row = tuple[Line, ...]
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from model.core.scene import Box, Line, Orientation, Pixels, Word
 from model.perception.engines import Reading
-from model.scene import Box, Line, Orientation, Pixels, Word
 
 EDGE_MARGIN = 0.12
 """A line counts as cut off when it ends within this many of its own heights from the edge."""

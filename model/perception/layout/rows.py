@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from model.core.layout import Lines
-from model.scene import Line, Pixels
+from model.core.scene import Line, Pixels
 
 OTHER_GROUND = 50
 """Colours that differ by this much, in any channel, are not one surface."""
@@ -62,7 +62,8 @@ def _in_grid(a: Line, b: Line, pairs: list[tuple[Line, Line]], page: bool) -> bo
     flush = [(x, y) for x, y in alike if abs(y.page.left - b.page.left) < 0.3 * b.page.height]
     if any(is_figure(x) or is_figure(y) for x, y in alike):
         return True
-    if len(flush) < 2 or any(x.text[-1].isdigit() and y.text[-1].isdigit() for x, y in flush):
+    priced = all(any(pair[side].text[-1].isdigit() for pair in alike) for side in (0, 1))
+    if len(flush) < 2 or priced or (a.text[0].islower() and b.text[0].isupper()):
         return False
     counted = any(re.search(r"\d", y.text) for _, y in flush)
     return counted or (page and all(len(x.words) <= 3 for x, _ in flush))

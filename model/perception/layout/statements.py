@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from model.core.layout import Cell, Lines, Statement
+from model.core.scene import Line
 from model.perception.layout.rows import is_figure, overlap
-from model.scene import Line
 
 FULL_LINE = 0.8
 PARAGRAPH_SPACE = 0.3
@@ -78,7 +78,8 @@ def _runs_on(run: _Run, line: Line) -> bool:
     if line.text[0].islower() or _CARRIES_ON.match(line.text):
         return taller < 2 * shorter
     prose = len(run.lines) > 1 or bool(re.search(r"[^\W\d_][.,]", last.text + line.text))
-    return run.full and prose and taller < 1.4 * shorter and not re.match(r"[\w ]+:", line.text)
+    item = last.text[-1].isdigit() or re.match(r"[\w ]+:", line.text)
+    return run.full and prose and taller < 1.4 * shorter and not item
 
 
 def _with_wrapped_cells(run: _Run, row: Lines) -> _Run | None:

@@ -2,16 +2,16 @@
 
 import re
 from dataclasses import replace
-from itertools import count, pairwise, takewhile, zip_longest
+from itertools import count, dropwhile, pairwise, takewhile, zip_longest
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from model.core.layout import Block, Cell, Layout, Lines, Statement
+from model.core.scene import Line, Scene
 from model.perception.layout.columns import regions
 from model.perception.layout.rows import is_figure, linked, overlap
 from model.perception.layout.statements import FOOTNOTE, statements_of
-from model.scene import Line, Scene
 
 BLOCK_SPACE = 1.3
 """In line heights. More space than this between two rows ends a block."""
@@ -38,7 +38,8 @@ def _build(scene: Scene) -> Layout:
         blocks.append(
             Block(tuple(stack), _with_headings(tied, _lone_heading(blocks, stack)), panel)
         )
-    return Layout(tuple(blocks), _labels(rows, scene.lines))
+    above = {line: over[0] for line in scene.lines if (over := _over(line, scene.lines))}
+    return Layout(tuple(blocks), _labels(rows, above), above)
 
 
 def _stacks(rows: list[Lines]) -> list[tuple[list[Lines], int]]:
@@ -57,7 +58,7 @@ def _stacks(rows: list[Lines]) -> list[tuple[list[Lines], int]]:
     for a, b in np.argwhere(over):
         panels = [panels[a] if panel == panels[b] else panel for panel in panels]
     after = {a: b for a, b in np.argwhere(over) if over[a].sum() == over[:, b].sum() == 1}
-    stacks = []
+    stacks: list[tuple[list[Lines], int]] = []
     for number in sorted(set(range(len(rows))) - set(after.values())):
         stack = [rows[number]]
         while number in after:
@@ -90,12 +91,12 @@ def _with_columns(row: Statement, lines: Lines, wide: set[Line]) -> Statement:
     if not any(is_figure(cell.line) for cell in row.cells[1:]) or is_figure(row.lines[0]):
         return row
     first, several = row.cells[0].line, sum(is_figure(cell.line) for cell in row.cells) > 1
+    body = {line.row for line in lines if is_figure(line)}
 
     def headed(cell: Cell) -> Cell:
-        above = _over(cell.line, lines)
-        start = next((n for n, x in enumerate(above) if not is_figure(x)), len(above))
-        clear = takewhile(lambda x: x.page.left > first.page.centre[0], above[start : start + 2])
-        column = tuple(x for x in clear if not is_figure(x))[::-1]
+        above = list(dropwhile(lambda x: x.row in body, _over(cell.line, lines)))[:2]
+        clear = takewhile(lambda x: x.page.left > first.page.centre[0] and x.row not in body, above)
+        column = tuple(x for x in clear if len(x.words) <= MAX_HEADING_WORDS)[::-1]
         fits = is_figure(cell.line) and (several or not wide.isdisjoint(column))
         return replace(cell, column=column) if fits else cell
 
@@ -129,7 +130,8 @@ def _heads(one: Statement, following: Statement, starts_paragraph: bool) -> bool
         return True
     larger = one.lines[0].page.height > 1.3 * following.lines[0].page.height
     louder = one.text.isupper() and bool(re.search("[a-z]{3}", following.text))
-    set_apart = starts_paragraph and not re.search(r"\d", one.text)
+    capitals = one.text.isupper() and bool(following.cells)
+    set_apart = (starts_paragraph or capitals) and not re.search(r"\d", one.text)
     return _is_short(one) and (
         larger or (louder and set_apart) or (set_apart and bool(following.cells))
     )
@@ -157,13 +159,14 @@ def _with_headings(plain: list[Statement], heading: Statement | None) -> tuple[S
     return tuple(tied)
 
 
-def _labels(rows: list[Lines], lines: Lines) -> dict[Line, Lines]:
+def _labels(rows: list[Lines], above: dict[Line, Line]) -> dict[Line, Lines]:
     """The words to a line's left in its row, or else the line just above it."""
     labels: dict[Line, Lines] = {}
     for row in rows:
         for number, line in enumerate(row):
-            if words := tuple(x for x in row[:number] if not is_figure(x)):
-                labels[line] = words
-            elif (above := _over(line, lines)[:1]) and not is_figure(above[0]):
-                labels[line] = (above[0],)
+            before = dropwhile(is_figure, row[:number][::-1])
+            if words := tuple(takewhile(lambda x: not is_figure(x), before)):
+                labels[line] = words[::-1]
+            elif line in above and not is_figure(above[line]):
+                labels[line] = (above[line],)
     return labels

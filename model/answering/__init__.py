@@ -1,0 +1,5 @@
+"""From a Scene and a question to a reply: understand, propose, verify, select, render."""
+
+from model.answering.turn import MAX_QUESTION_LENGTH, answer, describe, page_text, read_all
+
+__all__ = ["MAX_QUESTION_LENGTH", "answer", "describe", "page_text", "read_all"]

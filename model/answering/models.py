@@ -1,0 +1,83 @@
+"""Every model that an answer can need: those of perception, the readers, and our own."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from model.answering.intents import IntentModel
+from model.answering.select import Selector
+from model.core.catalogue import LANGUAGE_MODEL
+from model.perception.models import PerceptionModels
+from model.runtime import hub
+from model.runtime.encoders import Encoder
+
+if TYPE_CHECKING:
+    from model.captioner.captioner import Captioner
+    from model.vlm import Vlm
+
+
+class Models(PerceptionModels):
+    @cached_property
+    def vlm(self) -> "Vlm | None":
+        def load(name: str) -> Callable[[], "Vlm"]:
+            def loader() -> "Vlm":
+                folder = hub.verify(name)
+                from model.vlm import Vlm
+
+                return Vlm(folder, device, self.notify, self.choice.int8)
+
+            return loader
+
+        if self.choice.answerer == "captioner":
+            return None
+        device = self.device
+        return self._first("vlm", [load(name) for name in self.choice.vlms(device)])
+
+    @cached_property
+    def captioner(self) -> "Captioner | None":
+        def load() -> "Captioner":
+            from model.captioner.captioner import Captioner
+
+            choice = self.choice
+            return Captioner.load(
+                choice.captioner_folder, choice.features, device, lambda text: self.notify(text)
+            )
+
+        if self.choice.answerer == "vlm":
+            return None
+        device = self.device
+        return self._first("captioner", [load])
+
+    @cached_property
+    def language(self) -> Encoder | None:
+        return self._encoder("language", LANGUAGE_MODEL)
+
+    @cached_property
+    def ranker(self) -> Encoder | None:
+        return self._encoder("ranker", self.choice.ranker)
+
+    @cached_property
+    def extractor(self) -> Encoder | None:
+        return self._encoder("extractor", self.choice.extractor)
+
+    @cached_property
+    def intents(self) -> IntentModel:
+        """Without the language model it goes by the letters alone, and less well."""
+        from model.answering.values import prepare_parsers
+
+        started = time.perf_counter()
+        prepare_parsers()
+        self.loading_seconds += time.perf_counter() - started
+        return IntentModel.load(self.choice.fitted("questions"), self.language)
+
+    @cached_property
+    def selector(self) -> Selector:
+        return Selector.load(self.choice.fitted("selector"))
+
+    def load_for_answers(self) -> None:
+        """Ahead of the first question, so that it does not wait."""
+        _ = self.ocr, self.intents, self.ranker, self.extractor, self.captioner, self.vlm
+
+    def _encoder(self, part: str, name: str) -> Encoder | None:
+        return self._first(part, [lambda: Encoder(hub.verify(name))]) if name else None

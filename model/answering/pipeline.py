@@ -1,0 +1,78 @@
+"""Propose, verify, select: the readers run from the cheapest, until the selector is sure."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from model.answering.features import support, table
+from model.answering.models import Models
+from model.answering.readers import Query, Read, layout, seeing, text
+from model.answering.verify import VLM_READERS, Claim, verified
+from model.core import phrases
+from model.core.errors import ModelError
+from model.core.request import Candidate
+from model.core.timing import stage
+
+ENOUGH = 0.88
+"""With a claim this likely, no slower reader is asked."""
+HOPELESS = 0.04
+SMALL_PRINT = 60
+"""With this many words in view, the VLM can make out little for itself."""
+
+
+class Choice(NamedTuple):
+    claim: Claim
+    chance: float
+    source: str
+    value: str
+    """The words at its heart."""
+
+
+def rounds(models: Models, query: Query, look: bool = True) -> Iterator[list[Candidate]]:
+    """What each round of readers proposes. Without `look`, the VLM is not asked."""
+    scene, alone = query.page.scene, models.choice.answerer == "captioner"
+    if alone and models.captioner is None:
+        raise ModelError(phrases.NEEDS_MODEL.format(part=phrases.PARTS["captioner"]))
+    quick: list[Read] = [partial(seeing.caption, models.captioner)] if models.captioner else []
+    if not alone:
+        quick += [layout.read_values, layout.read_statements]
+        quick += [partial(text.rank, models.ranker)] if models.ranker else []
+        quick += [partial(text.extract, models.extractor)] if models.extractor else []
+    yield [one for read in quick if scene.lines for one in read(query)]
+    if look and (vlm := models.vlm):
+        if scene.lines:
+            yield seeing.with_text(vlm, query)
+        if len(scene.words) < SMALL_PRINT:
+            yield seeing.by_sight(vlm, query)
+
+
+def choose(models: Models, query: Query, look: bool = True) -> list[Choice]:
+    """Every claim that the print bears out, the likeliest first."""
+    candidates: list[Candidate] = []
+    choices: list[Choice] = []
+    for proposed in rounds(models, query, look):
+        candidates += proposed
+        with stage("selector"):
+            claims = verified(query, candidates)
+            chances = models.selector.chances(table(query, claims, candidates))
+        choices = ranked(claims, chances.tolist(), candidates)
+        if is_settled(choices[0].chance if choices else 0.0, query.request.wants(*layout.FITS)):
+            break
+    return choices
+
+
+def is_settled(chance: float, figure_wanted: float) -> bool:
+    """A figure must be read by OCR, so where none could fit, the VLM cannot help."""
+    return chance >= ENOUGH or (chance < HOPELESS and figure_wanted > 0.9)
+
+
+def ranked(claims: list[Claim], chances: list[float], candidates: list[Candidate]) -> list[Choice]:
+    choices = []
+    for claim, chance in zip(claims, chances, strict=True):
+        models = (x for x in candidates if x.reader in (*VLM_READERS, "captioner"))
+        backers = [x for x in models if support(x, claim) > 0.8]
+        names = {one.reader for one in backers}
+        source = "vlm" if names & set(VLM_READERS) else "captioner" if names else "ocr"
+        value = claim.field.text if claim.field else (claim.core or claim).text.rpartition(": ")[2]
+        choices.append(Choice(claim, chance, source, value))
+    return sorted(choices, key=lambda one: -one.chance)

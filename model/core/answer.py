@@ -1,0 +1,146 @@
+"""What the assistant replies, and how the findings for several questions become one reply."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from model.core import phrases
+from model.core.scene import Box, Line
+
+Status = Literal["answered", "unsure", "declined"]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    text: str
+    box: Box
+    confidence: float
+    kind: Literal["text", "object"] = "text"
+    earlier: bool = False
+    """It is in an earlier picture, such as another side of the object, and so is its box."""
+
+    @classmethod
+    def of(cls, line: Line) -> "Evidence":
+        return cls(line.text, line.box, line.confidence)
+
+
+@dataclass(frozen=True)
+class Part:
+    question: str
+    text: str
+    status: Status
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """One step of a page that is read aloud: a sentence, a lone line, or a table's row."""
+
+    text: str
+    evidence: tuple[Evidence, ...] = ()
+    is_row: bool = False
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    status: Status
+    source: str
+    evidence: tuple[Evidence, ...] = ()
+    parts: tuple[Part, ...] = ()
+    seconds: float = 0.0
+    value: str = ""
+    """The printed words at the heart of the answer, for spelling out."""
+    sentences: tuple[Sentence, ...] = ()
+    """For a whole page: the steps in which `text` is spoken."""
+    chance: float = 1.0
+    """The selector's, for the least likely part. It is 1 where a rule answered."""
+
+    def introduced(self, introduce: Callable[[str], str]) -> "Answer":
+        """With some words in front, whether it is spoken whole or in steps."""
+        first = [replace(one, text=introduce(one.text)) for one in self.sentences[:1]]
+        return replace(self, text=introduce(self.text), sentences=(*first, *self.sentences[1:]))
+
+    def from_earlier(self) -> "Answer":
+        """For an answer whose picture is no longer in view."""
+        evidence = tuple(replace(one, earlier=True) for one in self.evidence)
+        return replace(self.introduced(phrases.from_earlier), evidence=evidence)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "status": self.status,
+            "source": self.source,
+            "evidence": [
+                {
+                    "text": one.text,
+                    "box": [round(side, 4) for side in one.box],
+                    "confidence": round(one.confidence, 3),
+                    "kind": one.kind,
+                    **({"earlier": True} if one.earlier else {}),
+                }
+                for one in self.evidence
+            ],
+            "seconds": round(self.seconds, 3),
+            "parts": [vars(part).copy() for part in self.parts],
+        }
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The grounded result for one question. `clause` has any hedge in it already."""
+
+    clause: str
+    status: Status
+    source: str = "ocr"
+    evidence: tuple[Evidence, ...] = ()
+    value: str = ""
+    chance: float = 1.0
+
+    def hedged(self, hedge: str) -> "Finding":
+        """The first hedge stands: one is enough to warn the listener."""
+        if self.status != "answered":
+            return self
+        return replace(self, clause=hedge.format(clause=self.clause), status="unsure")
+
+    def followed_by(self, text: str) -> "Finding":
+        return replace(self, clause=f"{phrases.sentence(self.clause)} {text}")
+
+    def by(self, source: str) -> "Finding":
+        return replace(self, source=source)
+
+
+def declined(text: str, source: str = "grounding") -> Finding:
+    return Finding(text, "declined", source)
+
+
+def alone(finding: Finding) -> Answer:
+    """A reply that answers no question, such as a description."""
+    return replace(compose([("", finding)]), parts=())
+
+
+def compose(asked: list[tuple[str, Finding]]) -> Answer:
+    """Sure findings come first, so that no hedge seems to cover them and none of them is lost."""
+    findings = [finding for _, finding in asked]
+
+    def clauses(status: Status) -> list[str]:
+        return list(dict.fromkeys(f.clause for f in findings if f.status == status))
+
+    sure, unsure = clauses("answered"), clauses("unsure")
+    refusals = clauses("declined")
+    said = unsure.copy()
+    if sure:
+        said.insert(0, phrases.one_clause(sure))
+    if refusals and sure and not unsure:
+        said.append(phrases.NOT_SURE_OF_REST)
+    statuses = {finding.status for finding in findings}
+    given = [finding for finding in findings if finding.status != "declined"] or findings
+    sources = [finding.source for finding in given]
+    return Answer(
+        text=" ".join(map(phrases.sentence, [*said, *refusals])),
+        status=statuses.pop() if len(statuses) == 1 else "unsure",
+        source=next((name for name in ("vlm", "captioner") if name in sources), sources[0]),
+        evidence=tuple(dict.fromkeys(one for finding in findings for one in finding.evidence)),
+        parts=tuple(Part(q, phrases.sentence(f.clause), f.status) for q, f in asked),
+        value=" ".join(dict.fromkeys(finding.value for finding in findings if finding.value)),
+        chance=min(finding.chance for finding in findings),
+    )

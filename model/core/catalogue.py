@@ -1,0 +1,54 @@
+"""Which models are used. Importing this loads no library."""
+
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+
+CPU_VLM = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
+GPU_VLM = "Qwen/Qwen3-VL-2B-Instruct"
+LANGUAGE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+ANSWERERS = ("auto", "captioner", "vlm")
+DEVICES = ("auto", "cpu", "cuda", "mps")
+OCR_ENGINES = ("rapidocr", "paddleocr")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelChoice:
+    """Each model is a hub id or a folder. An empty name leaves an optional model out."""
+
+    device: str = "auto"
+    answerer: str = "auto"
+    checkpoint: str = ""
+    """A trained captioner's folder, in place of the one that is shipped."""
+    ocr: str = "rapidocr"
+    ocr_folder: str = ""
+    vlm: str = "auto"
+    int8: bool = True
+    """On a CPU, SmolVLM2 runs in 8-bit integers."""
+    detector: str = "facebook/detr-resnet-50"
+    features: str = "timm/resnet18.a1_in1k"
+    depth: str = "depth-anything/Depth-Anything-V2-Small-hf"
+    concepts: str = "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
+    ranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    extractor: str = "deepset/tinyroberta-squad2"
+    answering: str = ""
+    """The folder of a refitted question model or selector, in place of those that are shipped."""
+
+    def fitted(self, name: str) -> Path:
+        shipped = Path(str(resources.files("assets")), "answering", f"{name}.safetensors")
+        own = Path(self.answering).expanduser() / shipped.name
+        return own if self.answering and own.is_file() else shipped
+
+    @property
+    def captioner_folder(self) -> Path:
+        shipped = Path(str(resources.files("assets")), "captioner")
+        return Path(self.checkpoint).expanduser() if self.checkpoint else shipped
+
+    def vlms(self, device: str) -> list[str]:
+        """In order of preference. The small one is always the last resort."""
+        first = self.vlm if self.vlm != "auto" else CPU_VLM if device == "cpu" else GPU_VLM
+        return list(dict.fromkeys([first, CPU_VLM]))
+
+
+OPTIONAL_PARTS = ("detector", "features", "depth", "concepts")
+TEXT_PARTS = ("ranker", "extractor")

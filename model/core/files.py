@@ -1,0 +1,113 @@
+"""Reads text files however they were saved, and writes them whole or not at all."""
+
+import codecs
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from model.core.errors import InputError
+
+MAX_MEGABYTES = 100
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ending."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_MEGABYTES * 10**6 + 1)
+    except FileNotFoundError:
+        raise InputError(f"{path} does not exist") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}") from None
+    if len(data) > MAX_MEGABYTES * 10**6:
+        raise InputError(f"{path} is over the limit of {MAX_MEGABYTES} megabytes")
+    for encoding in _encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    raise InputError(f"{path} is not a text file")
+
+
+def _encodings(data: bytes) -> list[str]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return [encoding]
+    if b"\0" in data[:2]:
+        return ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    return ["utf-8-sig", "cp1252"]
+
+
+def json_rows(path: Path) -> list[tuple[int, Any]]:
+    """JSON lines or one JSON array: each row with its number. A line that is not JSON is None."""
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path} is empty")
+    if isinstance(whole := _parsed(text), list):
+        return list(enumerate(whole, 1))
+    if isinstance(whole, dict):
+        return [(1, whole)]
+    lines = enumerate(text.split("\n"), 1)
+    rows = [(number, _parsed(line.strip("\ufeff \t,"))) for number, line in lines if line.strip()]
+    if not any(isinstance(row, dict) for _, row in rows):
+        raise InputError(f"{path} is not JSON lines: no line of it is a JSON object")
+    return rows
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text, parse_constant=lambda _: None)
+    except (ValueError, RecursionError):
+        return None
+
+
+def as_texts(value: Any) -> list[str] | None:
+    """A JSON value that is a text or a list of them, as a list. None for anything else."""
+    texts = [value] if isinstance(value, str) else value
+    return texts if isinstance(texts, list) and all(isinstance(x, str) for x in texts) else None
+
+
+def named_file(folder: Path, name: str) -> Path:
+    """A file that is named in another file, which may have been written on Windows."""
+    path = folder / name
+    return folder / name.replace("\\", "/") if "\\" in name and not path.exists() else path
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def write_json_lines(path: Path, rows: Iterable[Any]) -> None:
+    write_atomically(path, "".join(json.dumps(row) + "\n" for row in rows))
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Raises `OSError`, and then the old file is as it was."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        text = isinstance(content, str)
+        with os.fdopen(handle, "w" if text else "wb", encoding="utf-8" if text else None) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, name)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)

@@ -1,0 +1,66 @@
+"""What one question wants, and the answers that readers propose for it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from model.core.layout import Lines
+
+Risk = Literal["ordinary", "medicine", "allergen", "hazard"]
+
+KINDS = {
+    "date": "expiry made due date",
+    "time": "time",
+    "duration": "duration opened",
+    "amount": "total subtotal tax tip discount cash change balance price",
+    "phone": "phone fax mobile",
+    "web": "email website",
+    "code": "password network serial model batch account bank reference",
+    "number": "number count",
+    "quantity": "size strength nutrient temperature measure",
+    "name": "brand shop product medicine title author addressee sender person place name",
+    "text": "text read",
+    "passage": "address purpose directions storage ingredients",
+    "fact": "fact",
+    "caution": "dose allergen warning",
+    "reasoning": "expired time_left cheapest dearest list",
+    "seen": "identify colour appearance state light barcode where closest farthest distance",
+    "refused": "hazard unsupported talk",
+}
+"""Each kind of answer, and the intents that want it."""
+KIND_OF = {intent: kind for kind, intents in KINDS.items() for intent in intents.split()}
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    question: str
+    intents: Mapping[str, float]
+    """The chance of each."""
+    context: str = ""
+    """What else the user said, such as "I'm allergic to nuts"."""
+    said: str = ""
+    """The question with that talk around it, as it was said."""
+    subject: tuple[str, ...] = ()
+    """The words that are particular to this question, such as the name of a dish."""
+
+    @property
+    def intent(self) -> str:
+        return max(self.intents, key=lambda name: self.intents[name])
+
+    def chance(self, *intents: str) -> float:
+        return sum(self.intents.get(name, 0.0) for name in intents)
+
+    def wants(self, *kinds: str) -> float:
+        return self.chance(*(name for kind in kinds for name in KINDS[kind].split()))
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """What one reader takes the answer to be. Nothing here has been checked."""
+
+    reader: str
+    text: str
+    score: float
+    """The reader's own, on its own scale."""
+    lines: Lines = ()
+    """The print that it rests on, if the reader knows."""

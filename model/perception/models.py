@@ -1,0 +1,76 @@
+"""The models that turn pixels into a Scene."""
+
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from model.core import phrases
+from model.core.catalogue import OPTIONAL_PARTS
+from model.core.errors import ModelError
+from model.perception.engines import Engine, PaddleEngine, RapidEngine
+from model.runtime import hub
+from model.runtime.loading import Loader
+
+if TYPE_CHECKING:
+    from model.perception.concepts import ConceptRanker
+    from model.perception.depth import DepthEstimator
+    from model.perception.objects import Appearance, Detector
+
+
+class PerceptionModels(Loader):
+    @cached_property
+    def ocr(self) -> Engine | None:
+        import onnxruntime
+
+        cuda = (
+            "CUDAExecutionProvider" in onnxruntime.get_available_providers()
+            and self.device == "cuda"
+        )
+        folder = Path(self.choice.ocr_folder).expanduser() if self.choice.ocr_folder else None
+        chosen = PaddleEngine if self.choice.ocr == "paddleocr" else RapidEngine
+        return self._first("ocr", [lambda: chosen(folder, cuda), RapidEngine])
+
+    def ocr_to_cpu(self) -> None:
+        """After the GPU has failed it."""
+        self.__dict__["ocr"] = self._first("ocr", [RapidEngine])
+        self.notify(phrases.GPU_FULL)
+
+    @cached_property
+    def detector(self) -> "Detector | None":
+        return self._optional("detector", "objects", "Detector")
+
+    @cached_property
+    def features(self) -> "Appearance | None":
+        return self._optional("features", "objects", "Appearance")
+
+    @cached_property
+    def depth(self) -> "DepthEstimator | None":
+        return self._optional("depth", "depth", "DepthEstimator")
+
+    @cached_property
+    def concepts(self) -> "ConceptRanker | None":
+        return self._optional("concepts", "concepts", "ConceptRanker")
+
+    def absent(self) -> list[str]:
+        """The optional parts that are chosen but not on disk, which then go unmentioned."""
+        for part in OPTIONAL_PARTS:
+            try:
+                if name := getattr(self.choice, part):
+                    hub.locate(name)
+            except ModelError as error:
+                self.problems[part] = str(error)
+        return [part for part in OPTIONAL_PARTS if part in self.problems]
+
+    def _optional(self, part: str, module: str, kind: str) -> Any:
+        name = getattr(self.choice, part)
+        if not name or part in self.problems:
+            return None
+        device = self.device
+
+        def load() -> object:
+            folder = hub.verify(name)
+            loaded = getattr(import_module(f"model.perception.{module}"), kind)
+            return loaded(folder, device, self.notify)
+
+        return self._first(part, [load])

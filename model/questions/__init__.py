@@ -1,1 +1,0 @@
-"""Understands what was asked: how many questions, and what each one wants."""

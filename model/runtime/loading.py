@@ -1,0 +1,48 @@
+"""Loads each model when it is first needed. One that fails is reported once, and done without."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
+from model.core import phrases
+from model.core.catalogue import ModelChoice
+from model.core.errors import first_line
+
+T = TypeVar("T")
+
+
+class Loader:
+    def __init__(self, choice: ModelChoice, notify: Callable[[str], None]) -> None:
+        self.choice = choice
+        self.notify = notify
+        self.problems: dict[str, str] = {}
+        """Why each part that was tried could not be loaded as chosen."""
+        self.loading_seconds = 0.0
+
+    @cached_property
+    def device(self) -> str:
+        """Raises `InputError` if the chosen device is not there."""
+        if self.choice.device == "cpu":
+            return "cpu"
+        started = time.perf_counter()
+        from model.runtime.devices import choose_device
+
+        self.loading_seconds += time.perf_counter() - started
+        return choose_device(self.choice.device)
+
+    def _first(self, part: str, loaders: list[Callable[[], T]]) -> T | None:
+        started = time.perf_counter()
+        loaded = None
+        for load in loaders:
+            try:
+                loaded = load()
+                break
+            except Exception as error:  # a damaged file can fail in any way
+                self.problems.setdefault(part, first_line(error))
+        self.loading_seconds += time.perf_counter() - started
+        if part in self.problems:
+            wording = phrases.MODEL_REPLACED if loaded else phrases.MODEL_MISSING
+            wording = phrases.NO_CAPTIONER if part == "captioner" else wording
+            self.notify(wording.format(part=phrases.PARTS[part]))
+        return loaded

@@ -1,0 +1,158 @@
+"""Puts questions with known answers to the readers, and marks each claim that comes of them."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from model.answering.features import table
+from model.answering.finding import CERTAIN
+from model.answering.models import Models
+from model.answering.page import Page
+from model.answering.pipeline import ranked, rounds
+from model.answering.readers import Query
+from model.answering.readers.layout import FITS
+from model.answering.render import said
+from model.answering.understand import NOT_PRINT, as_print, in_view_of, understand
+from model.answering.verify import VLM_READERS, verified
+from model.core import phrases
+from model.core.errors import InputError, carry_on
+from model.core.files import sha256, write_atomically
+from model.core.pictures import load_picture
+from model.core.request import Candidate
+from model.core.scene import Pixels
+from model.perception.perceiver import read_scene
+from train.data.asking import Intent, wordings
+from train.data.photos import Photo
+from train.scenes.painting import paint
+from train.scenes.staging import KINDS, UNSEEN_KINDS, stage
+from train.scoring.answers import Question, load_questions, mark
+
+VERSION = 1
+Case = dict[str, Any]
+"""One request: its `source`, whether it is `real` and `answerable`, and its claims' features and
+marks, after each of the `rounds` and in some `variants` of them."""
+
+
+class Lesson(NamedTuple):
+    source: str
+    """Lessons from one source are kept back together."""
+    identity: str
+    picture: Callable[[], Pixels]
+    questions: list[Question]
+    real: bool = False
+    """Its questions were written for it, and not made from templates."""
+
+
+def answered(paths: list[Path], pictures: Path | None) -> list[Lesson]:
+    """From files of questions with their answers. A picture that is not beside its file is
+    looked for in `pictures`."""
+    by_picture: dict[Path, list[Question]] = {}
+    for path in paths:
+        for row in load_questions(path):
+            picture = Path(row["image"])
+            if pictures and not picture.is_file() and picture.is_relative_to(path.parent):
+                picture = pictures / picture.relative_to(path.parent)
+            if not picture.is_file():
+                raise InputError(f"{path} names {picture}, which does not exist")
+            by_picture.setdefault(picture.resolve(), []).append(row)
+    return [
+        Lesson(rows[0].get("repo", x.name), sha256(x), partial(load_picture, x), rows, real=True)
+        for x, rows in by_picture.items()
+    ]
+
+
+def _about(facts: dict[str, tuple[str, ...]], absent: Iterable[str], rng: Random) -> list[Question]:
+    """Up to three questions that the facts answer, and one for a field that is `absent`."""
+    intents, missing = [x for x in _intents() if x.name not in ("dose", "name")], set(absent)
+    there = [x for x in intents if len(facts.get(x.fields[0], ())) == 1]
+    unanswered = [x for x in intents if missing.issuperset(x.fields)]
+    asked = []
+    for intent in rng.sample(there, len(there))[:3] + rng.sample(unanswered, len(unanswered))[:1]:
+        value = facts.get(intent.fields[0], ())
+        kind = "words" if any(map(str.isdigit, "".join(value))) else "name"
+        wanted = [{"kind": kind, "any_of": value}] if value else []
+        asked.append({"question": rng.choice(intent.wordings), "wanted": wanted})
+    return asked
+
+
+@cache
+def _intents() -> tuple[Intent, ...]:
+    return wordings(12).intents
+
+
+def labelled(photos: list[Photo], count: int) -> Iterator[Lesson]:
+    """From some of the photos that the captioner is trained on."""
+    rng = Random(0)
+    for photo in rng.sample(photos, min(count, len(photos))):
+        facts = {k: (v,) for k, v in photo.labels.items() if v and k not in ("address", "product")}
+        absent = [name for name, value in photo.labels.items() if value is None]
+        asked = _about(dict(facts), [*absent, "password", "seat", "doctor", "serial"], rng)
+        yield Lesson(photo.path.name, sha256(photo.path), partial(load_picture, photo.path), asked)
+
+
+def rendered(count: int) -> Iterator[Lesson]:
+    for number in range(count):
+        rng = Random(name := f"lesson {number}")
+        staged = stage(rng, {**KINDS, **UNSEEN_KINDS})
+        facts = {name: x for name, x in staged.facts.items() if name not in staged.doubtful}
+        asked = _about(facts, phrases.CAPTIONS.keys() - staged.facts.keys() - staged.doubtful, rng)
+        yield Lesson(name, name, partial(paint, staged, Random(number)), asked)
+
+
+def cases_of(models: Models, lesson: Lesson, folder: Path, look: bool) -> list[Case]:
+    """They are kept in `folder`, so a run that is stopped loses little."""
+    choice = models.choice
+    weights = choice.fitted("questions"), choice.captioner_folder / "model.safetensors"
+    made_by = [VERSION, lesson.identity, lesson.questions, look, *map(sha256, weights)]
+    path = folder / f"{hashlib.sha256(json.dumps(made_by).encode()).hexdigest()[:32]}.json"
+    if not path.exists():
+        write_atomically(path, json.dumps(list(_cases(models, lesson, look)), default=float))
+    return list(json.loads(path.read_bytes()))
+
+
+def _cases(models: Models, lesson: Lesson, look: bool) -> Iterator[Case]:
+    page = Page(read_scene(models, lesson.picture()), models.intents)
+    for question in lesson.questions:
+        requests = understand(models.intents, question["question"])
+        parts = [[x] for x in question["wanted"]] if requests[1:] else []
+        ways = [{**question, "wanted": x} for x in parts or [question["wanted"]]]
+        for request in (in_view_of(page, one) for one in requests):
+            if request.wants(*NOT_PRINT) > CERTAIN:
+                continue
+            query, stages = Query(page, as_print(request), carry_on), [list[Candidate]()]
+            for proposed in rounds(models, query, look):
+                stages.append(stages[-1] + proposed)
+            yield {
+                "source": lesson.source,
+                "real": lesson.real,
+                "answerable": bool(question["wanted"]),
+                "typed": query.request.wants(*FITS),
+                "rounds": [_marked(query, x, ways) for x in stages[1:]],
+                "variants": [_marked(query, x, ways) for x in _variants(stages[-1], request.said)],
+            }
+
+
+def _variants(candidates: list[Candidate], seed: str) -> Iterator[list[Candidate]]:
+    """As with a VLM that is bolder or shyer than ours, and as with some readers missing."""
+    rng = Random(seed)
+    power = rng.choice((0.25, 0.5, 1.6))
+    yield [replace(x, score=x.score**power) if x.reader in VLM_READERS else x for x in candidates]
+    missing = rng.choice((("captioner",), ("captioner", *VLM_READERS), ("ranker", "extractor")))
+    yield [one for one in candidates if one.reader not in missing]
+    yield [one for one in candidates if one.reader == "captioner"]
+
+
+def _marked(query: Query, candidates: list[Candidate], ways: list[Question]) -> dict[str, Any]:
+    claims = verified(query, candidates)
+    findings = [said(query, x) for x in ranked(claims, [0] * len(claims), candidates)]
+    replies = [{"text": one.clause, "status": "answered"} for one in findings]
+    return {
+        "rows": table(query, claims, candidates),
+        "right": [any(mark(way, reply)["right"] for way in ways) for reply in replies],
+        "plain": [one.status == "answered" and bool(one.evidence) for one in findings],
+    }
