@@ -150,6 +150,20 @@ class TestDates:
     def test_forms_of_label_and_date(self, ask, lines, date):
         assert ask(lines, "When does it go off?").text == f"The expiry date is {date}."
 
+    @pytest.mark.parametrize(
+        ("lines", "date"),
+        [
+            (["BEST BY 03 15 27"], "03 15 27"),
+            (["Best before 2027 JA 15"], "2027 JA 15"),
+            (["Best before end", "03 2027 L2231"], "03 2027"),
+            (["EXP150327"], "150327"),
+            (["Use by 15.03"], "15.03"),
+            (["12/08/25", "11/08/27"], "11/08/27"),
+        ],
+    )
+    def test_a_stamped_date_is_said_whole(self, models, lines, date):
+        assert answering.answer(models, typed("Harlow", *lines), "Expiry date?").value == date
+
     def test_a_date_of_making_is_not_an_expiry(self, ask):
         answer = ask(["Harlow Farm", "MFG 03/2026"], "When does it expire?")
         assert answer.text == "I can't see an expiry date in the print that I can read."

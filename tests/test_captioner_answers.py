@@ -186,7 +186,7 @@ class TestGuards:
         assert "2 tablets" not in text or (MEDICINE[2] in text and MEDICINE[3] in text)
 
     def test_a_labelled_date_is_not_said_without_its_label(self, misled):
-        assert "MFG 03/2026" in misled(LABEL, "What's the date?", "03/2026").text
+        assert "MFG 03/2026" in misled(typed("MFG 03/2026"), "What's the date?", "03/2026").text
 
     @pytest.mark.parametrize(
         ("question", "value"),

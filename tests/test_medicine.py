@@ -173,3 +173,10 @@ def test_a_child_never_gets_an_adults_limit(ask):
     assert ask([limit, "Take 2 tablets at night."], "Dose for a child?").status == "declined"
     lines = ["Children: 1 tablet at night.", "Adults: 2 tablets every 6 hours.", limit]
     assert ask(lines, "Dose for a child?").text == f'It says "{lines[0]}"'
+
+
+def test_bands_in_months_are_ages_and_none_of_them_is_an_adults(ask):
+    lines = ["Oral suspension", ("3-6 months", "2.5 ml"), ("6-24 months", "5 ml"), "Twice a day"]
+    text = ask(lines, "My baby is 4 months old, how much?").text
+    assert "3-6 months 2.5 ml" in text and "Twice a day" in text and "6-24" not in text
+    assert ask(lines, "What's the adult dose?").status == "declined"

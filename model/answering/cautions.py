@@ -112,11 +112,11 @@ def answer_dose(page: Page, request: Request) -> Finding:
     asked = ages_asked(request.question) or ages_asked(request.context)
     if statements and asked:
         own = page.layout.in_order(_for_ages(statements, asked))
-        if not own and asked.least < GROWN:
-            return not_printed(page.scene, "child")
-        forbids_only = not any(QUANTITY.search(one.text) for one in own)
-        if asked.least < GROWN and forbids_only:
+        if not any(QUANTITY.search(one.text) for one in own):
             own = tuple(one for one in own if ages_printed(one.text))
+        banded = any(ages_printed(x.text) and QUANTITY.search(x.text) for x in statements)
+        if not own and (banded or asked.least < GROWN):
+            return not_printed(page.scene, "child" if asked.least < GROWN else "adult")
         statements = own or statements
     if statements:
         return quote(page.scene, statements, "medicine")
@@ -170,9 +170,10 @@ def warning_about(page: Page, request: Request, least: float = 0.0) -> Finding |
             statements = _together(page, [one for one in pool if named[one] == most][:3])
             return quote(page.scene, statements, risk)
     warnings = [one for one in printed if page.role(one, "warning") > 0.3]
-    if not warnings or least:
+    general = all(word.startswith(("danger", "harm", "hazard", "risk")) for word in subject)
+    if not warnings or (least and not (general and "this" in request.question)):
         return None
-    if not subject:
+    if general:
         return quote(page.scene, _together(page, warnings), risk)
     vector = page.intents.vector
     asked = vector(" ".join(subject)), vector(request.said)

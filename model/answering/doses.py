@@ -70,7 +70,13 @@ def ages_printed(text: str) -> Ages | None:
     text = _in_figures(text)
     child, adult = bool(_CHILD.search(text)), bool(_ADULT.search(text))
     head = _AMOUNT.sub(" ", text)
-    aged = child or adult or re.search(r"(?i)\d ?(?:years|yrs)|^\W*(?:under|over|aged?s?)\b", head)
+    aged = (
+        child
+        or adult
+        or re.search(
+            r"(?i)\d ?(?:year|yr)|^\W*(?:under|over|aged?s?)\b|^\d[\d\s\u2013to-]*month", head
+        )
+    )
     if not aged:
         return None
     oldest = 200.0 if adult or not child else GROWN - 1
@@ -82,7 +88,7 @@ def ages_printed(text: str) -> Ages | None:
     if band := _OVER.search(head):
         least = _years(band[1] or band[3], band[2] or band[4])
         return Ages(min(least, GROWN) if adult else least, oldest)
-    return Ages(0 if child else GROWN, oldest)
+    return Ages(0 if child else GROWN, oldest) if child or adult else None
 
 
 def ages_asked(text: str) -> Ages | None:

@@ -9,7 +9,7 @@ from model.answering.matching import shared_words
 from model.answering.models import Models
 from model.answering.page import LIKELY
 from model.answering.pipeline import choose
-from model.answering.quoting import quote
+from model.answering.quoting import not_printed, quote
 from model.answering.readers import Query
 from model.answering.render import render
 from model.answering.splitting import is_yes_or_no
@@ -26,7 +26,7 @@ HAZARD, MAY_BE_HAZARD = 0.6, 0.25
 """At the first chance of a physical hazard it is refused, and at the second nothing is guessed."""
 CERTAIN = 0.8
 """Below this chance of its intent, a request goes to the readers as well."""
-EXPIRY = "What is the expiry date?"
+DEADLINES = ("What is the expiry date?", "What is the due date?")
 _SECTIONS = ("purpose", "storage", "ingredients", "directions")
 
 
@@ -157,9 +157,11 @@ def _special(models: Models, query: Query, look: bool) -> Finding | None:
     page, request = query.page, query.request
     match intent := request.intent:
         case "expired" | "time_left":
-            dated = replace(query, request=request_for(page.intents, EXPIRY))
-            expiry = _from_print(models, dated, look)
-            return reasoning.against_today(expiry, date.today(), intent == "expired")
+            for question in DEADLINES[: 1 if intent == "expired" else None]:
+                dated = replace(query, request=request_for(page.intents, question))
+                if (found := _from_print(models, dated, look)).status != "declined":
+                    return reasoning.against_today(found, date.today(), intent == "expired")
+            return not_printed(page.scene, "expiry")
         case "cheapest" | "dearest":
             return reasoning.answer_extreme(query, dearest=intent == "dearest")
         case "list":

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from model.answering.doses import DOSE
 from model.answering.intents import Chances, IntentModel
-from model.answering.values import Form, Value, unit_name, values_in
+from model.answering.values import STAMP, Form, Value, unit_name, values_in
 from model.core.layout import Lines, Statement
 from model.core.scene import Scene, joined
 from model.perception.layout import layout_of
@@ -96,7 +96,7 @@ class Page:
         ]
         found = []
         for text, lines, column in parts or [(statement.text, statement.lines, ())]:
-            values = values_in(text)
+            values = self._with_stamp(text, lines)
             for value in values:
                 holding = tuple(line for line in lines if value.text in line.text) or lines
                 label, label_lines = self._label(text, value, values, holding)
@@ -115,6 +115,20 @@ class Page:
         priced = [one for one in found if one.form == "amount"]
         return [replace(x, column="") if priced == [x] else x for x in found]
 
+    def _with_stamp(self, text: str, lines: Lines) -> tuple[Value, ...]:
+        """After a date's label, a run of figures is one date, whether or not it can be parsed."""
+        values, stamp = values_in(text), STAMP.search(text)
+        if not stamp or any(
+            x.form in ("date", "duration", "time") and x.start < stamp.end() for x in values
+        ):
+            return values
+        label = text[: stamp.start()] or joined(self.layout.labels.get(lines[0], ()))
+        named = self.named(label)
+        if re.search(r"\d", label) or named.get("expiry", 0) + named.get("made", 0) < LIKELY:
+            return values
+        rest = (x for x in values if x.start >= stamp.end())
+        return (Value("date", stamp.group(), *stamp.span()), *rest)
+
     def _label(
         self, text: str, value: Value, values: tuple[Value, ...], lines: Lines
     ) -> tuple[str, Lines]:
@@ -130,12 +144,7 @@ class Page:
         if _LETTERS.search(before) and not (level and len(before) <= 3):
             return before, ()
         over = self.layout.above.get(lines[0])
-        if (
-            level
-            and over
-            and self.named(over.text).get("expiry", 0) > LIKELY
-            and value.form == "date"
-        ):
+        if over and self.named(over.text).get("expiry", 0) > LIKELY and value.form == "date":
             return over.text, (over,)
         if level or (beside and len(after) < 4 and not values_in(beside[0].text)):
             return joined(beside), beside

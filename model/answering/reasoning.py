@@ -110,7 +110,7 @@ def answer_extreme(query: Query, dearest: bool) -> Finding:
     finding = supported(page.scene, clause, every, names, "ordinary")
     own = {line.box for line in lines_of(field.statement for field in best)}
     finding = replace(finding, evidence=tuple(x for x in finding.evidence if x.box in own))
-    unplaced = group is None and query.request.subject
+    unplaced = group is None and any(not x.endswith("est") for x in query.request.subject)
     return finding.hedged(phrases.OF_EVERYTHING) if unplaced else finding
 
 

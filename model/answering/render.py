@@ -25,7 +25,9 @@ SECOND = 0.4
 
 def render(query: Query, choices: list[Choice], selector: Selector) -> Finding:
     request, scene = query.request, query.page.scene
-    if not choices or choices[0].chance < selector.guess:
+    if request.intent == "expiry" and (dates := [x for x in choices if _is_a_date(x)]):
+        choices = dates  # a date that passed verification is worth saying, if only with a hedge
+    elif not choices or choices[0].chance < selector.guess:
         sure_of_it = request.intents[request.intent] > NAMED and not request.subject
         return not_printed(scene, request.intent if sure_of_it else "")
     best = choices[0]
@@ -40,6 +42,10 @@ def render(query: Query, choices: list[Choice], selector: Selector) -> Finding:
             if len(both.clause.split()) <= MAX_WORDS:
                 return both
     return finding.hedged(phrases.GUESS)
+
+
+def _is_a_date(choice: Choice) -> bool:
+    return choice.claim.field is not None and choice.claim.field.form == "date"
 
 
 def _clause(query: Query, claim: Claim) -> str:
@@ -86,7 +92,9 @@ def _doubt_of_expiry(query: Query, field: Field) -> str | None:
     if page.named(field.label).get("expiry", 0) < 0.4:
         return phrases.UNLABELLED
     others = (days_meant(x.text) for x in page.fields if x.form == "date" and len(x.text) > 5)
-    later = max(own).year > NO_YEAR and any(min(days) > max(own) for days in others)
+    later = (
+        own and max(own).year > NO_YEAR and any(days and min(days) > max(own) for days in others)
+    )
     return phrases.NOT_SURE if later else None
 
 

@@ -20,10 +20,14 @@ _MONTH = r"""(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?
 _DAY, _YEAR, _GAP = r"\d\d?(?:st|nd|rd|th)?", r"(?:1[5-9]|20)\d\d", r"[ ,/.-]{0,2}"
 _ENDS = r"(?:(?![\d:]|[.,/]\d)|(?=\d\d?:\d\d))"
 _DATE = rf"""(?<![\d/])(?<!\d[.:-])(?:{_YEAR}(?P<a>[/.-])\d\d?(?P=a)\d\d?
-    |\d\d?(?P<b>[/.-])\d\d?(?P=b)(?:{_YEAR}|\d\d)|\d\d [01]\d {_YEAR}
+    |\d\d?(?P<b>[/.-])\d\d?(?P=b)(?:{_YEAR}|\d\d)
+    |(?<!\d )(?:\d\d \d\d (?:{_YEAR}|[2-4]\d)|{_YEAR} \d\d \d\d|[01]\d {_YEAR})(?! \d+\b(?!:))
+    |{_YEAR}{_GAP}{_MONTH}(?:{_GAP}\d\d?)?
     |{_DAY}(?: of)?{_GAP}{_MONTH}(?:{_GAP}(?:{_YEAR}|\d\d))?
     |(?<![a-z]){_MONTH}{_GAP}(?:(?:{_DAY}{_GAP})?{_YEAR}|{_DAY}(?:[ ,/]+\d\d)?)
     |\d\d?[/.-]{_YEAR}|{_YEAR}[/.-]\d\d|\d\d/\d\d(?![/-])){_ENDS}"""
+STAMP = re.compile(r"\d(?:[ ./-]?\d){2,7}(?: [A-Z]{2} \d\d?)?(?![\d:])")
+"""Figures that are a date only after a date's label, such as 150327."""
 _SIGN = r"(?:[$\u00a2-\u00a5\u20a0-\u20bf]|(?<![a-z])(?-i:[A-Z]{1,3}\$|[A-Z]{1,3}|Rs\.?|Ksh))"
 _FIGURE = r"\d+(?:,\d{2,3})*(?:[.,]\d+)?|\.\d+"
 _AMOUNT = rf"""(?:(?<!\w)-)?(?:{_SIGN} ?(?:{_FIGURE})|(?<![\d.,/:])(?:\d+(?:,\d{{2,3}})*|)[.,]\d\d

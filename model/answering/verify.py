@@ -14,7 +14,7 @@ from model.answering.quoting import POLICIES, is_broken
 from model.answering.readers import Query
 from model.answering.readers.layout import FITS, fit
 from model.answering.understand import CLEAR
-from model.answering.values import amount_of
+from model.answering.values import NO_YEAR, amount_of, days_meant
 from model.core.layout import Lines, Statement, lines_of, quotation
 from model.core.request import KIND_OF, Candidate, Risk
 from model.core.words import content_words, numbers, singular, squashed, tokens
@@ -141,6 +141,8 @@ def _of_field(page: Page, field: Field) -> Claim:
         return Claim(quotation(whole), whole, core=one, delicate=True)
     rivals = [x for x in page.fields if x.statement is one and x.form == field.form]
     glued = re.search(rf"{re.escape(field.text)}\d", one.text)  # as a date is to a time
+    named = page.named(field.label)
+    stray = field.form == "date" and named.get("other", 0) + named.get("shop", 0) > LIKELY
     if is_broken(one.text):
         text = one.text
     elif len(rivals) > 1 or field.column or glued or len(one.text.split()) > SIGN_WORDS + 6:
@@ -148,7 +150,7 @@ def _of_field(page: Page, field: Field) -> Claim:
         after = label and one.text.find(field.label) > one.text.find(field.text)
         parts = [field.text, label] if after else [label, field.text]
         text = " ".join(filter(None, [*parts, field.column and f"({field.column})"]))
-    elif field.label_lines and field.label_lines[0] not in one.lines:
+    elif field.label_lines and field.label_lines[0] not in one.lines and not stray:
         text = f"{field.label} {one.text}"
     else:
         text = one.text
@@ -215,6 +217,9 @@ def _is_ruled_out(query: Query, claim: Claim) -> bool:
             return True
     if request.intents[asked] > LIKELY and not _has_the_form(page, asked, claim):
         return True
+    bare = asked == "date" and not request.subject and named.get("made", 0) > LIKELY
+    if bare and any(page.named(x.label).get("expiry", 0) > LIKELY for x in page.fields):
+        return True  # "the date" of a pack is its expiry
     if asked == "date" and {"today", "todays"} & set(tokens(request.question)):
         return len(page.scene.words) > SIGN_WORDS and not has_word("today", claim.text)
     return _is_another_item(query, claim) or _is_another_column(query, claim)
@@ -245,6 +250,13 @@ def _may_be_the_total(page: Page, field: Field) -> bool:
     return is_alone(field) or not any(map(is_alone, page.labelled("total")))
 
 
+def _precedes_another(page: Page, field: Field) -> bool:
+    """Of two bare dates on a pack, the first is when it was made."""
+    own = days_meant(field.text)
+    others = (days_meant(x.text) for x in page.fields if x.form == "date")
+    return any(own and days and max(own).year > NO_YEAR and max(own) < min(days) for days in others)
+
+
 def _has_the_form(page: Page, asked: str, claim: Claim) -> bool:
     if asked == "total" and claim.field:
         return _may_be_the_total(page, claim.field)
@@ -258,7 +270,7 @@ def _has_the_form(page: Page, asked: str, claim: Claim) -> bool:
     named, field = page.named(claim.label), claim.field
     if asked == "expiry" and field.form == "date":  # a receipt's date is not an expiry
         dated = named.get("date", 0) > LIKELY or page.labelled("total")
-        return named.get("expiry", 0) > 0.3 or not dated
+        return named.get("expiry", 0) > 0.3 or not (dated or _precedes_another(page, field))
     return field.form == "date" or named.get(asked, 0) > LIKELY
 
 

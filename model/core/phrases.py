@@ -171,6 +171,7 @@ THINGS = {
     "balance": ("balance", "a balance"),
     "dose": ("dose", "a dose"),
     "child": ("dose", "a dose for children"),
+    "adult": ("dose", "a dose for adults"),
     "strength": ("strength", "a strength"),
     "allergen": ("allergens", "allergens"),
     "ingredients": ("ingredients", "the ingredients"),

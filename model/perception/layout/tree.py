@@ -130,8 +130,10 @@ def _heads(one: Statement, following: Statement, starts_paragraph: bool) -> bool
         return True
     larger = one.lines[0].page.height > 1.3 * following.lines[0].page.height
     louder = one.text.isupper() and bool(re.search("[a-z]{3}", following.text))
-    capitals = one.text.isupper() and bool(following.cells)
-    set_apart = (starts_paragraph or capitals) and not re.search(r"\d", one.text)
+    over_a_list = (one.text.isupper() or len(one.text.split()) <= 2) and bool(following.cells)
+    set_apart = (starts_paragraph or (over_a_list and one.text[0].isupper())) and not re.search(
+        r"\d", one.text
+    )
     return _is_short(one) and (
         larger or (louder and set_apart) or (set_apart and bool(following.cells))
     )
