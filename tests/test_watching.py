@@ -140,6 +140,8 @@ class TestFinding:
         assert "9 o'clock" in self.found(models, "the exit", sign, "towards").text
 
     def test_a_date_of_making_is_not_the_expiry_date(self, models):
+        found = self.found(models, "the expiry date", label(MEDICINE))
+        assert found.text.startswith("The expiry date is 11/2028.")
         assert self.found(models, "the expiry date", label(MEDICINE[:5])) is None
         assert (
             self.found(models, "the expiry date", label(MEDICINE[:5]), now=200).status == "declined"

@@ -80,4 +80,7 @@ class Models(PerceptionModels):
         _ = self.ocr, self.intents, self.ranker, self.extractor, self.captioner, self.vlm
 
     def _encoder(self, part: str, name: str) -> Encoder | None:
-        return self._first(part, [lambda: Encoder(hub.verify(name))]) if name else None
+        unused = part != "language" and self.choice.answerer == "captioner"
+        return (
+            None if unused or not name else self._first(part, [lambda: Encoder(hub.verify(name))])
+        )

@@ -9,6 +9,7 @@ from model.answering.quoting import doubt, is_broken, not_printed
 from model.answering.readers import Query
 from model.answering.readers.layout import agreement
 from model.answering.select import Selector
+from model.answering.understand import CLEAR
 from model.answering.values import NO_YEAR, days_meant, spaced
 from model.answering.verify import Claim, risk_of
 from model.core import phrases
@@ -34,7 +35,8 @@ def render(query: Query, choices: list[Choice], selector: Selector) -> Finding:
     finding = said(query, best)
     if rival := _rival(query, choices):
         return _both(query, best, rival)
-    if best.chance >= selector.sure and best.claim.statements:
+    labelled = request.intent == "expiry" and agreement(query, best.claim.label) > CLEAR
+    if (best.chance >= selector.sure or (labelled and _is_a_date(best))) and best.claim.statements:
         return finding
     for other in choices[1:3]:
         if other.chance >= SECOND * best.chance and _adds_to(query, best.claim, other.claim):

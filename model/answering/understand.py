@@ -9,6 +9,7 @@ from model.answering.doses import ages_asked
 from model.answering.intents import IntentModel
 from model.answering.page import LIKELY, Page
 from model.answering.splitting import Piece, is_elliptical, is_yes_or_no, listed_items, pieces_of
+from model.core import phrases
 from model.core.request import KIND_OF, Request
 from model.core.words import content_words
 
@@ -42,7 +43,9 @@ def request_for(model: IntentModel, question: str, context: str = "", said: str 
         dated = () if "date" in content_words(question) else ("expiry", "expired")
         intents = _moved(intents, "opened", "time_left", "duration", *dated)
     intents["talk"] /= 20  # something was asked
-    return Request(question, _scaled(intents), context, said, model.subject(question))
+    own = content_words(phrases.THINGS.get(max(intents, key=lambda x: intents[x]), ("",))[0])
+    subject = tuple(word for word in model.subject(question) if word not in own)
+    return Request(question, _scaled(intents), context, said, subject)
 
 
 def in_view_of(page: Page, request: Request) -> Request:
