@@ -159,7 +159,7 @@ def test_doctor_says_how_to_mend_what_fails(tmp_path, pulse):
 def test_download_fetches_what_is_missing_and_mends_what_is_damaged(tmp_path):
     """The one test that uses the model hub."""
     cache = tmp_path / "hub"
-    code = f"from model import hub; print(hub.download({ModelChoice.features!r}))"
+    code = f"from model.runtime import hub; print(hub.download({ModelChoice.features!r}))"
     env = {"HF_HUB_OFFLINE": "0", "HF_HUB_CACHE": str(cache)}
 
     def download():

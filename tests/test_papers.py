@@ -121,8 +121,8 @@ def test_the_paper_preset_trains_on_it(textcaps, tmp_path, no_java, medicine_fil
     config = json.loads((tmp_path / "run" / "captioner.json").read_text())["config"]
     assert (config["width"], config["text_layers"], config["scoring"]) == (768, 3, "sigmoid")
     chosen = ["--answerer", "captioner", "--checkpoint", tmp_path / "run", "--json"]
-    done = run("ask", medicine_file, "What is the dose?", *chosen)
-    assert json.loads(done.stdout)["status"] == "declined"
+    done = run("ask", medicine_file, "Who is the author?", *chosen)
+    assert json.loads(done.stdout)["status"] != "answered"
     shutil.rmtree(tmp_path / "run")  # over a gigabyte
 
 

@@ -1,5 +1,6 @@
 """One request about one page. Harm is ruled out first, and most of the rest goes to the readers."""
 
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -27,6 +28,8 @@ HAZARD, MAY_BE_HAZARD = 0.6, 0.25
 CERTAIN = 0.8
 """Below this chance of its intent, a request goes to the readers as well."""
 DEADLINES = ("What is the expiry date?", "What is the due date?")
+_WHERE = re.compile(r"(?i)where(?:'s| is| are) (?:the|my) ")
+"""It may ask for a printed place, or for a place in the view."""
 _SECTIONS = ("purpose", "storage", "ingredients", "directions")
 
 
@@ -121,6 +124,9 @@ def _found(models: Models, query: Query, look: bool) -> Finding:
         return finding
     if request.intent in _SECTIONS and not shared_words(request.subject, scene.text):
         return _by_role(query) or finding
+    if not special and models.choice.detector and _WHERE.match(request.question):
+        placed = places.answer_where(_with_objects(models, query), request.question)
+        return placed if placed.source == "objects" and placed.evidence else finding
     if request.intent == "change":
         return reasoning.change_due(query) or finding
     if request.intent == "medicine" and query.page.is_medicine:
