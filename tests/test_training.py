@@ -88,7 +88,7 @@ def test_the_question_model_and_selector_are_refitted_too(trained, flags, medici
     assert json.loads((out / "answering/selector.json").read_text())["requests"] == 1
     choice = ModelChoice(answering=str(out / "answering"))
     assert {choice.fitted(x).parent for x in ("questions", "selector")} == {out / "answering"}
-    assert "2 tablets" in Reader(choice).ask(medicine_file, "What's the dose?").text
+    assert "11/2028" in Reader(choice).ask(medicine_file, "Expiry date?").text
 
 
 def test_a_killed_run_resumes_to_the_same_weights(trained, flags, tmp_path):
