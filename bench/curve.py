@@ -35,7 +35,9 @@ def replies(models, rows):
             scene = read_scene(models, load_picture(row["image"]))
         answer = answering.answer(models, scene, row["question"])
         if answer.status != "declined":
-            ours.append((answer.chance, mark(row, answer.to_json())["right"]))
+            # A reply that a rule hedged has no chance of its own, and ranks below every sure one.
+            chance = answer.chance * (1 if answer.status == "answered" else models.selector.sure)
+            ours.append((chance, mark(row, answer.to_json())["right"]))
         text = answering.page_text(scene)[:PEER_TEXT].replace("\n", ", ")
         prompt = WITH_TEXT.format(text=text, question=row["question"])
         peer = consult(models.vlm, scene, prompt, carry_on, "text")
