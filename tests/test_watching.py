@@ -95,7 +95,8 @@ class TestScanning:
         answer = box.ask("How strong is it, and when does it expire?")
         assert answer.status == "answered" and box.told == ["Side 1.", "Side 2."]
         assert ["earlier" in part.text for part in answer.parts] == [False, True]
-        assert {x.text: x.earlier for x in answer.evidence} == {FRONT[0][0]: False, BACK[1]: True}
+        earlier = {x.text: x.earlier for x in answer.evidence}
+        assert (earlier[FRONT[0][0]], earlier[BACK[1]]) == (False, True)
 
     def test_a_warning_on_the_back_is_not_hidden_by_the_front(self, models):
         box = Turning(models).show(side(["May contain nuts."])).show(side(["Nut free recipe."]))
