@@ -4,9 +4,10 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import NoReturn
 
-from assistant import exiting
+from assistant.core import exiting
 
 
 def run() -> NoReturn:
@@ -19,7 +20,7 @@ def run() -> NoReturn:
 
 
 def main(arguments: Sequence[str]) -> int:
-    from assistant import console
+    from assistant.core import console
     from model.core.errors import InputError, ModelError, first_line
 
     try:
@@ -52,9 +53,9 @@ def _prepare_output() -> None:
 def _dispatch(arguments: Sequence[str]) -> int:
     from dataclasses import replace
 
-    from assistant import console
-    from assistant.arguments import parse
-    from assistant.settings import NAMES, SettingsFile
+    from assistant.commands.arguments import Invocation, parse
+    from assistant.core import console
+    from assistant.core.settings import NAMES, SettingsFile
     from model.core.errors import InputError
     from model.runtime import hub
 
@@ -76,31 +77,5 @@ def _dispatch(arguments: Sequence[str]) -> int:
     hub.quieten_libraries()
     if given.command != "download":
         hub.go_offline()
-
-    match given.command:
-        case "ask":
-            from assistant.commands import ask
-
-            return ask.ask(
-                settings, given.picture, given.question, given.json, given.speak, given.events
-            )
-        case "read":
-            from assistant.commands import ask
-
-            return ask.read(settings, given.picture, given.json, given.speak, given.events)
-        case "batch":
-            from assistant.commands import batch
-
-            return batch.run(settings, given.questions, given.out, given.events)
-        case "doctor":
-            from assistant.commands import doctor
-
-            return doctor.run(settings, store, loaded, given.list)
-        case "download":
-            from assistant.commands import download
-
-            return download.run(settings)
-        case _:
-            from assistant.commands import converse
-
-            return converse.run(settings, store, loaded, given.events, not given.no_window)
+    command = import_module(f"assistant.commands.{given.command or 'converse'}")
+    return int(command.run(Invocation(given, settings, store, loaded)))

@@ -13,10 +13,9 @@ from tqdm import tqdm
 
 from model import answering
 from model.answering.models import Models
-from model.answering.readers.seeing import WITH_TEXT, consult
-from model.answering.verify import is_refusal
+from model.answering.readers.seeing import WITH_TEXT, ask_vlm, is_refusal
 from model.core.catalogue import ModelChoice
-from model.core.errors import InputError, carry_on
+from model.core.errors import InputError, never_cancelled
 from model.core.pictures import load_picture
 from model.perception.perceiver import read_scene
 from model.runtime import hub
@@ -40,7 +39,7 @@ def replies(models, rows):
             ours.append((chance, mark(row, answer.to_json())["right"]))
         text = answering.page_text(scene)[:PEER_TEXT].replace("\n", ", ")
         prompt = WITH_TEXT.format(text=text, question=row["question"])
-        peer = consult(models.vlm, scene, prompt, carry_on, "text")
+        peer = ask_vlm(models.vlm, scene, prompt, never_cancelled, "text")
         reply = {"text": peer.text, "status": "answered"}
         if (right := mark(row, reply)["right"]) or not is_refusal(peer.text):
             theirs.append((peer.score, right))

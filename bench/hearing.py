@@ -13,10 +13,10 @@ import soundfile
 import soxr
 from num2words import num2words
 
-from assistant.audio.microphone import BLOCK, RATE
+from assistant.core.settings import Settings
+from assistant.devices.microphone import BLOCK, RATE
 from assistant.hearing.endpointing import Endpointer, VoiceDetector
 from assistant.hearing.recognisers import load_recogniser
-from assistant.settings import Settings
 from model.core.words import tokens
 from model.runtime import hub
 

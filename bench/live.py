@@ -14,7 +14,7 @@ import numpy as np
 import psutil
 import soundfile
 
-from model.core import phrases
+from assistant.core import phrases
 from tests.support.desktop import Desktop
 from tests.support.pictures import MEDICINE, label, video
 from tests.support.pulse import Pulse, spoken_wav, wait_until

@@ -15,7 +15,7 @@ from random import Random
 import numpy as np
 import psutil
 
-from model.core import phrases
+from assistant.core import phrases
 from tests.support.pictures import MEDICINE, RECEIPT, SOUP, label
 from tests.support.pulse import Pulse
 from tests.support.running import Live, returning_user

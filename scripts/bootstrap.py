@@ -1,7 +1,7 @@
 """Sets up a checkout, then runs the assistant or its checks. Needs only the standard library.
 
     python scripts/bootstrap.py run [ARGUMENT...]
-    python scripts/bootstrap.py test [PYTEST ARGUMENT...]
+    python scripts/bootstrap.py test [--quick | PYTEST ARGUMENT...]
 
 Each step is skipped once it is done, so a later `run` needs no network.
 """
@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
@@ -65,6 +66,7 @@ TO_TEST = {
         "speech-dispatcher",
     ),
 }
+LINTERS = ("ruff check .", "ruff format --check .", "lint-imports --no-logo", "mypy")
 FOLDERS = {"plugin": "alsa-lib/libasound_module_pcm_{}.so", "module": "speech-dispatcher*/**/{}"}
 # Kept beside the environment, not in it: paddleocr would replace OpenCV with another build, and
 # the Korean model is the only Vosk model to be had from a package index.
@@ -148,26 +150,32 @@ def run(arguments: list[str]) -> int:
 
 def test(arguments: list[str]) -> int:
     prepare(testing=True)
+    lint = [[BIN / name, *options] for name, *options in map(str.split, LINTERS)]
+    pytest = [BIN / "pytest", "--durations=12", "-m"]
+    if arguments == ["--quick"]:
+        os.environ["HF_HUB_CACHE"] = str(VENV / "no-models")  # so a test that needs one says so
+        return side_by_side(lint, [BIN / "pytest", "-q", "-m", "not slow"])
     defaults = VENV / "default-settings.toml"
     defaults.write_text("")
     step("downloading the models", PYTHON, "-m", "assistant", "download", "--settings", defaults)
     step("downloading the models for the papers' data sets", PYTHON, "-m", "train.build", "models")
     if arguments:
-        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments], cwd=ROOT)
-    for check in (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"]):
-        if status := subprocess.call([str(PYTHON), "-m", *check], cwd=ROOT):
-            return status
-    return test_in_two_lanes()
+        return in_turn([[BIN / "pytest", *arguments]])
+    # Live tests mostly wait for sound. The rest fill those gaps, and give way when they must.
+    return in_turn(lint) or side_by_side([[*pytest, "live"]], [*pytest, "not live"])
 
 
-def test_in_two_lanes() -> int:
-    """Live tests mostly wait for sound. The rest fill those gaps, and give way when they must."""
-    pytest = [str(PYTHON), "-m", "pytest", "--durations=12", "-m"]
+def in_turn(commands: list[list[Any]]) -> int:
+    """The status of the first that fails."""
+    return next(filter(None, (subprocess.call(one, cwd=ROOT) for one in commands)), 0)
+
+
+def side_by_side(commands: list[list[Any]], beside: list[Any]) -> int:
     env = {**os.environ, "OMP_NUM_THREADS": "1"}
     with tempfile.TemporaryFile("w+") as log:
-        command = ["nice", "-n", "19", *pytest, "not live"]
-        with subprocess.Popen(command, cwd=ROOT, env=env, stdout=log, stderr=log) as rest:
-            status = subprocess.call([*pytest, "live"], cwd=ROOT)
+        nice = ["nice", "-n", "19", *beside]
+        with subprocess.Popen(nice, cwd=ROOT, env=env, stdout=log, stderr=log) as rest:
+            status = in_turn(commands)
         log.seek(0)
         print(log.read(), end="")
     return status or rest.returncode

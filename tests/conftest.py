@@ -10,8 +10,8 @@ from model.runtime import hub
 hub.quieten_libraries()
 hub.go_offline()
 
-from assistant.first_run import remember_tour  # noqa: E402
-from assistant.settings import Settings  # noqa: E402
+from assistant.app.first_run import remember_tour  # noqa: E402
+from assistant.core.settings import Settings  # noqa: E402
 from model.answering.models import Models  # noqa: E402
 from model.core.catalogue import LANGUAGE_MODEL  # noqa: E402
 from model.perception.perceiver import read_scene  # noqa: E402
@@ -25,12 +25,16 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+SLOW_FIXTURES = {"models", "language", "transcribe", "overhear", "shared", "side_install"}
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if "pulse" in item.fixturenames or item.path.name == "test_sight.py":
             item.add_marker(pytest.mark.live)
+        if item.get_closest_marker("live") or SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)

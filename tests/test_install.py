@@ -8,13 +8,15 @@ import venv
 
 import pytest
 
-from tests.support.running import ROOT, run, spy
+from tests.support.running import ROOT
+
+pytestmark = pytest.mark.slow
 
 PROBE = """
-import assistant, model.core.words, assistant.audio.cues as cues
-assert model.core.words.is_everyday("bottle") and cues.no_voice_recording().seconds > 1
-import train.data.asking
-assert train.data.asking.wordings(2).every
+import assistant, model.core.words, assistant.speech.sounds as sounds
+assert model.core.words.is_everyday("bottle") and sounds.no_voice_recording().seconds > 1
+import train.data.fields.wordings
+assert train.data.fields.wordings.wordings(2).every
 print(assistant.__file__)
 """
 
@@ -48,22 +50,3 @@ def test_an_install_runs_with_its_assets(tmp_path, medicine_file, way):
     asked = ["ask", medicine_file, "Expiry date?", "--answerer", "captioner"]
     answer = call(home / "bin/qc-assistant", *asked, cwd=tmp_path)
     assert answer == "The expiry date is 11/2028.\n"
-
-
-def test_the_python_interface(medicine_file):
-    import model
-
-    reader = model.Reader(model.ModelChoice(device="cpu"))
-    answer = reader.ask(medicine_file, "When does it expire?")
-    assert isinstance(answer, model.Answer) and answer.to_json()["text"] == answer.text
-    assert "EXP 11/2028" in reader.read(medicine_file).text
-    with pytest.raises(model.InputError):
-        reader.ask("gone.png")
-
-
-def test_the_python_interface_uses_no_network(medicine_file, tmp_path):
-    env, report = spy(tmp_path)
-    code = "import model, sys; print(model.Reader().ask(*sys.argv[1:]).text)"
-    asked = "Where is the cup? When does it expire?"
-    done = run(medicine_file, asked, env=env, program=[sys.executable, "-c", code])
-    assert "11/2028" in done.stdout and "network" not in report()

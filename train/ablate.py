@@ -15,9 +15,17 @@ from tqdm import tqdm
 from model.core.catalogue import DEVICES
 from model.core.errors import InputError, ModelError
 from model.core.files import json_rows, write_atomically
-from train.command import Parser, alone_in, at_least, check_writable, exit_status, report
-from train.prepared.dataset import DataSet
-from train.presets import PRESETS
+from train.core.command import (
+    Parser,
+    at_least,
+    check_same_recipe,
+    check_writable,
+    exit_status,
+    locked,
+    report,
+)
+from train.core.presets import PRESETS
+from train.data.prepared.dataset import DataSet
 from train.scoring.ablations import ABLATIONS, REPEATED, Ablation
 
 VERSION = 1
@@ -44,8 +52,7 @@ def _keep_to_one_budget(out: Path, plan: dict[str, object]) -> None:
     stored = json_rows(out / PLAN)[0][1]
     if not isinstance(stored, dict) or stored.get("version") != VERSION:
         raise InputError(f"{out / PLAN} is damaged, or from a later release; use another --out")
-    if changed := [name for name, value in plan.items() if stored.get(name) != value]:
-        raise InputError(f"{out} holds runs that differ in {', '.join(changed)}; use another --out")
+    check_same_recipe(f"{out} holds runs that differ", stored, plan)
 
 
 def _folder(out: Path, ablation: Ablation, seed: int) -> Path:
@@ -99,7 +106,7 @@ def _ablate(arguments: Sequence[str]) -> None:
         flags = {"config": one.config, "strategy": one.strategy, "seed": seed, **budget}
         flags |= {"data": given.data, "device": given.device}
         runs[_folder(out, one, seed)] = [f"--{name}={value}" for name, value in flags.items()]
-    with alone_in(out):
+    with locked(out):
         _keep_to_one_budget(out, {"data": data.digest, **budget})
         _train_all(runs, given.jobs)
     results = {

@@ -14,17 +14,17 @@ from model.captioner.config import Config
 from model.core.catalogue import DEVICES, ModelChoice
 from model.core.errors import InputError
 from model.runtime import hub
-from train.command import (
+from train.core.caption_words import one_line
+from train.core.command import (
     Parser,
-    alone_in,
     at_least,
     cache_folder,
     check_writable,
     exit_status,
+    locked,
     report,
 )
-from train.prepared.dataset import DataSet, begun
-from train.prepared.words import one_line
+from train.data.prepared.dataset import DataSet, begun
 
 if TYPE_CHECKING:
     from model.answering.models import Models
@@ -76,7 +76,7 @@ def _parse(arguments: Sequence[str]) -> Given:
 
 def _models(given: Given) -> "Models":
     from model.runtime.devices import choose_device
-    from train.data.perceiving import perception_models
+    from train.core.perception import perception_models
 
     return perception_models(ModelChoice(device=choose_device(given.device)), report)
 
@@ -86,7 +86,7 @@ def _recipe(given: Given, *flags: str) -> dict[str, Any]:
 
 
 def _fetch_models(_: Given) -> None:
-    from train.building.parsing import parser
+    from train.data.papers.parsing import parser
 
     parser()
     for name in (T5, Config.text_model, Config.language_model):
@@ -97,20 +97,20 @@ def _prune(given: Given) -> None:
     caption = one_line(given.caption)
     if not caption:
         raise InputError("the caption is empty")
-    from train.building.parsing import parser
-    from train.building.pruning import prune
-    from train.building.scene_text import scene_text
+    from train.data.papers.parsing import parser
+    from train.data.papers.pruning import prune
+    from train.data.papers.scene_text import scene_text
 
     doc = parser()(caption)
     print(prune(doc, scene_text(doc, given.ocr)))
 
 
 def _text(given: Given) -> None:
-    from train.building.caption_files import read_captioned
+    from train.data.papers.caption_files import read_captioned
 
     captioned = read_captioned(given.captions, report)
     from model.runtime.devices import choose_device
-    from train.building.text_stages import TextStages
+    from train.data.papers.text_stages import TextStages
 
     stages = TextStages(given.t5, choose_device(given.device))
     for start in tqdm(range(0, len(captioned), 500), "Captions, in 500s"):
@@ -120,39 +120,43 @@ def _text(given: Given) -> None:
 
 
 def _published(given: Given) -> None:
-    from train.building.sources import SOURCES, obtain, splits
+    from train.data.papers.sources import PUBLICATIONS, obtain, splits
 
-    source, recipe = SOURCES[given.name], _recipe(given, "t5")
-    with alone_in(given.out):
+    source, recipe = PUBLICATIONS[given.name], _recipe(given, "t5")
+    with locked(given.out):
         data = begun(given.out, recipe)  # before gigabytes are fetched for nothing
         if data and data.digest and all(shard.is_whole for shard in data.shards()):
             return _show(data, given.json)
         files = obtain(source, given.source or source.home, given.out / "downloads")
         items = splits(source, files, report)
-        from train.building.photographed import contents
-        from train.building.preparing import prepare
-        from train.building.text_stages import TextStages
+        from train.data.papers.photographed import contents
+        from train.data.papers.preparing import prepare
+        from train.data.papers.text_stages import TextStages
+        from train.fitting.initial_captioner import finish
 
         models = _models(given)
         shard = partial(contents, models, TextStages(given.t5, models.device), report)
-        _show(prepare(given.out, recipe, models, items, shard), given.json)
+        data = prepare(given.out, recipe, models, items, shard)
+        _show(finish(data, models.device), given.json)
 
 
 def _rendered(given: Given) -> None:
-    from train.data.photos import collect
+    from train.data.fields.photos import collect
 
     found = collect(given.photos, report)
     check_writable(given.cache)
-    from train.building.preparing import prepare
-    from train.building.rendered import StandIn
-    from train.data.cache import SceneCache
+    from train.core.scene_cache import SceneCache
+    from train.data.papers.preparing import prepare
+    from train.data.papers.stand_in import StandIn
+    from train.fitting.initial_captioner import finish
 
-    with alone_in(given.out):
+    with locked(given.out):
         models = _models(given)
         maker = StandIn(models, SceneCache(given.cache, models), given.painted, report)
         recipe = _recipe(given, "scenes", "painted") | {"photos": found.digest}
         items = maker.items(given.scenes, found.photos)
-        _show(prepare(given.out, recipe, models, items, maker.contents), given.json)
+        data = prepare(given.out, recipe, models, items, maker.contents)
+        _show(finish(data, models.device), given.json)
 
 
 def _statistics(given: Given) -> None:
@@ -160,7 +164,7 @@ def _statistics(given: Given) -> None:
 
 
 def _show(data: DataSet, as_json: bool) -> None:
-    from train.building.statistics import as_table
+    from train.scoring.statistics import as_table
 
     print(json.dumps(data.statistics) if as_json else as_table(data.statistics))
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from train.command import Parser, exit_status, report
+from train.core.command import Parser, exit_status, report
 from train.scoring.captions import read_captions
 from train.scoring.scorer import Scorer
 

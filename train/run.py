@@ -13,10 +13,10 @@ from pathlib import Path
 from model.captioner.config import NAMED, named
 from model.core.catalogue import DEVICES, ModelChoice
 from model.core.errors import InputError
-from train.command import Parser, at_least, cache_folder, check_writable, exit_status, report
-from train.data.photos import Collection, collect
-from train.prepared.dataset import DataSet, is_prepared
-from train.presets import PRESETS, STRATEGIES
+from train.core.command import Parser, at_least, cache_folder, check_writable, exit_status, report
+from train.core.presets import PRESETS, STRATEGIES
+from train.data.fields.photos import Collection, collect
+from train.data.prepared.dataset import DataSet, is_prepared
 
 PARTS = ("captioner", "questions", "selector")
 
@@ -61,10 +61,10 @@ def _run(arguments: Sequence[str]) -> None:
     for folder in (out, given.cache):
         check_writable(folder)
     from model.runtime.devices import choose_device
-    from train.course import Run
     from train.fitting.answering import FULL, SMOKE, fit_answering
+    from train.fitting.captioner.task import Run
+    from train.fitting.captioner.training import train
     from train.fitting.lessons import answered, labelled
-    from train.training import train
 
     device, precision = choose_device(given.device), given.mixed_precision
     lessons = answered(given.answers, given.pictures)

@@ -1,1 +1,1 @@
-"""One module for each subcommand. Each `run` returns the exit status."""
+"""One module for each command. Its `run` takes an `Invocation`, and returns the exit status."""

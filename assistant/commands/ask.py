@@ -1,44 +1,25 @@
-"""`qc-assistant ask` and `qc-assistant read`: one picture file, one reply."""
+"""`qc-assistant ask`: one picture file, one reply."""
 
 import json
 from contextlib import closing
-from pathlib import Path
 
-from assistant import console
-from assistant.events import EventLog
-from assistant.settings import Settings
+from assistant.commands.arguments import Invocation
+from assistant.core import console
+from assistant.core.event_log import EventLog
+from assistant.core.settings import Settings
 from model.core.answer import Answer
 from model.core.pictures import load_picture
 from model.reader import Reader
 
 
-def ask(
-    settings: Settings,
-    picture: Path,
-    words: list[str],
-    as_json: bool,
-    speak: bool,
-    events: Path | None,
-) -> int:
-    question = _one_breath(words)
-    image = load_picture(picture)
-    with closing(EventLog(events)) as log:
-        answer = Reader(settings, console.note).ask(image, question)
+def run(call: Invocation) -> int:
+    given = call.given
+    question, image = _one_breath(given.question), load_picture(given.picture)
+    with closing(EventLog(given.events)) as log:
+        answer = Reader(call.settings, console.note).ask(image, question)
         log.write("answer" if question else "description", **answer.to_json())
-        console.result(json.dumps(answer.to_json()) if as_json else answer.text)
-        return _speak(settings, answer, log) if speak else 0
-
-
-def read(settings: Settings, picture: Path, as_json: bool, speak: bool, events: Path | None) -> int:
-    image = load_picture(picture)
-    with closing(EventLog(events)) as log:
-        answer = Reader(settings, console.note).read(image)
-        log.write("answer", **answer.to_json())
-        if as_json:
-            console.result(json.dumps(answer.to_json()))
-        else:  # a refusal is not the picture's text, so it stays out of a redirected result
-            (console.note if answer.status == "declined" else console.result)(answer.text)
-        return _speak(settings, answer, log) if speak else 0
+        console.result(json.dumps(answer.to_json()) if given.json else answer.text)
+        return speak(call.settings, answer, log) if given.speak else 0
 
 
 def _one_breath(words: list[str]) -> str:
@@ -49,10 +30,10 @@ def _one_breath(words: list[str]) -> str:
     return " ".join(given)
 
 
-def _speak(settings: Settings, answer: Answer, log: EventLog) -> int:
-    from assistant.speaking import speaking
+def speak(settings: Settings, answer: Answer, log: EventLog) -> int:
+    from assistant.open_speech import open_speech
 
-    with speaking(settings, log, console.note) as speech:
+    with open_speech(settings, log, console.note) as speech:
         speech.say(answer.text, steps=[one.text for one in answer.sentences])
         while not speech.wait(0.2):  # in short waits, or Windows would not deliver Ctrl-C
             pass

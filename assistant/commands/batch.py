@@ -8,24 +8,25 @@ from typing import Any
 
 from tqdm import tqdm
 
-from assistant import console
-from assistant.events import EventLog
-from assistant.settings import Settings
+from assistant.commands.arguments import Invocation
+from assistant.core import console
+from assistant.core.event_log import EventLog
 from model.core.errors import InputError, ModelError, first_line
 from model.core.files import json_rows, named_file
 from model.reader import Reader
 
 
-def run(settings: Settings, questions: Path, out: Path | None, events: Path | None) -> int:
+def run(call: Invocation) -> int:
+    questions, out = call.given.questions, call.given.out
     rows = json_rows(questions)
     if out and out.exists() and out.samefile(questions):
         raise InputError(f"{out} is the question file; choose another file for the answers")
-    reader = Reader(settings, console.note)
+    reader = Reader(call.settings, console.note)
     try:
         if out:
             out.parent.mkdir(parents=True, exist_ok=True)
         with (
-            closing(EventLog(events)) as log,
+            closing(EventLog(call.given.events)) as log,
             out.open("w", encoding="utf-8") if out else nullcontext(sys.stdout) as file,
         ):
             for number, row in tqdm(rows, unit="question", disable=None):

@@ -2,34 +2,30 @@
 
 import queue
 from contextlib import ExitStack, closing
-from pathlib import Path
 
-from assistant import keyboard
-from assistant.audio.cues import Cue
-from assistant.events import EventLog
-from assistant.messages import Fault, Message
-from assistant.settings import Loaded, Settings, SettingsFile
-from assistant.speaking import speaking
-from assistant.speech import Priority
+from assistant.commands.arguments import Invocation
+from assistant.core import phrases
+from assistant.core.cues import Cue
+from assistant.core.event_log import EventLog
+from assistant.core.messages import Fault, Message, Priority
+from assistant.devices import keyboard
+from assistant.open_speech import open_speech
 from assistant.window.link import Window
-from model.core import phrases
 from model.core.errors import InputError
+from model.core.phrases import listed
 
 LAST_WORDS_SECONDS = 12.0
 
 
-def run(
-    settings: Settings,
-    store: SettingsFile,
-    loaded: Loaded,
-    events_path: Path | None,
-    with_window: bool,
-) -> int:
+def run(call: Invocation) -> int:
+    given, settings, store, loaded = call
     inbox: queue.Queue[Message | BaseException] = queue.Queue()
     with ExitStack() as stack:
-        events = stack.enter_context(closing(EventLog(events_path)))
+        events = stack.enter_context(closing(EventLog(given.events)))
         speech = stack.enter_context(
-            speaking(settings, events, lambda text: inbox.put(Fault(text, spoken=False)), inbox.put)
+            open_speech(
+                settings, events, lambda text: inbox.put(Fault(text, spoken=False)), inbox.put
+            )
         )
 
         def announce(text: str, event: str = "notice") -> None:
@@ -46,12 +42,12 @@ def run(
 
         announce(phrases.STARTING)
         if loaded.problem:
-            names = phrases.listed(loaded.bad_names)
+            names = listed(loaded.bad_names)
             partly = phrases.SETTINGS_PARTLY_BROKEN.format(names=names)
             inbox.put(Fault(partly if names else phrases.SETTINGS_BROKEN))
         try:
-            with closing(Window(settings, inbox.put, with_window)) as window:
-                from assistant.app import App
+            with closing(Window(settings, inbox.put, not given.no_window)) as window:
+                from assistant.app.wiring import App
 
                 with (
                     keyboard.single_keys(),

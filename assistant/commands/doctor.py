@@ -10,24 +10,26 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from assistant import console
-from assistant.audio.cues import Cue
-from assistant.audio.devices import device_names
-from assistant.audio.microphone import Microphone
-from assistant.audio.player import Player
-from assistant.audio.voice import Voice
-from assistant.child import HelperError
+from assistant.commands.arguments import Invocation
+from assistant.core import console, phrases
+from assistant.core.cues import Cue
+from assistant.core.settings import LoadedSettings, Settings, SettingsFile
+from assistant.devices.audio import device_names
+from assistant.devices.camera import Camera
+from assistant.devices.camera_sources import camera_names, source_for
+from assistant.devices.microphone import Microphone
+from assistant.devices.processes import HelperError
+from assistant.devices.screen_reader.link import ScreenReader
+from assistant.devices.speaker import Speaker
+from assistant.devices.voice import Voice
 from assistant.hearing.endpointing import VoiceDetector
 from assistant.hearing.recognisers import load_recogniser
-from assistant.screen_reader.link import ScreenReader
-from assistant.settings import Loaded, Settings, SettingsFile
-from assistant.sight.camera import Camera
-from assistant.sight.sources import camera_names, source_for
+from assistant.speech.sounds import tones
 from assistant.window.link import check_window
 from model.answering.models import Models
-from model.core import phrases
 from model.core.catalogue import OPTIONAL_PARTS, TEXT_PARTS
 from model.core.errors import InputError, ModelError, first_line
+from model.core.phrases import FLAWS, PARTS, sentence
 from model.perception.quality import measure_quality
 
 Verdict = Literal["OK", "Limited", "Problem"]
@@ -46,26 +48,25 @@ class Result(NamedTuple):
     detail: str
 
 
-def run(settings: Settings, store: SettingsFile, loaded: Loaded, listing: bool) -> int:
-    if listing:
+def run(call: Invocation) -> int:
+    if call.given.list:
         return _list_devices()
     problems = 0
-    for name, check, remedy in _checks(settings, store, loaded):
+    for name, check, remedy in _checks(call):
         try:
             verdict, detail = check()
         except (HelperError, InputError, ModelError) as error:
             verdict, detail = "Problem", f"{first_line(error).rstrip('.')}. {remedy}"
         problems += verdict == "Problem"
-        console.result(f"{verdict}: {name}. {phrases.sentence(detail.strip())}")
+        console.result(f"{verdict}: {name}. {sentence(detail.strip())}")
     console.result(
         f"Problems to mend: {problems}." if problems else "Everything that is needed works."
     )
     return 1 if problems else 0
 
 
-def _checks(
-    settings: Settings, store: SettingsFile, loaded: Loaded
-) -> Iterator[tuple[str, Callable[[], Result], str]]:
+def _checks(call: Invocation) -> Iterator[tuple[str, Callable[[], Result], str]]:
+    _, settings, store, loaded = call
     models = Models(settings, lambda _: None)
     yield "settings", partial(_settings, store, loaded), "Mend or delete that file."
     yield "camera", partial(_camera, settings), "Choose another with --camera."
@@ -77,10 +78,10 @@ def _checks(
     yield "GPU", partial(_gpu, models), ""
     yield "speech model", partial(_recogniser, settings), DOWNLOAD
     for part in ("ocr", "captioner", "vlm", "language", *TEXT_PARTS, *OPTIONAL_PARTS):
-        yield f"{phrases.PARTS[part]} model", partial(_model, models, part), ""
+        yield f"{PARTS[part]} model", partial(_model, models, part), ""
 
 
-def _settings(store: SettingsFile, loaded: Loaded) -> Result:
+def _settings(store: SettingsFile, loaded: LoadedSettings) -> Result:
     if loaded.problem:
         raise InputError(loaded.problem)
     return Result("OK", f"The file {'is' if store.path.exists() else 'will be'} {store.path}")
@@ -96,7 +97,7 @@ def _camera(settings: Settings) -> Result:
             raise InputError(camera.fault.removesuffix(phrases.KEEP_TRYING))
     size = f"{frame.shape[1]} by {frame.shape[0]} pixels."
     flaw = measure_quality(frame).flaw
-    return Result("Limited", f"{size} {phrases.FLAWS[flaw]}") if flaw else Result("OK", size)
+    return Result("Limited", f"{size} {FLAWS[flaw]}") if flaw else Result("OK", size)
 
 
 def _named(found: bool, warning: str, detail: str) -> Result:
@@ -122,10 +123,12 @@ def _voice(settings: Settings) -> Result:
 
 
 def _speaker(settings: Settings) -> Result:
-    with closing(Player(settings.speaker)) as player:
-        player.play(Cue.READY.sound(), threading.Event(), lambda: None)
+    with closing(Speaker(settings.speaker)) as speaker:
+        speaker.play(tones(Cue.READY), threading.Event(), lambda: None)
         return _named(
-            player.found_named, phrases.OTHER_SPEAKER, f"Three notes were played on {player.open()}"
+            speaker.found_named,
+            phrases.OTHER_SPEAKER,
+            f"Three notes were played on {speaker.open()}",
         )
 
 

@@ -2,26 +2,27 @@
 
 from tqdm import tqdm
 
-from assistant import console
-from assistant.fetching import Wanted, suffices, wanted
-from assistant.settings import Settings
+from assistant.app.needed_models import NeededModel, needed_models, suffices
+from assistant.commands.arguments import Invocation
+from assistant.core import console
 from model.answering.models import Models
 from model.core.errors import ModelError
 from model.runtime.devices import choose_device
 
 
-def _fetch(model: Wanted) -> None:
+def _fetch(model: NeededModel) -> None:
     size, fetched = model.sizes()
     with tqdm(
         total=size, initial=fetched, unit="B", unit_scale=True, mininterval=2, disable=not size
     ) as bar:
-        model.fetch(lambda count: bar.update(count))
+        model.fetch(bar.update)
 
 
-def run(settings: Settings) -> int:
+def run(call: Invocation) -> int:
     """Fails only if the assistant would be left unable to hear or to answer."""
+    settings = call.settings
     covered, device = set(), choose_device(settings.device)
-    for model in wanted(settings, device):
+    for model in needed_models(settings, device):
         console.note(f"Fetching the {model.job} model, {model.name}.")
         try:
             _fetch(model)

@@ -1,7 +1,7 @@
 """Decides which speech is meant for the assistant."""
 
-from assistant.settings import Settings
-from assistant.utterances import Command, after_wake_word, parse_command
+from assistant.conversation.grammar import Command, after_wake_word, parse_command
+from assistant.core.settings import Settings
 
 INVITATION_SECONDS = 10.0
 

@@ -4,19 +4,19 @@ Rules:
 - One job runs at a time. A new request replaces it, and a replaced job is never spoken.
 - Nothing is said while the user talks. It waits, and is dropped if they asked for something else.
 - A new view is described once, when nothing else is going on, unless it was asked about first.
-- A watch takes a step whenever no other job runs. Views are not described meanwhile.
+- A mode takes a step whenever no other job runs. Views are not described meanwhile.
 """
 
 from dataclasses import replace
 from typing import NamedTuple
 
-from assistant import messages as m
-from assistant.audio.cues import Cue
-from assistant.conversation import requests
+from assistant.conversation import dispatch
+from assistant.conversation.grammar import is_filler
 from assistant.conversation.state import State
-from assistant.settings import Settings
-from assistant.utterances import is_filler
-from model.core import phrases
+from assistant.core import messages as m
+from assistant.core import phrases
+from assistant.core.cues import Cue
+from assistant.core.settings import Settings
 from model.core.answer import Answer
 from model.core.scene import Box
 
@@ -47,7 +47,7 @@ class Conversation:
         state = self._state
         state.now, state.talking, state.actions = now, talking, []
         if not talking and not state.waiting:
-            state.document.speech_ended()
+            state.bookmark.speech_ended()
         self._react(event)
         self._advance()
         return state.actions
@@ -68,9 +68,9 @@ class Conversation:
             doing = "paused"
         else:
             doing = "listening" if attention.wants_sound else "waiting"
-        names = [doing, *(["held"] if state.held else [state.watch.kind] if state.watch else [])]
+        names = [doing, *(["held"] if state.held else [state.mode.kind] if state.mode else [])]
         text = ". ".join(phrases.STATES[name].format(percent=state.downloaded) for name in names)
-        return Status(text, state.held, state.recall.boxes)
+        return Status(text, state.held, state.last_answer.boxes)
 
     def _react(self, event: m.Event) -> None:
         state, job = self._state, self._state.job
@@ -80,8 +80,8 @@ class Conversation:
             case m.Downloading(percent):
                 state.downloaded = percent
             case m.Configured(settings):
-                self._reconfigure(settings, state.reader)
-            case m.ReaderState():
+                self._reconfigure(settings, state.screen_reader)
+            case m.ScreenReaderState():
                 self._reconfigure(state.settings, event)
             case m.Typed(text):
                 self._request(text, typed=True)
@@ -94,18 +94,18 @@ class Conversation:
                 self._hear(text)
             case m.StopKey():
                 state.attention.withdraw()
-                requests.stop(state)
+                dispatch.stop(state)
             case m.TalkKey():
                 self._talk_key()
             case m.ViewLeft() | m.ViewSteady():
                 self._leave_view(steady=isinstance(event, m.ViewSteady))
-            case m.Aimed() if not event.job or (job and event.job == job.id):
-                state.coach.judged(event, state.now)
-            case m.Opened():
+            case m.AimJudged() if not event.job or (job and event.job == job.id):
+                state.aiming.judged(event, state.now)
+            case m.PictureOpened():
                 state.hold(True, event)
                 state.look(event.then)
-            case m.Reached():
-                state.document.reached(event)
+            case m.SentenceReached():
+                state.bookmark.reached(event)
             case m.CameraState(fault):
                 self._camera_changed(fault)
             case m.Fault(text, spoken=True):
@@ -114,12 +114,12 @@ class Conversation:
                 state.do(m.Say(text, "error", aloud=False))
             case m.Notice(text):
                 state.say(m.Say(text))
-            case m.Done() if job and event.job == job.id:
-                state.job, state.watch = None, None if event.ends_watch else state.watch
+            case m.JobDone() if job and event.job == job.id:
+                state.job, state.mode = None, None if event.ends_mode else state.mode
                 if event.answer:
                     self._finish(job, event.answer)
-            case m.Failed() if job and event.job == job.id:
-                state.job, state.watch = None, state.watch if job.asked else None
+            case m.JobFailed() if job and event.job == job.id:
+                state.job, state.mode = None, state.mode if job.asked else None
                 state.say(m.Say(event.text, "error"))
 
     def _advance(self) -> None:
@@ -144,11 +144,11 @@ class Conversation:
 
     def _look_unasked(self) -> None:
         state = self._state
-        if state.watch:
+        if state.mode:
             state.undescribed = False
             if len(state.waiting) < MAX_BACKLOG:
-                state.start("watch")
-        elif state.undescribed or state.coach.wants_another_look(state.now):
+                state.start("step")
+        elif state.undescribed or state.aiming.wants_another_look(state.now):
             state.undescribed = False
             state.start("glance")
 
@@ -165,19 +165,19 @@ class Conversation:
                 state.waiting.append(say)
                 continue
             if say.event == "error":
-                state.do(m.Play(Cue.FAILURE))
+                state.do(m.PlayCue(Cue.FAILURE))
             if say.event == "description":
                 self._last_description = say.text
             if say.answer:
-                state.recall.keep(say.answer)
+                state.last_answer.keep(say.answer)
             state.do(say)
             busy = True
 
-    def _hint(self) -> m.Say | m.Play | None:
+    def _hint(self) -> m.Say | m.PlayCue | None:
         state = self._state
-        if not state.ready or state.held or state.watch or (state.job and state.job.asked):
+        if not state.ready or state.held or state.mode or (state.job and state.job.asked):
             return None
-        hint = state.coach.hint(state.settings, state.now)
+        hint = state.aiming.hint(state.settings, state.now)
         if isinstance(hint, m.Say) and hint.answer and hint.answer.status == "declined":
             self._last_description = ""  # once the aim is mended, the user wants to hear it again
         return hint
@@ -192,13 +192,13 @@ class Conversation:
             text += f" {phrases.FROM_ANY_PROGRAM.format(keys=hot_key)}" if hot_key else ""
         elif state.settings.wake_word:
             text = phrases.READY_FOR_WAKE_WORD.format(word=state.settings.wake_word)
-        state.do(m.Play(Cue.READY))
+        state.do(m.PlayCue(Cue.READY))
         state.say(m.Say(text, "ready"))
 
-    def _reconfigure(self, settings: Settings, reader: m.ReaderState) -> None:
+    def _reconfigure(self, settings: Settings, screen_reader: m.ScreenReaderState) -> None:
         state = self._state
         through, hands_free = state.speaks_through, state.attention.hands_free
-        state.configure(settings, reader)
+        state.configure(settings, screen_reader)
         news = []
         if state.speaks_through != through:
             wording = phrases.READER_STARTED if state.speaks_through else phrases.READER_ENDED
@@ -223,11 +223,11 @@ class Conversation:
         state.undescribed = steady
         if state.held:
             return
-        state.coach.view_changed(steady)
-        state.recall.view_left()
-        state.document.view_left()
+        state.aiming.view_changed(steady)
+        state.last_answer.view_left()
+        state.bookmark.view_left()
         state.waiting = [_from_earlier(say) for say in state.waiting if not say.unasked]
-        if not state.watch:
+        if not state.mode:
             state.earlier = ""
         if state.job and state.job.kind == "glance":
             state.job = None
@@ -238,18 +238,18 @@ class Conversation:
         if bool(fault) != bool(state.camera_fault):
             state.say(m.Say(fault, "error") if fault else m.Say(phrases.CAMERA_BACK))
             self._leave_view()
-        if fault and state.watch:  # anything may be swapped while the camera is away
-            state.watch = replace(state.watch, id=next(state.ids))
+        if fault and state.mode:  # anything may be swapped while the camera is away
+            state.mode = replace(state.mode, id=next(state.ids))
         state.camera_fault = fault
 
     def _finish(self, job: m.Job, answer: Answer) -> None:
         state = self._state
         if answer.sentences:
-            state.say(state.document.open(answer))
+            state.say(state.bookmark.open(answer))
         elif job.kind == "describe":
             state.say(m.Say(answer.text, "description", answer))
         elif job.kind != "glance":
-            live = job.kind == "watch" and bool(job.watch and job.watch.kind == "live")
+            live = job.kind == "step" and bool(job.mode and job.mode.kind == "live")
             state.say(m.Say(answer.text, "answer", answer, live=live))
         elif answer.text != self._last_description:
             state.waiting = [say for say in state.waiting if not say.unasked]
@@ -263,7 +263,7 @@ class Conversation:
                 attention.withdraw()
                 state.say(m.Say(phrases.NOT_UNDERSTOOD))
             elif attention.open_to_all:
-                state.do(m.Play(Cue.FAILURE))
+                state.do(m.PlayCue(Cue.FAILURE))
             return
         meant = attention.addressed(text) if text else None
         if meant == "":
@@ -274,7 +274,7 @@ class Conversation:
 
     def _request(self, text: str, typed: bool) -> None:
         self._puzzled = False
-        requests.request(self._state, text, typed)
+        dispatch.request(self._state, text, typed)
 
 
 def _from_earlier(say: m.Say) -> m.Say:

@@ -4,21 +4,21 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, Literal
 
-from assistant import messages as m
-from assistant.audio.cues import Cue
+from assistant.conversation.aiming_hints import AimingHints
 from assistant.conversation.attention import Attention
-from assistant.conversation.coach import Coach
-from assistant.conversation.document import Document
-from assistant.conversation.recall import Recall
-from assistant.settings import Settings
-from model.core import phrases
+from assistant.conversation.bookmark import Bookmark
+from assistant.conversation.last_answer import LastAnswer
+from assistant.core import messages as m
+from assistant.core import phrases
+from assistant.core.cues import Cue
+from assistant.core.settings import Settings
 
 
 class State:
     def __init__(self, settings: Settings) -> None:
-        self.settings, self.reader = settings, m.ReaderState()
-        self.attention, self.coach = Attention(settings), Coach()
-        self.recall, self.document = Recall(), Document()
+        self.settings, self.screen_reader = settings, m.ScreenReaderState()
+        self.attention, self.aiming = Attention(settings), AimingHints()
+        self.last_answer, self.bookmark = LastAnswer(), Bookmark()
         self.ids = count(1)
         self.now = self.waiting_since = self.last_cue = 0.0
         self.quit_until = -1.0
@@ -28,21 +28,23 @@ class State:
         self.earlier = ""
         """The last questions about this view, for "and for children?"."""
         self.job: m.Job | None = None
-        self.watch: m.Watch | None = None
+        self.mode: m.Mode | None = None
         self.waiting: list[m.Say] = []
         self.actions: list[m.Action] = []
 
     @property
     def speaks_through(self) -> str:
-        return "" if self.settings.own_voice else self.reader.name
+        return "" if self.settings.own_voice else self.screen_reader.name
 
-    def configure(self, settings: Settings, reader: m.ReaderState) -> None:
-        self.settings, self.reader = settings, reader
-        self.attention.configure(settings, bool(self.speaks_through) and not reader.reports_end)
+    def configure(self, settings: Settings, screen_reader: m.ScreenReaderState) -> None:
+        self.settings, self.screen_reader = settings, screen_reader
+        self.attention.configure(
+            settings, bool(self.speaks_through) and not screen_reader.reports_end
+        )
 
     def change(self, **values: Any) -> None:
-        self.configure(replace(self.settings, **values), self.reader)
-        self.do(m.Change(values))
+        self.configure(replace(self.settings, **values), self.screen_reader)
+        self.do(m.ChangeSettings(values))
 
     def do(self, *actions: m.Action) -> None:
         self.actions.extend(actions)
@@ -59,23 +61,21 @@ class State:
 
     def silence(self) -> None:
         self.talking = False
-        self.do(m.Hush())
+        self.do(m.StopSpeech())
 
     def hush(self) -> None:
         self.waiting = [say for say in self.waiting if say.event in ("error", "ready")]
         self.silence()
 
     def stop(self) -> None:
-        """Ends speech and the job. A watch goes on, so that the user can ask during one."""
+        """Ends speech and the job. A mode goes on, so that the user can ask during one."""
         self.hush()
         self.job, self.undescribed = None, False
-        self.coach.rest()
+        self.aiming.rest()
         self.do(m.Cancel())
 
-    def start(
-        self, kind: Literal["question", "describe", "read", "glance", "watch"], question: str = ""
-    ) -> None:
-        self.job = m.Job(next(self.ids), kind, question, self.earlier, self.watch)
+    def start(self, kind: m.JobKind, question: str = "") -> None:
+        self.job = m.Job(next(self.ids), kind, question, self.earlier, self.mode)
         self.do(self.job)
 
     def look(self, kind: Literal["question", "describe", "read"], question: str = "") -> None:
@@ -93,17 +93,17 @@ class State:
             return phrases.STILL_STARTING
         return phrases.STILL_DOWNLOADING.format(percent=self.downloaded)
 
-    def hold(self, on: bool, opened: m.Opened | None = None) -> None:
+    def hold(self, on: bool, opened: m.PictureOpened | None = None) -> None:
         if opened or (self.held and not on):
             self.earlier = ""
-            self.recall.view_left()
-        self.held, self.watch = on, None
+            self.last_answer.view_left()
+        self.held, self.mode = on, None
         self.do(m.Hold(on, opened))
 
     def invite(self) -> None:
         self.attention.invite(self.now)
-        self.do(m.Play(Cue.LISTENING))
+        self.do(m.PlayCue(Cue.LISTENING))
 
     def cue_thinking(self) -> None:
         self.last_cue = self.now
-        self.do(m.Play(Cue.THINKING))
+        self.do(m.PlayCue(Cue.THINKING))

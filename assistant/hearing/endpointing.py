@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from assistant.audio.microphone import BLOCK, RATE
+from assistant.devices.microphone import BLOCK, RATE
 from model.core.errors import ModelError, first_line
 
 

@@ -11,15 +11,14 @@ from typing import Protocol
 
 import numpy as np
 
-from assistant import console
-from assistant.audio.microphone import RATE, Block, Microphone
-from assistant.child import HelperError
+from assistant.core import console, phrases
+from assistant.core.messages import Event, Fault, Heard, Notice, UserStarted
+from assistant.core.settings import Settings
+from assistant.devices.microphone import RATE, AudioBlock, Microphone
+from assistant.devices.processes import HelperError
+from assistant.hearing.echo import is_echo
 from assistant.hearing.endpointing import Endpointer, VoiceDetector
 from assistant.hearing.recognisers import Recogniser
-from assistant.messages import Event, Fault, Heard, Notice, UserStarted
-from assistant.settings import Settings
-from assistant.utterances import is_echo
-from model.core import phrases
 from model.core.errors import Cancelled
 
 RETRY_SECONDS = 2.0
@@ -134,7 +133,7 @@ class Listener:
         if self._attempt:
             self._attempt.dropped, self._attempt = True, None
 
-    def _feed(self, block: Block) -> None:
+    def _feed(self, block: AudioBlock) -> None:
         self.has_heard_sound = self.has_heard_sound or bool(block.samples.any())
         finish, self._finish_now = self._finish_now, False
         deafened = not self._settings.headset and self._own_voice.was_audible(block.time)

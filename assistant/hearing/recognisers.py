@@ -8,10 +8,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from assistant.audio.microphone import RATE
+from assistant.core.settings import Settings
+from assistant.devices.microphone import RATE
 from assistant.hearing import vosk_models
-from assistant.settings import Settings
-from model.core.errors import Checkpoint, ModelError, carry_on, first_line
+from model.core.errors import CancelCheck, ModelError, first_line, never_cancelled
 from model.runtime import hub
 
 VOCABULARY = (
@@ -28,7 +28,7 @@ MIN_VOSK_CONFIDENCE = 0.5
 
 
 class Recogniser(Protocol):
-    def transcribe(self, samples: np.ndarray, check: Checkpoint = carry_on) -> str | None:
+    def transcribe(self, samples: np.ndarray, check: CancelCheck = never_cancelled) -> str | None:
         """The words; empty for a sound that is not speech; None for speech that was unclear."""
 
 
@@ -38,7 +38,7 @@ class Whisper:
     ) -> None:
         from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
-        from model.runtime.devices import Placed
+        from model.runtime.devices import DeviceNetwork
 
         self._processor: Any = WhisperProcessor.from_pretrained(folder, local_files_only=True)
         network = WhisperForConditionalGeneration.from_pretrained(folder, local_files_only=True)
@@ -46,9 +46,9 @@ class Whisper:
         self._language = {"language": "en", "task": "transcribe"} if multilingual else {}
         prompt = f"{wake_word}, describe. {VOCABULARY}" if wake_word else VOCABULARY
         self._prompt = self._processor.get_prompt_ids(prompt, return_tensors="pt")
-        self._placed = Placed(network, device, notify)
+        self._placed = DeviceNetwork(network, device, notify)
 
-    def transcribe(self, samples: np.ndarray, check: Checkpoint = carry_on) -> str | None:
+    def transcribe(self, samples: np.ndarray, check: CancelCheck = never_cancelled) -> str | None:
         """A short utterance is tried in a short window, which is twice as quick."""
         features = self._processor(samples, sampling_rate=RATE, return_tensors="pt").input_features
         seconds = len(samples) / RATE
@@ -72,7 +72,7 @@ class Whisper:
             x = layer(x, None)
         return BaseModelOutput(encoder.layer_norm(x))
 
-    def _decode(self, features: Any, seconds: float, check: Checkpoint) -> tuple[str, float]:
+    def _decode(self, features: Any, seconds: float, check: CancelCheck) -> tuple[str, float]:
         """The words, and their mean log probability."""
         output = self._placed.run(
             lambda: self._placed.network.generate(
@@ -107,7 +107,7 @@ class Vosk:
         vosk.SetLogLevel(-2)
         self._model = vosk.Model(str(folder))
 
-    def transcribe(self, samples: np.ndarray, check: Checkpoint = carry_on) -> str | None:
+    def transcribe(self, samples: np.ndarray, check: CancelCheck = never_cancelled) -> str | None:
         import vosk
 
         decoder = vosk.KaldiRecognizer(self._model, RATE)

@@ -3,12 +3,11 @@
 import shutil
 import tempfile
 from pathlib import Path
-from urllib.request import urlopen
 
 from platformdirs import user_data_path
-from tqdm import tqdm
 
 from model.core.errors import ModelError, first_line
+from model.runtime.downloading import download_file
 
 SOURCE = "https://alphacephei.com/vosk/models"
 
@@ -32,17 +31,11 @@ def download(name: str, source: str = SOURCE) -> Path:
     except ModelError:
         if Path(name).name != name:
             raise ModelError(f"there is no folder {name}") from None
+    archive = _home() / f"{name}.zip"
     try:
-        _home().mkdir(parents=True, exist_ok=True)
+        download_file(f"{source}/{archive.name}", archive)
         with tempfile.TemporaryDirectory(dir=_home()) as scratch:
-            archive = Path(scratch) / "model.zip"
-            with (
-                urlopen(f"{source}/{name}.zip", timeout=30) as reply,
-                archive.open("wb") as file,
-                tqdm.wrapattr(reply, "read", total=reply.length, desc=name) as counted,
-            ):
-                shutil.copyfileobj(counted, file)
-            shutil.unpack_archive(archive, scratch)
-            return (Path(scratch) / name).rename(_home() / name)
+            shutil.unpack_archive(archive.replace(Path(scratch, "model.zip")), scratch)
+            return Path(scratch, name).rename(_home() / name)
     except Exception as error:
         raise ModelError(f"{name} could not be downloaded: {first_line(error)}") from error

@@ -1,1 +1,1 @@
-"""From camera frames to the picture that a question is about."""
+"""From the camera's frames to events, and to the picture that a question is about."""

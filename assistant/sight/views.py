@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from assistant.messages import ViewLeft, ViewSteady
+from assistant.core.messages import ViewLeft, ViewSteady
 from model.core.scene import Pixels
 
 SIZE = (128, 96)
@@ -30,12 +30,12 @@ def thumbnail(frame: Pixels) -> np.ndarray:
     return cv2.transform(small.astype(np.float32), np.full((1, 3), 1 / 3))
 
 
-class _Look(NamedTuple):
+class _Signature(NamedTuple):
     brightness: float
     detail: np.ndarray
 
     @classmethod
-    def of(cls, grey: np.ndarray) -> "_Look":
+    def of(cls, grey: np.ndarray) -> "_Signature":
         detail = cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.GaussianBlur(grey, (0, 0), 4)
         return cls(float(grey.mean()), detail)
 
@@ -44,7 +44,7 @@ def _unlike(a: np.ndarray, b: np.ndarray) -> float:
     return float(np.mean((a - b) ** 2) / (np.mean(a**2) + np.mean(b**2) + FAINT))
 
 
-def _differs(old: _Look, new: _Look, change: float, shift: float) -> bool:
+def _differs(old: _Signature, new: _Signature, change: float, shift: float) -> bool:
     """Compares detail once a hand's small shift is undone, so exposure and tremor do not count."""
     if abs(old.brightness - new.brightness) > NEW_BRIGHTNESS:
         return True
@@ -60,8 +60,8 @@ def _differs(old: _Look, new: _Look, change: float, shift: float) -> bool:
 
 class ViewTracker:
     def __init__(self) -> None:
-        self._anchor: _Look | None = None
-        self._view: _Look | None = None
+        self._anchor: _Signature | None = None
+        self._view: _Signature | None = None
         self.still_since = 0.0
         self.steady = False
 
@@ -70,7 +70,7 @@ class ViewTracker:
         return self._view is None
 
     def feed(self, grey: np.ndarray, now: float) -> ViewLeft | ViewSteady | None:
-        look = _Look.of(grey)
+        look = _Signature.of(grey)
         if self._anchor is None or _differs(self._anchor, look, STEADY_CHANGE, STEADY_SHIFT):
             self._anchor, self.still_since = look, now
         self.steady = now - self.still_since >= STEADY_SECONDS

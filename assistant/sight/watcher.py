@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from assistant.messages import Aimed, CameraState, Event, ViewLeft
-from assistant.sight.camera import Camera
+from assistant.core.messages import AimJudged, CameraState, Event, ViewLeft
+from assistant.devices.camera import Camera
 from assistant.sight.views import ViewTracker, miniature, thumbnail
 from model.core.scene import Pixels
 from model.perception.aiming import LIGHT, picture_problem
@@ -89,7 +89,7 @@ class Watcher:
             self._aim_due = now + AIMING_EVERY
             step = max(max(frame.shape[:2]) // 512, 1)
             problem = picture_problem(_rgb(frame[::step, ::step]))
-            self._post(Aimed(problem if problem and problem in LIGHT else "moving"))
+            self._post(AimJudged(problem if problem and problem in LIGHT else "moving"))
 
     def close(self) -> None:
         self._closed.set()

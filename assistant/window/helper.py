@@ -5,7 +5,7 @@ import sys
 import threading
 from typing import Any
 
-from assistant.child import Parent, serve
+from assistant.devices.processes import Parent, serve
 from model.core.errors import first_line
 
 

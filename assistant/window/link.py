@@ -10,14 +10,13 @@ from dataclasses import asdict
 from queue import Queue
 from typing import Any
 
-from assistant import console
-from assistant import messages as m
-from assistant.audio.devices import device_names
-from assistant.audio.voice import Voice
-from assistant.child import Child, HelperError
-from assistant.hot_keys import HotKeys
-from assistant.settings import Settings
-from model.core import phrases
+from assistant.core import console, phrases
+from assistant.core import messages as m
+from assistant.core.settings import Settings
+from assistant.devices.audio import device_names
+from assistant.devices.hot_keys import HotKeys
+from assistant.devices.processes import Child, HelperError
+from assistant.devices.voice import Voice
 
 HELPER = "assistant.window.helper"
 OPENING_SECONDS = 30.0
@@ -68,10 +67,10 @@ class Window:
             self._hot_keys.configure(settings)
 
     def add_line(self, text: str, asked: bool = False) -> None:
-        self._send("line", console.printable(text), asked)
+        self._send("line", console.printable_lines(text), asked)
 
     def show_text(self, text: str) -> None:
-        self._send_if_new("text", console.printable(text))
+        self._send_if_new("text", console.printable_lines(text))
 
     def show_status(self, text: str, held: bool, boxes: Sequence[tuple[float, ...]]) -> None:
         self._send_if_new("status", text, held, [tuple(box) for box in boxes])
@@ -142,7 +141,7 @@ class Window:
                 console.note(f"qc-assistant: the window: {reason}")
                 self._post(m.Fault(phrases.WINDOW_FAILED))
             case ("change", values, announce):
-                self._post(m.Change(values, announce))
+                self._post(m.ChangeSettings(values, announce))
             case ("open", picture):
                 threading.Thread(target=self._open, args=(picture,), daemon=True).start()
             case ("devices",):
@@ -160,7 +159,7 @@ class Window:
         self._post(open_file(picture) if isinstance(picture, str) else open_pixels(*picture))
 
     def _list_devices(self) -> None:
-        from assistant.sight.sources import camera_names
+        from assistant.devices.camera_sources import camera_names
 
         with closing(Voice()) as voice:
             listers: dict[str, Callable[[], dict[str, str]]] = {

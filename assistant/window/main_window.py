@@ -19,12 +19,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from assistant.settings import RANGES
-from assistant.window.look import Look
+from assistant.core import phrases
+from assistant.core.settings import RANGES
 from assistant.window.menus import MENUS
 from assistant.window.settings_dialog import SettingsDialog
+from assistant.window.theme import Theme
 from assistant.window.widgets import Preview, QuestionField, TextInView, Transcript
-from model.core import phrases
 
 TYPE_STEP = 25
 PICTURES = (
@@ -42,7 +42,7 @@ def _labelled(text: str, widget: QWidget) -> QLabel:
 class MainWindow(QMainWindow):
     def __init__(self, send: Callable[..., None], settings: dict[str, Any]) -> None:
         super().__init__()
-        self._send, self._settings, self._look = send, settings, Look()
+        self._send, self._settings, self._look = send, settings, Theme()
         self._dialog: SettingsDialog | None = None
         self._held = self._stepped_aside = False
         self._question = QuestionField(lambda: self._open(QApplication.clipboard().mimeData()))

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from assistant.settings import CAMERA_INDEX, RANGES, checked
+from assistant.core.settings import CAMERA_INDEX, RANGES, checked
 
 LABELS = {
     "camera": "&Camera",

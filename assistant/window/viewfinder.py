@@ -4,7 +4,7 @@ import time
 
 import cv2
 
-from assistant.sight.subject import Subject
+from assistant.sight.current_picture import CurrentPicture
 from assistant.sight.watcher import Watcher
 from assistant.window.link import Window
 
@@ -12,10 +12,10 @@ SIDE = 960
 MOVING_SECONDS, STILL_SECONDS = 0.08, 0.5
 
 
-def send_frames(window: Window, watcher: Watcher, subject: Subject) -> None:
+def send_frames(window: Window, watcher: Watcher, picture: CurrentPicture) -> None:
     shown = None
     while window.is_open and window.wants_frame.wait():
-        held = subject.held
+        held = picture.held
         frame = held.image if held else watcher.raw()
         if frame is None and shown is not None:
             window.show_frame(0, 0, b"")

@@ -8,11 +8,7 @@ from model.core.scene import joined
 
 def sentences(layout: Layout) -> tuple[Sentence, ...]:
     return tuple(
-        Sentence(
-            ", ".join(map(headed, one.cells)) or one.text,
-            tuple(map(Evidence.of, one.lines)),
-            is_row=bool(one.cells),
-        )
+        Sentence(", ".join(map(headed, one.cells)) or one.text, tuple(map(Evidence.of, one.lines)))
         for one in layout.statements
     )
 

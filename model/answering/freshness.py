@@ -3,7 +3,7 @@
 import cv2
 from rapidfuzz import fuzz
 
-from model.answering.description import caption
+from model.answering.rules.description import described_lines
 from model.core.answer import Answer
 from model.core.scene import Line, Pixels, Scene, joined
 from model.core.words import numbers, squashed
@@ -28,7 +28,7 @@ def same_text(a: Scene, b: Scene) -> bool:
 
 def telling_lines(answer: Answer, scene: Scene) -> list[Line]:
     """Those that it rests on, and the name and strength: two medicines can share directions."""
-    boxes = {one.box for one in answer.evidence} | {line.box for line in caption(scene)}
+    boxes = {one.box for one in answer.evidence} | {line.box for line in described_lines(scene)}
     return [line for line in scene.lines if line.box in boxes]
 
 

@@ -1,12 +1,11 @@
 """Every model that an answer can need: those of perception, the readers, and our own."""
 
 import time
-from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from model.answering.intents import IntentModel
-from model.answering.select import Selector
+from model.answering.selection.selector import Selector
+from model.answering.text.intents import IntentModel
 from model.core.catalogue import LANGUAGE_MODEL
 from model.perception.models import PerceptionModels
 from model.runtime import hub
@@ -20,19 +19,16 @@ if TYPE_CHECKING:
 class Models(PerceptionModels):
     @cached_property
     def vlm(self) -> "Vlm | None":
-        def load(name: str) -> Callable[[], "Vlm"]:
-            def loader() -> "Vlm":
-                folder = hub.verify(name)
-                from model.vlm import Vlm
+        def load(name: str) -> "Vlm":
+            folder = hub.verify(name)
+            from model.vlm import Vlm
 
-                return Vlm(folder, device, self.notify, self.choice.int8)
-
-            return loader
+            return Vlm(folder, device, self.notify, self.choice.int8)
 
         if self.choice.answerer == "captioner":
             return None
         device = self.device
-        return self._first("vlm", [load(name) for name in self.choice.vlms(device)])
+        return self._first("vlm", [partial(load, name) for name in self.choice.vlms(device)])
 
     @cached_property
     def captioner(self) -> "Captioner | None":
@@ -64,7 +60,7 @@ class Models(PerceptionModels):
     @cached_property
     def intents(self) -> IntentModel:
         """Without the language model it goes by the letters alone, and less well."""
-        from model.answering.values import prepare_parsers
+        from model.answering.text.values import prepare_parsers
 
         started = time.perf_counter()
         prepare_parsers()

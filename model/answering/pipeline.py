@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from model.answering.features import support, table
 from model.answering.models import Models
 from model.answering.readers import Query, Read, layout, seeing, text
-from model.answering.verify import VLM_READERS, Claim, verified
+from model.answering.selection.features import feature_table, support
+from model.answering.selection.verify import VLM_READERS, Claim, verified
 from model.core import phrases
 from model.core.errors import ModelError
 from model.core.request import Candidate
@@ -20,7 +20,7 @@ SMALL_PRINT = 60
 """With this many words in view, the VLM can make out little for itself."""
 
 
-class Choice(NamedTuple):
+class RankedClaim(NamedTuple):
     claim: Claim
     chance: float
     source: str
@@ -30,11 +30,11 @@ class Choice(NamedTuple):
 
 def rounds(models: Models, query: Query, look: bool = True) -> Iterator[list[Candidate]]:
     """What each round of readers proposes. Without `look`, the VLM is not asked."""
-    scene, alone = query.page.scene, models.choice.answerer == "captioner"
-    if alone and models.captioner is None:
+    scene, only_captioner = query.page.scene, models.choice.answerer == "captioner"
+    if only_captioner and models.captioner is None:
         raise ModelError(phrases.NEEDS_MODEL.format(part=phrases.PARTS["captioner"]))
-    quick: list[Read] = [partial(seeing.caption, models.captioner)] if models.captioner else []
-    if not alone:
+    quick: list[Read] = [partial(seeing.by_captioner, models.captioner)] if models.captioner else []
+    if not only_captioner:
         quick += [layout.read_values, layout.read_statements]
         quick += [partial(text.rank, models.ranker)] if models.ranker else []
         quick += [partial(text.extract, models.extractor)] if models.extractor else []
@@ -46,15 +46,15 @@ def rounds(models: Models, query: Query, look: bool = True) -> Iterator[list[Can
             yield seeing.by_sight(vlm, query)
 
 
-def choose(models: Models, query: Query, look: bool = True) -> list[Choice]:
+def choose(models: Models, query: Query, look: bool = True) -> list[RankedClaim]:
     """Every claim that the print bears out, the likeliest first."""
     candidates: list[Candidate] = []
-    choices: list[Choice] = []
+    choices: list[RankedClaim] = []
     for proposed in rounds(models, query, look):
         candidates += proposed
         with stage("selector"):
             claims = verified(query, candidates)
-            chances = models.selector.chances(table(query, claims, candidates))
+            chances = models.selector.chances(feature_table(query, claims, candidates))
         choices = ranked(claims, chances.tolist(), candidates)
         if is_settled(choices[0].chance if choices else 0.0, query.request.wants(*layout.FITS)):
             break
@@ -66,7 +66,9 @@ def is_settled(chance: float, figure_wanted: float) -> bool:
     return chance >= ENOUGH or (chance < HOPELESS and figure_wanted > 0.9)
 
 
-def ranked(claims: list[Claim], chances: list[float], candidates: list[Candidate]) -> list[Choice]:
+def ranked(
+    claims: list[Claim], chances: list[float], candidates: list[Candidate]
+) -> list[RankedClaim]:
     choices = []
     for claim, chance in zip(claims, chances, strict=True):
         models = (x for x in candidates if x.reader in (*VLM_READERS, "captioner"))
@@ -74,5 +76,5 @@ def ranked(claims: list[Claim], chances: list[float], candidates: list[Candidate
         names = {one.reader for one in backers}
         source = "vlm" if names & set(VLM_READERS) else "captioner" if names else "ocr"
         value = claim.field.text if claim.field else (claim.core or claim).text.rpartition(": ")[2]
-        choices.append(Choice(claim, chance, source, value))
+        choices.append(RankedClaim(claim, chance, source, value))
     return sorted(choices, key=lambda one: -one.chance)

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from model.answering.matching import likeness
-from model.answering.page import Field
-from model.answering.pipeline import Choice
-from model.answering.quoting import doubt, is_broken, not_printed
+from model.answering.pipeline import RankedClaim
 from model.answering.readers import Query
 from model.answering.readers.layout import agreement
-from model.answering.select import Selector
-from model.answering.understand import CLEAR
-from model.answering.values import NO_YEAR, days_meant, spaced
-from model.answering.verify import Claim, risk_of
+from model.answering.selection.selector import Selector
+from model.answering.selection.verify import Claim, precedes_another, risk_of
+from model.answering.text.matching import likeness
+from model.answering.text.page import Field
+from model.answering.text.quoting import doubt, is_broken, not_printed
+from model.answering.text.values import spaced
+from model.answering.understanding.requests import CLEAR
 from model.core import phrases
 from model.core.answer import Evidence, Finding
 from model.core.request import KIND_OF
@@ -24,7 +24,7 @@ SECOND = 0.4
 """A guess also gives the runner-up, if it has this share of the first one's chance."""
 
 
-def render(query: Query, choices: list[Choice], selector: Selector) -> Finding:
+def render(query: Query, choices: list[RankedClaim], selector: Selector) -> Finding:
     request, scene = query.request, query.page.scene
     if request.intent == "expiry" and (dates := [x for x in choices if _is_a_date(x)]):
         choices = dates  # a date that passed verification is worth saying, if only with a hedge
@@ -46,7 +46,7 @@ def render(query: Query, choices: list[Choice], selector: Selector) -> Finding:
     return finding.hedged(phrases.GUESS)
 
 
-def _is_a_date(choice: Choice) -> bool:
+def _is_a_date(choice: RankedClaim) -> bool:
     return choice.claim.field is not None and choice.claim.field.form == "date"
 
 
@@ -65,7 +65,7 @@ def _clause(query: Query, claim: Claim) -> str:
     return phrases.SAYS.format(text=claim.text.replace(field.text, value))
 
 
-def said(query: Query, choice: Choice) -> Finding:
+def said(query: Query, choice: RankedClaim) -> Finding:
     """As if it were sure, unless the print itself is in doubt."""
     claim, field, clause = choice.claim, choice.claim.field, _clause(query, choice.claim)
     evidence = dict.fromkeys((*(field.label_lines if field else ()), *claim.lines))
@@ -88,19 +88,15 @@ def said(query: Query, choice: Choice) -> Finding:
 
 def _doubt_of_expiry(query: Query, field: Field) -> str | None:
     """It needs its label, and cannot come before another date unless the labels are misplaced."""
-    page, own = query.page, days_meant(field.text)
     if query.request.intent != "expiry":
         return None
-    if page.named(field.label).get("expiry", 0) < 0.4:
+    if query.page.named(field.label).get("expiry", 0) < 0.4:
         return phrases.UNLABELLED
-    others = (days_meant(x.text) for x in page.fields if x.form == "date" and len(x.text) > 5)
-    later = (
-        own and max(own).year > NO_YEAR and any(days and min(days) > max(own) for days in others)
-    )
-    return phrases.NOT_SURE if later else None
+    with_a_year = (one for one in query.page.fields if len(one.text) > 5)
+    return phrases.NOT_SURE if precedes_another(field, with_a_year) else None
 
 
-def _rival(query: Query, choices: list[Choice]) -> Choice | None:
+def _rival(query: Query, choices: list[RankedClaim]) -> RankedClaim | None:
     """Another date under the same label."""
     field = choices[0].claim.field
     if not field or field.form != "date" or query.request.intent != "expiry":
@@ -129,7 +125,7 @@ def _adds_to(query: Query, first: Claim, second: Claim) -> bool:
     return set(first.lines).isdisjoint(second.lines) and likeness(second.text, first.text) < 1
 
 
-def _both(query: Query, first: Choice, second: Choice) -> Finding:
+def _both(query: Query, first: RankedClaim, second: RankedClaim) -> Finding:
     one, other = said(query, first), said(query, second)
     either = phrases.EITHER.format(first=_clause(query, first.claim), second=second.claim.text)
     clause = phrases.NOT_SURE_WHICH.format(clause=either)

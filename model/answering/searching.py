@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from model.answering import cautions, places
-from model.answering.finding import find
 from model.answering.models import Models
-from model.answering.page import LIKELY, Page
-from model.answering.quoting import quote
 from model.answering.readers import Query
-from model.answering.understand import request_for
+from model.answering.routing import finding_for
+from model.answering.rules import cautions, places
+from model.answering.text.page import LIKELY, Page
+from model.answering.text.quoting import quote
+from model.answering.understanding.requests import request_for
 from model.core import phrases
 from model.core.answer import Finding
-from model.core.errors import carry_on
+from model.core.errors import never_cancelled
 from model.core.request import Request
 from model.core.scene import Line, Scene, SceneObject
 from model.core.words import content_words, squashed
@@ -41,7 +41,7 @@ def search(
     """A clause that names what was found, with its place as evidence. `objects` may be slow."""
     page = Page(scene, models.intents)
     if request := as_field(models, target):
-        finding = find(models, Query(page, request, carry_on), look=False)
+        finding = finding_for(models, Query(page, request, never_cancelled), look=False)
         # A date without its label may not be the one that is wanted.
         guessed = finding.status == "unsure" and not request.wants("caution") > LIKELY
         return finding if finding.evidence and not guessed else _printed(page, target)

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from model.answering import codes, description
 from model.answering.document import sentences
-from model.answering.finding import find
 from model.answering.models import Models
-from model.answering.page import Page
-from model.answering.quoting import dosing_lines, is_disputed, refusal
 from model.answering.readers import Query
+from model.answering.routing import finding_for
+from model.answering.rules import codes, description
 from model.answering.sides import across_sides
-from model.answering.understand import MAX_PARTS, understand
+from model.answering.text.page import Page
+from model.answering.text.quoting import dosing_lines, is_disputed, refusal
+from model.answering.understanding.requests import MAX_PARTS, understand
 from model.core import phrases
-from model.core.answer import Answer, Evidence, Finding, alone, compose, declined
-from model.core.errors import Checkpoint, carry_on
+from model.core.answer import Answer, Evidence, Finding, as_answer, compose, declined
+from model.core.errors import CancelCheck, never_cancelled
 from model.core.request import Request
 from model.core.scene import Scene, joined
 from model.perception.aiming import unusable
@@ -28,7 +28,7 @@ def answer(
     scene: Scene,
     question: str,
     earlier: str = "",
-    check: Checkpoint = carry_on,
+    check: CancelCheck = never_cancelled,
     described: str = "",
     sides: Sequence[Scene] = (),
 ) -> Answer:
@@ -44,20 +44,22 @@ def answer(
 
     def anywhere(request: Request) -> Finding:
         def on(side: Scene) -> Finding:
-            return find(models, Query(pages[side], request, check, described * (side is scene)))
+            return finding_for(
+                models, Query(pages[side], request, check, described * (side is scene))
+            )
 
         return across_sides(request, on(scene), sides, on)
 
     return compose([(one.question, anywhere(one)) for one in requests])
 
 
-def describe(models: Models, scene: Scene, check: Checkpoint = carry_on) -> Answer:
+def describe(models: Models, scene: Scene, check: CancelCheck = never_cancelled) -> Answer:
     if code := codes.only_a_code(scene):
-        return alone(code)
+        return as_answer(code)
     if problem := unusable(scene):
-        return alone(declined(phrases.FLAWS[problem], "quality"))
+        return as_answer(declined(phrases.FLAWS[problem], "quality"))
     finding = description.describe(Page(scene, models.intents), models.vlm, check)
-    return alone(codes.with_code_named(scene, finding))
+    return as_answer(codes.with_code_named(scene, finding))
 
 
 def page_text(scene: Scene) -> str:
@@ -67,7 +69,7 @@ def page_text(scene: Scene) -> str:
 
 def read_all(scene: Scene) -> Answer:
     if not scene.lines:
-        return alone(codes.only_a_code(scene) or refusal(scene, phrases.NO_TEXT))
+        return as_answer(codes.only_a_code(scene) or refusal(scene, phrases.NO_TEXT))
     layout, text = layout_of(scene), page_text(scene)
     evidence = tuple(Evidence.of(line) for row in layout.rows for line in row)
     answer = Answer(text, "answered", "ocr", evidence, value=text, sentences=sentences(layout))

@@ -6,27 +6,27 @@ from itertools import groupby
 from pathlib import Path
 
 from model.captioner.caption import Caption, Clause
-from model.captioner.checkpoint import Trained, check_appearance, load_checkpoint
-from model.captioner.decoding import best_paths
+from model.captioner.checkpoint import Checkpoint, check_appearance, load_checkpoint
+from model.captioner.decoding import beam_search
 from model.captioner.graphed import GraphedDecoder
-from model.captioner.inputs import Turn, moved, prompt_of, sight_of, stack
+from model.captioner.inputs import Turn, moved, prompt_of, scene_inputs, stack
 from model.captioner.language import Language
 from model.captioner.tokens import Token, spell_out, tokenise
 from model.captioner.vocabulary import END, PASS
-from model.core.errors import Checkpoint, carry_on
+from model.core.errors import CancelCheck, never_cancelled
 from model.core.scene import Scene
 from model.core.timing import stage
 from model.runtime import hub
-from model.runtime.devices import Notify, Placed
+from model.runtime.devices import DeviceNetwork, Notify
 
 
 class Captioner:
     def __init__(
-        self, trained: Trained, language: Language, device: str = "cpu", notify: Notify = print
+        self, trained: Checkpoint, language: Language, device: str = "cpu", notify: Notify = print
     ) -> None:
         self.config = trained.network.config
         self._trained, self._language = trained, language
-        self._placed = Placed(trained.network, device, notify)
+        self._placed = DeviceNetwork(trained.network, device, notify)
         self._graphed = GraphedDecoder(trained.network.decoder)
         self.fixed_shapes = device == "cuda"
 
@@ -44,7 +44,7 @@ class Captioner:
         questions: Sequence[str],
         initial: str = "",
         beam: int = 1,
-        check: Checkpoint = carry_on,
+        check: CancelCheck = never_cancelled,
     ) -> Caption:
         most, clauses = self.config.max_questions, list[Clause]()
         for start in range(0, max(len(questions), 1), most):
@@ -53,20 +53,20 @@ class Captioner:
                 clauses += self._turn(scene, turn, beam, check)
         return Caption(tuple(clauses))
 
-    def _turn(self, scene: Scene, turn: Turn, beam: int, check: Checkpoint) -> list[Clause]:
+    def _turn(self, scene: Scene, turn: Turn, beam: int, check: CancelCheck) -> list[Clause]:
         config, placed, vocabulary = self.config, self._placed, self._trained.vocabulary
         asked = " ".join(turn.questions) if config.questions else ""
         tokens = tokenise(scene, config.max_tokens, asked)
-        sight = stack([sight_of(scene, tokens, self._language, config)])
+        perceived = stack([scene_inputs(scene, tokens, self._language, config)])
         prompt = stack([prompt_of([turn], self._language, config)])
         count = max(len(turn.questions), 1) if config.clauses else 1
 
         def work() -> list[Clause]:
-            memory = placed.network.encode(moved(sight, placed.put), moved(prompt, placed.put))
+            memory = placed.network.encode(moved(perceived, placed.put), moved(prompt, placed.put))
             decoder = placed.network.decoder
             if self.fixed_shapes and beam == 1 and self._graphed.fits(memory):
                 decoder, memory = self._graphed, self._graphed.begin(memory)
-            (path,) = best_paths(decoder, memory, tokens, vocabulary, count, beam, placed.put)
+            (path,) = beam_search(decoder, memory, tokens, vocabulary, count, beam, placed.put)
             return [self._clause(choices, tokens) for choices in path.done]
 
         return placed.run(work, check)

@@ -36,13 +36,13 @@ class Calibration:
 
 
 @dataclass(frozen=True)
-class Trained:
+class Checkpoint:
     network: Network
     vocabulary: Vocabulary
     calibration: Calibration = Calibration()
 
 
-def save_checkpoint(folder: Path, trained: Trained) -> None:
+def save_checkpoint(folder: Path, trained: Checkpoint) -> None:
     """Each file is replaced atomically. The description comes last, and names its weights."""
     tensors = {
         name: (tensor.half() if tensor.is_floating_point() else tensor).cpu().contiguous()
@@ -60,7 +60,7 @@ def save_checkpoint(folder: Path, trained: Trained) -> None:
     write_atomically(folder / DESCRIPTION, json.dumps(described, indent=1) + "\n")
 
 
-def load_checkpoint(folder: Path) -> Trained:
+def load_checkpoint(folder: Path) -> Checkpoint:
     """Raises `ModelError`, naming the cause."""
     try:
         described = json.loads(read_text(folder / DESCRIPTION))
@@ -71,7 +71,7 @@ def load_checkpoint(folder: Path) -> Trained:
         vocabulary = Vocabulary(described["vocabulary"])
         network = Network(Config(**described["config"]), len(vocabulary))
         network.load_state_dict(load_file(folder / WEIGHTS))
-        return Trained(network.eval(), vocabulary, Calibration(**described["calibration"]))
+        return Checkpoint(network.eval(), vocabulary, Calibration(**described["calibration"]))
     except InputError as error:
         raise ModelError(f"the captioner cannot be used: {error}") from error
     except KeyError as error:

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from model.captioner.config import Config
-from model.captioner.inputs import Prompt, Sight, Steps
+from model.captioner.inputs import Prompt, SceneInputs, Steps
 from model.captioner.layers import Layer, Past, masked
 
 SCENE = -1
@@ -73,9 +73,16 @@ class Decoder(nn.Module):
         self.pointer = Pointer(config, words)
 
     def remember(
-        self, regions: Tensor, concepts: Tensor, asked: Tensor, sight: Sight, prompt: Prompt
+        self,
+        regions: Tensor,
+        concepts: Tensor,
+        asked: Tensor,
+        perceived: SceneInputs,
+        prompt: Prompt,
     ) -> Memory:
-        seen = torch.cat([sight.objects.mask, sight.tokens.mask, sight.concepts.mask], 1)
+        seen = torch.cat(
+            [perceived.objects.mask, perceived.tokens.mask, perceived.concepts.mask], 1
+        )
         turn = torch.cat([seen * SCENE, prompt.turn], 1)
         visible = (turn[:, None] == SCENE) | (turn[:, None] == turn[..., None])
         if not self.config.shared_scene:
@@ -84,8 +91,10 @@ class Decoder(nn.Module):
         for layer in self.layers:
             x, keys = layer(x, visible[:, None])
             past.append(keys)
-        tokens = slice(sight.objects.mask.shape[1], regions.shape[1])
-        allowed = torch.stack([sight.tokens.mask, sight.runs_on & self.config.lines], -1).flatten(1)
+        tokens = slice(perceived.objects.mask.shape[1], regions.shape[1])
+        allowed = torch.stack(
+            [perceived.tokens.mask, perceived.runs_on & self.config.lines], -1
+        ).flatten(1)
         pointers = self.pointer.keys(self.norm(x[:, tokens]))
         fed_back = pad(regions[:, tokens], (0, 0, 1, 0))
         return Memory(past, turn, fed_back, pointers, allowed, asked, prompt)

@@ -14,21 +14,21 @@ from model.captioner.vocabulary import COPIED, END, PASS, START, UNKNOWN, Vocabu
 
 
 @dataclass(frozen=True)
-class Path:
+class Hypothesis:
     """The choices so far, clause by clause, each with its log probability."""
 
     done: tuple[tuple[tuple[int, float], ...], ...] = ()
     current: tuple[tuple[int, float], ...] = ()
     score: float = 0.0
 
-    def after(self, choice: int, score: float, max_steps: int) -> "Path":
+    def after(self, choice: int, score: float, max_steps: int) -> "Hypothesis":
         """A clause that runs out of steps is ended with a pass: half a sentence may mislead."""
         current, total = (*self.current, (choice, score)), self.score + score
         if choice not in (END, PASS) and len(current) == max_steps:
             choice, current = PASS, (*current, (PASS, 0.0))
         if choice in (END, PASS):
-            return Path((*self.done, current), (), total)
-        return Path(self.done, current, total)
+            return Hypothesis((*self.done, current), (), total)
+        return Hypothesis(self.done, current, total)
 
 
 def _equals(tokens: Sequence[Token], vocabulary: Vocabulary, choices: int) -> Tensor:
@@ -51,7 +51,7 @@ def _rows(memory: Memory, rows: list[int]) -> Memory:
     return Memory(past, *(moved(part, lambda x: x[rows]) for part in memory[1:]))  # type: ignore[arg-type]
 
 
-def best_paths(
+def beam_search(
     decoder: Decoder,
     memory: Memory,
     tokens: Sequence[Token],
@@ -60,11 +60,11 @@ def best_paths(
     beam: int,
     put: Callable[[Tensor], Tensor] = lambda tensor: tensor,
     count: int = 1,
-) -> list[Path]:
-    """The `count` likeliest paths with this many clauses. `memory` is of one scene and turn."""
+) -> list[Hypothesis]:
+    """The `count` likeliest with this many clauses. `memory` is of one scene and turn."""
     config, choices = decoder.config, len(vocabulary) + 2 * len(tokens)
     equals = _equals(tokens, vocabulary, choices)
-    live, best = [Path()], list[Path]()
+    live, best = [Hypothesis()], list[Hypothesis]()
     while live:
         last = [path.current[-1][0] if path.current else START for path in live]
         given = [
@@ -89,4 +89,4 @@ def best_paths(
                 rows.append(row)
         memory = memory if rows == list(range(len(live))) or not rows else _rows(memory, rows)
         live = grown
-    return best or [Path()]
+    return best or [Hypothesis()]

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from model.captioner.config import Config
 from model.captioner.defum import Defum
-from model.captioner.inputs import Concepts, Regions, Sight
+from model.captioner.inputs import Concepts, Regions, SceneInputs
 from model.captioner.sgam import Sgam
 from model.captioner.token_features import PHOC_SIZE, SHAPE_SIZE, Relation
 
@@ -27,7 +27,7 @@ def place(regions: Regions) -> Tensor:
     return torch.cat([boxes, (depth - 1).clamp(min=0) / 255, (depth > 0).to(depth.dtype)], -1)
 
 
-class Layout(nn.Module):
+class LayoutEmbedding(nn.Module):
     """Ours: a token's shape, and the mean of the print before it, after it and above it."""
 
     def __init__(self, width: int) -> None:
@@ -35,11 +35,13 @@ class Layout(nn.Module):
         self.shape = projection(SHAPE_SIZE, width)
         self.around = projection(len(_NEIGHBOURS) * width, width)
 
-    def forward(self, content: Tensor, sight: Sight) -> Tensor:
-        shape = self.shape(sight.shapes)
+    def forward(self, content: Tensor, perceived: SceneInputs) -> Tensor:
+        shape = self.shape(perceived.shapes)
         means = []
         for kinds in _NEIGHBOURS:
-            near = torch.stack([sight.relations == kind for kind in kinds]).any(0).to(shape.dtype)
+            near = (
+                torch.stack([perceived.relations == kind for kind in kinds]).any(0).to(shape.dtype)
+            )
             means.append(near / near.sum(-1, keepdim=True).clamp(min=1) @ (content + shape / 2))
         return shape + self.around(torch.cat(means, -1))
 
@@ -55,28 +57,28 @@ class Embeddings(nn.Module):
         self.object_content, self.object_place = projection(look, width), projection(6, width)
         self.token_content = projection(look + word + PHOC_SIZE, width)
         self.token_place = projection(7, width)
-        self.layout = Layout(width) if config.layout else None
+        self.layout = LayoutEmbedding(width) if config.layout else None
         self.concept_word, self.concept_score = projection(word, width), projection(1, width)
         # Unit vectors, a layer's output and a histogram, brought to comparable sizes.
         self._scales = (look**-0.5, 6.0, 0.3)
 
-    def forward(self, sight: Sight) -> Tensor:
+    def forward(self, perceived: SceneInputs) -> Tensor:
         """(B, O + N, D)"""
-        objects, tokens = sight.objects, sight.tokens
+        objects, tokens = perceived.objects, perceived.tokens
         things = self.object_look(torch.cat([objects.appearance, objects.words], -1))
         look, words = self.token_look(tokens.appearance), tokens.words
         if self.defum:
             depth = torch.cat([objects.depth, tokens.depth], 1)
             look = self.defum(things, look, depth, torch.cat([objects.mask, tokens.mask], 1))
         if self.sgam:
-            words = self.sgam(words, tokens.mask, sight.concepts)
-        parts = zip((look, words, sight.phoc), self._scales, strict=True)
+            words = self.sgam(words, tokens.mask, perceived.concepts)
+        parts = zip((look, words, perceived.phoc), self._scales, strict=True)
         content = self.token_content(torch.cat([part * scale for part, scale in parts], -1))
         read = content + self.token_place(
-            torch.cat([place(tokens), sight.confidence[..., None]], -1)
+            torch.cat([place(tokens), perceived.confidence[..., None]], -1)
         )
         if self.layout:
-            read = read + self.layout(content, sight)
+            read = read + self.layout(content, perceived)
         return torch.cat([self.object_content(things) + self.object_place(place(objects)), read], 1)
 
     def concepts(self, concepts: Concepts) -> Tensor:

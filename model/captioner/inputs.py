@@ -35,7 +35,7 @@ class Concepts(NamedTuple):
     mask: Tensor  # (B, C)
 
 
-class Sight(NamedTuple):
+class SceneInputs(NamedTuple):
     objects: Regions
     tokens: Regions
     concepts: Concepts
@@ -131,7 +131,9 @@ def _regions(
     return Regions(_floats(appearance), _floats(words), _floats(boxes), _floats(depth), mask)
 
 
-def sight_of(scene: Scene, tokens: Sequence[Token], language: Language, config: Config) -> Sight:
+def scene_inputs(
+    scene: Scene, tokens: Sequence[Token], language: Language, config: Config
+) -> SceneInputs:
     """Takes what the Scene has. Objects, depth, appearance and concepts may all be absent."""
     objects = [_FRAME, *(scene.objects or ())[: config.max_objects]]
     concepts = scene.concepts or ()
@@ -139,7 +141,7 @@ def sight_of(scene: Scene, tokens: Sequence[Token], language: Language, config: 
     texts = [token.text for token in tokens]
     phoc = np.reshape([token_features.phoc(text) for text in texts], (-1, token_features.PHOC_SIZE))
     laid_out = tokens if config.layout else ()
-    return Sight(
+    return SceneInputs(
         objects=_regions(objects, language.words([x.label for x in objects]), boxes[0], config),
         tokens=_regions([token.word for token in tokens], language.words(texts), boxes[1], config),
         concepts=Concepts(

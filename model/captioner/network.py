@@ -7,7 +7,7 @@ from model.captioner.config import Config
 from model.captioner.decoder import Decoder, Memory
 from model.captioner.embeddings import Embeddings
 from model.captioner.geometry import GeometryEncoder
-from model.captioner.inputs import Prompt, Sight, Steps
+from model.captioner.inputs import Prompt, SceneInputs, Steps
 from model.captioner.questions import PromptEncoder
 
 
@@ -21,20 +21,20 @@ class Network(nn.Module):
         self.prompt = PromptEncoder(config) if config.questions else None
         self.decoder = Decoder(config, words)
 
-    def encode(self, sight: Sight, prompt: Prompt) -> Memory:
-        mask = torch.cat([sight.objects.mask, sight.tokens.mask], 1)
-        regions = self.embeddings(sight) / 2
+    def encode(self, perceived: SceneInputs, prompt: Prompt) -> Memory:
+        mask = torch.cat([perceived.objects.mask, perceived.tokens.mask], 1)
+        regions = self.embeddings(perceived) / 2
         if self.geometry:
-            boxes = torch.cat([sight.objects.boxes, sight.tokens.boxes], 1)
-            regions = self.geometry(regions, boxes, sight.relations, mask)
+            boxes = torch.cat([perceived.objects.boxes, perceived.tokens.boxes], 1)
+            regions = self.geometry(regions, boxes, perceived.relations, mask)
         regions = self.norm(regions)
         if self.prompt:
             asked = self.prompt(prompt, regions, mask)
         else:
             prompt, asked = Prompt(*(part[:, :0] for part in prompt)), regions[:, :0]
-        concepts = self.embeddings.concepts(sight.concepts)
-        return self.decoder.remember(regions, concepts, asked, sight, prompt)
+        concepts = self.embeddings.concepts(perceived.concepts)
+        return self.decoder.remember(regions, concepts, asked, perceived, prompt)
 
-    def forward(self, sight: Sight, prompt: Prompt, steps: Steps) -> Tensor:
+    def forward(self, perceived: SceneInputs, prompt: Prompt, steps: Steps) -> Tensor:
         """(B, S, V + 2N): the score of every choice at every step, given the true steps before."""
-        return self.decoder(self.encode(sight, prompt), steps)[0]
+        return self.decoder(self.encode(perceived, prompt), steps)[0]

@@ -37,7 +37,6 @@ class Sentence:
 
     text: str
     evidence: tuple[Evidence, ...] = ()
-    is_row: bool = False
 
 
 @dataclass(frozen=True)
@@ -113,7 +112,7 @@ def declined(text: str, source: str = "grounding") -> Finding:
     return Finding(text, "declined", source)
 
 
-def alone(finding: Finding) -> Answer:
+def as_answer(finding: Finding) -> Answer:
     """A reply that answers no question, such as a description."""
     return replace(compose([("", finding)]), parts=())
 

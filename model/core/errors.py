@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-Checkpoint = Callable[[], None]
+CancelCheck = Callable[[], None]
 """Called between the steps of slow work. It raises `Cancelled` to end that work."""
 
 
@@ -18,8 +18,8 @@ class Cancelled(BaseException):
     """The result is no longer wanted. Not an `Exception`, so that no library swallows it."""
 
 
-def carry_on() -> None:
-    """The checkpoint of work that is never cancelled."""
+def never_cancelled() -> None:
+    """The check of work that is never cancelled."""
 
 
 def first_line(error: BaseException) -> str:

@@ -1,54 +1,41 @@
 """Reads text files however they were saved, and writes them whole or not at all."""
 
-import codecs
 import hashlib
+import io
 import json
 import os
 import shutil
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import chardet
 
 from model.core.errors import InputError
 
 MAX_MEGABYTES = 100
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1252".split()
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, megabytes: int = MAX_MEGABYTES) -> str:
     """UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ending."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_MEGABYTES * 10**6 + 1)
+            data = file.read(megabytes * 10**6 + 1)
     except FileNotFoundError:
         raise InputError(f"{path} does not exist") from None
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}") from None
-    if len(data) > MAX_MEGABYTES * 10**6:
-        raise InputError(f"{path} is over the limit of {MAX_MEGABYTES} megabytes")
-    for encoding in _encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    if len(data) > megabytes * 10**6:
+        raise InputError(f"{path} is over the limit of {megabytes} megabytes")
+    data = data.removesuffix(b"\x1a")  # the end mark that `copy` leaves on Windows
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    with suppress(UnicodeDecodeError):
+        if found["encoding"]:
+            return io.TextIOWrapper(io.BytesIO(data), found["encoding"]).read()
     raise InputError(f"{path} is not a text file")
-
-
-def _encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    if b"\0" in data[:2]:
-        return ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    return ["utf-8-sig", "cp1252"]
 
 
 def json_rows(path: Path) -> list[tuple[int, Any]]:

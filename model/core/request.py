@@ -6,7 +6,7 @@ from typing import Literal
 
 from model.core.layout import Lines
 
-Risk = Literal["ordinary", "medicine", "allergen", "hazard"]
+Risk = Literal["ordinary", "medicine", "allergen"]
 
 KINDS = {
     "date": "expiry made due date",

@@ -153,9 +153,6 @@ class Scene:
     def upright(self) -> Pixels:
         return self.orientation.apply(self.image)
 
-    def row_of(self, line: Line) -> tuple[Line, ...]:
-        return tuple(other for other in self.lines if other.row == line.row)
-
 
 def joined(lines: tuple[Line, ...]) -> str:
     return " ".join(line.text for line in lines)

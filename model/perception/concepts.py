@@ -6,11 +6,11 @@ import open_clip
 import torch
 from PIL import Image
 
-from model.core.errors import Checkpoint
+from model.core.errors import CancelCheck
 from model.core.pictures import shrink
 from model.core.scene import Concept, Pixels
 from model.core.words import word_list
-from model.runtime.devices import Notify, Placed
+from model.runtime.devices import DeviceNetwork, Notify
 
 BATCH = 32
 
@@ -22,17 +22,17 @@ class ConceptRanker:
             name, require_pretrained=True
         )
         self._tokenizer = open_clip.get_tokenizer(name)
-        self._placed = Placed(network, device, notify)
+        self._placed = DeviceNetwork(network, device, notify)
         self._labels = word_list("things")
         self._vectors: list[torch.Tensor] = []
 
-    def _encode(self, method: str, batch: torch.Tensor, check: Checkpoint) -> torch.Tensor:
+    def _encode(self, method: str, batch: torch.Tensor, check: CancelCheck) -> torch.Tensor:
         encode = getattr(self._placed.network, method)
         return self._placed.run(
             lambda: encode(self._placed.put(batch), normalize=True).float().cpu(), check
         )
 
-    def rank(self, image: Pixels, count: int, check: Checkpoint) -> list[Concept]:
+    def rank(self, image: Pixels, count: int, check: CancelCheck) -> list[Concept]:
         # The labels are encoded on first use, and a cancel keeps the batches already done.
         for start in range(len(self._vectors) * BATCH, len(self._labels), BATCH):
             prompts = [f"a photo of a {label}" for label in self._labels[start : start + BATCH]]

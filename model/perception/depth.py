@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from transformers import AutoImageProcessor, AutoModelForDepthEstimation
 
-from model.core.errors import Checkpoint
+from model.core.errors import CancelCheck
 from model.core.scene import Box, Pixels
-from model.runtime.devices import Notify, Placed, uploaded
+from model.runtime.devices import DeviceNetwork, Notify, uploaded
 
 
 class DepthEstimator:
@@ -16,9 +16,9 @@ class DepthEstimator:
         self._processor: Any = AutoImageProcessor.from_pretrained(folder, local_files_only=True)
         network = AutoModelForDepthEstimation.from_pretrained(folder, local_files_only=True)
         self._inverse = getattr(network.config, "depth_estimation_type", "relative") == "relative"
-        self._placed = Placed(network, device, notify)
+        self._placed = DeviceNetwork(network, device, notify)
 
-    def estimate(self, image: Pixels, check: Checkpoint) -> np.ndarray:
+    def estimate(self, image: Pixels, check: CancelCheck) -> np.ndarray:
         picture = uploaded(image, self._placed.device, 1024)
         inputs = self._processor(images=picture, return_tensors="pt")
         output = self._placed.run(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from model.core import phrases
 from model.core.catalogue import OPTIONAL_PARTS
 from model.core.errors import ModelError
-from model.perception.engines import Engine, PaddleEngine, RapidEngine
+from model.perception.ocr.engines import Engine, PaddleEngine, RapidEngine
 from model.runtime import hub
 from model.runtime.loading import Loader
 

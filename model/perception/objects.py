@@ -18,10 +18,10 @@ from torchvision.ops import roi_align
 from torchvision.transforms.functional import to_tensor
 from transformers import AutoConfig, AutoImageProcessor, AutoModelForObjectDetection
 
-from model.core.errors import Checkpoint
+from model.core.errors import CancelCheck
 from model.core.pictures import shrink
 from model.core.scene import Box, Concept, Pixels, SceneObject
-from model.runtime.devices import Notify, Placed, uploaded
+from model.runtime.devices import DeviceNetwork, Notify, uploaded
 
 MIN_CONFIDENCE = 0.7
 MAX_OBJECTS = 20
@@ -37,9 +37,9 @@ class Detector:
             folder, config=config, local_files_only=True
         )
         self.labels = config.id2label
-        self._placed = Placed(network, device, notify)
+        self._placed = DeviceNetwork(network, device, notify)
 
-    def detect(self, image: Pixels, check: Checkpoint) -> list[SceneObject]:
+    def detect(self, image: Pixels, check: CancelCheck) -> list[SceneObject]:
         picture = uploaded(image, self._placed.device, 1333)
         inputs = self._processor(images=picture, size=SIZE, return_tensors="pt")
         output = self._placed.run(
@@ -69,9 +69,9 @@ class Appearance:
         self._transform: Any = create_transform(**resolve_model_data_config(network))
         subset = infer_imagenet_subset(network)
         self._labels = ImageNetInfo(subset) if subset else None
-        self._placed = Placed(network, device, notify)
+        self._placed = DeviceNetwork(network, device, notify)
 
-    def _run(self, crops: list[Pixels], features: bool, check: Checkpoint) -> torch.Tensor:
+    def _run(self, crops: list[Pixels], features: bool, check: CancelCheck) -> torch.Tensor:
         batch = torch.stack([self._transform(Image.fromarray(c).resize((256, 256))) for c in crops])
         network = self._placed.network
 
@@ -81,13 +81,13 @@ class Appearance:
 
         return self._placed.run(work, check)
 
-    def features(self, image: Pixels, boxes: list[Box], check: Checkpoint) -> np.ndarray:
+    def features(self, image: Pixels, boxes: list[Box], check: CancelCheck) -> np.ndarray:
         """(boxes, width): the pooled features of each crop."""
         if not boxes:
             return np.zeros((0, 0), np.float32)
         return self._run([box.cut(image) for box in boxes], True, check).numpy()
 
-    def pooled(self, image: Pixels, boxes: list[Box], check: Checkpoint) -> np.ndarray | None:
+    def pooled(self, image: Pixels, boxes: list[Box], check: CancelCheck) -> np.ndarray | None:
         """Like `features`, from one map of the whole picture: a page has too many words to crop.
 
         None if the network is not of a kind that makes such a map.
@@ -104,7 +104,7 @@ class Appearance:
             return None
         return roi_align(maps, [torch.tensor(boxes)], 1, maps.shape[-1], 2, True).flatten(1).numpy()
 
-    def concepts(self, image: Pixels, count: int, check: Checkpoint) -> list[Concept]:
+    def concepts(self, image: Pixels, count: int, check: CancelCheck) -> list[Concept]:
         """The network's own labels for the whole picture, for when there is no CLIP."""
         if self._labels is None:
             return []

@@ -3,35 +3,39 @@
 from dataclasses import replace
 
 from model.core import phrases
-from model.core.errors import Checkpoint, ModelError, carry_on
+from model.core.errors import CancelCheck, ModelError, never_cancelled
 from model.core.scene import Concept, Pixels, Scene
 from model.perception.models import PerceptionModels
-from model.perception.ocr import TooMuchTextError, read_text
+from model.perception.ocr.recognition import TooMuchTextError, recognise_text
 from model.perception.quality import measure_quality
 
 CONCEPTS = 5
 
 
-def read_scene(models: PerceptionModels, image: Pixels, check: Checkpoint = carry_on) -> Scene:
+def read_scene(
+    models: PerceptionModels, image: Pixels, check: CancelCheck = never_cancelled
+) -> Scene:
     """Quality and text, which nearly every answer needs."""
     quality = measure_quality(image)
     if models.ocr is None:
         raise ModelError(phrases.MODEL_MISSING.format(part=phrases.PARTS["ocr"]))
     try:
-        lines, orientation = read_text(models.ocr, image, check)
+        lines, orientation = recognise_text(models.ocr, image, check)
     except TooMuchTextError:
         return Scene(image, replace(quality, flaw="crowded"))
     except Exception as error:
         if "cuda" not in str(error).lower() and "failed to allocate" not in str(error).lower():
             raise
         models.ocr_to_cpu()
-        lines, orientation = read_text(models.ocr, image, check)
+        lines, orientation = recognise_text(models.ocr, image, check)
     if quality.flaw:  # in a hopeless picture, anything short of a clear word is made up
         lines = lines if any(x.confidence > 0.95 and len(x.text) > 3 for x in lines) else ()
     return Scene(image, quality, lines, orientation)
 
 
-def complete_scene(models: PerceptionModels, scene: Scene, check: Checkpoint = carry_on) -> Scene:
+def complete_scene(
+    models: PerceptionModels, scene: Scene, check: CancelCheck = never_cancelled
+) -> Scene:
     """Adds objects, their features, the depth of every box, and concepts, where models allow."""
     if scene.objects is not None:
         return scene
@@ -56,7 +60,7 @@ def complete_scene(models: PerceptionModels, scene: Scene, check: Checkpoint = c
     return _with_depth(models, scene, check)
 
 
-def _with_word_features(models: PerceptionModels, scene: Scene, check: Checkpoint) -> Scene:
+def _with_word_features(models: PerceptionModels, scene: Scene, check: CancelCheck) -> Scene:
     boxes = [word.box for word in scene.words]
     pooled = models.features.pooled(scene.image, boxes, check) if models.features else None
     if pooled is None:
@@ -69,7 +73,7 @@ def _with_word_features(models: PerceptionModels, scene: Scene, check: Checkpoin
     return replace(scene, lines=lines)
 
 
-def _with_depth(models: PerceptionModels, scene: Scene, check: Checkpoint) -> Scene:
+def _with_depth(models: PerceptionModels, scene: Scene, check: CancelCheck) -> Scene:
     if not models.depth:
         return scene
     from model.perception.depth import depth_of

@@ -9,7 +9,7 @@ from torch import nn
 from torchvision.transforms.v2.functional import resize
 
 from model.core import phrases
-from model.core.errors import Checkpoint, InputError, carry_on
+from model.core.errors import CancelCheck, InputError, never_cancelled
 from model.core.scene import Orientation, Pixels
 
 T = TypeVar("T")
@@ -65,14 +65,14 @@ def is_out_of_memory(error: BaseException) -> bool:
     return isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error).lower()
 
 
-class Placed:
+class DeviceNetwork:
     """A network on its device, in half precision on a GPU. One thread uses it at a time."""
 
     def __init__(self, network: nn.Module, device: str, notify: Notify) -> None:
         self.network: Any = network.eval().requires_grad_(False)
         self.device = device
         self._notify = notify
-        self._check: Checkpoint = carry_on
+        self._check: CancelCheck = never_cancelled
         for group in network.modules():
             if isinstance(group, nn.ModuleList):  # lets a cancel land between any two layers
                 for layer in group:
@@ -82,7 +82,7 @@ class Placed:
         except RuntimeError as error:
             self._fall_back(error)
 
-    def run(self, work: Callable[[], T], check: Checkpoint = carry_on) -> T:
+    def run(self, work: Callable[[], T], check: CancelCheck = never_cancelled) -> T:
         """`work` may be called twice, and must place its inputs with `put` each time."""
         self._check = check
         try:
@@ -91,7 +91,7 @@ class Placed:
         except RuntimeError as error:
             self._fall_back(error)
         finally:
-            self._check = carry_on
+            self._check = never_cancelled
         return self.run(work, check)
 
     def put(self, tensor: torch.Tensor) -> torch.Tensor:

@@ -1,13 +1,15 @@
-"""Finds models on disk. Only `download`, and the resuming behind it, use the network."""
+"""Finds models on disk. Only `download` and `weights_on_hub` use the network."""
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Iterator
+from fnmatch import fnmatch
 from pathlib import Path
+from typing import NamedTuple
 
 from model.core.errors import ModelError, first_line
 from model.core.files import sha256
-from model.runtime.resuming import fetch_resumably, missing_weights
+from model.runtime.downloading import PATIENCE_SECONDS, Progress, download_file
 
 _FILES = ["*.json", "*.txt", "*.jinja", "*.model"]
 WEIGHTS = ["model.safetensors", "model*-of-*.safetensors"]
@@ -70,26 +72,60 @@ def verify(name: str) -> Path:
     return folder
 
 
-def download(
-    name: str, weights: list[str] = WEIGHTS, progress: Callable[[int], None] = lambda _: None
-) -> Path:
-    """Fetch what is missing, resuming where it can, and replace a damaged copy.
+class WeightsFile(NamedTuple):
+    url: str
+    path: Path
+    """Where the hub's client keeps it."""
+    size: int
+    sha256: str
+    is_cached: bool
 
-    `progress` is told the size of each piece of the weights as it arrives.
+
+def weights_on_hub(name: str, patterns: list[str]) -> Iterator[WeightsFile]:
+    """Raises whatever the hub's client does, except when told to stay offline."""
+    import huggingface_hub as client
+
+    for file in [] if client.is_offline_mode() else client.list_repo_files(name):
+        if any(fnmatch(file, pattern) for pattern in patterns):
+            plan = client.hf_hub_download(name, file, dry_run=True)
+            url = client.hf_hub_url(name, file)
+            if len(digest := client.get_hf_file_metadata(url).etag or "") == 64:
+                path = Path(plan.local_path)
+                yield WeightsFile(url, path, plan.file_size or 0, digest, plan.is_cached)
+
+
+def download(name: str, weights: list[str] = WEIGHTS, progress: Progress = lambda _: None) -> Path:
+    """Fetches what is missing, and replaces what is damaged.
+
+    The hub's client throws a partial file away, so the weights are fetched here, to the place that
+    it names for them. It fetches the small files last, and only then does `locate` find the model.
     """
     if Path(name).expanduser().is_dir():
         return verify(name)
     from huggingface_hub import snapshot_download
 
     try:
-        for file in missing_weights(name, weights):
-            fetch_resumably(file, progress)
-        folder = Path(snapshot_download(name, allow_patterns=_FILES + weights))
-        if not _is_intact(folder):
+        for file in weights_on_hub(name, weights):
+            _fetch(file, progress)
+        if not _is_intact(Path(snapshot_download(name, allow_patterns=_FILES + weights))):
             snapshot_download(name, allow_patterns=_FILES + weights, force_download=True)
     except Exception as error:
         raise ModelError(f"{name} could not be downloaded: {first_line(error)}") from error
     return verify(name)
+
+
+def _fetch(file: WeightsFile, progress: Progress) -> None:
+    from huggingface_hub import constants
+    from huggingface_hub.utils import build_hf_headers
+
+    if file.is_cached and (not file.path.exists() or sha256(file.path) == file.sha256):
+        return
+    file.path.resolve().unlink(missing_ok=True)
+    patience = max(PATIENCE_SECONDS, constants.HF_HUB_DOWNLOAD_TIMEOUT)
+    download_file(file.url, file.path, progress, build_hf_headers(), patience)
+    if sha256(file.path) != file.sha256:
+        file.path.unlink()
+        raise ModelError("it arrived damaged")
 
 
 def ensure(name: str, weights: list[str] = WEIGHTS) -> Path:
@@ -101,12 +137,9 @@ def ensure(name: str, weights: list[str] = WEIGHTS) -> Path:
 
 
 def _is_intact(folder: Path) -> bool:
-    """The cache names a large file by its SHA-256, which shows damage anywhere inside it."""
     try:
-        verify(str(folder))
-        for path in folder.glob("*.json"):
+        for path in verify(str(folder)).glob("*.json"):
             json.loads(path.read_bytes())
     except (ModelError, ValueError):
         return False
-    blobs = (path.resolve() for path in folder.glob("*.safetensors"))
-    return all(sha256(blob) == blob.name for blob in blobs if len(blob.name) == 64)
+    return True

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from transformers import AutoConfig, AutoProcessor
 
 from model.core import phrases
-from model.core.errors import Checkpoint
+from model.core.errors import CancelCheck
 from model.core.scene import Scene
 from model.core.timing import stage
 from model.runtime.devices import Notify, uploaded
@@ -27,7 +27,7 @@ class Runner(Protocol):
     def device(self) -> str: ...
 
     def generate(
-        self, image: object, inputs: Any, limit: int, check: Checkpoint
+        self, image: object, inputs: Any, limit: int, check: CancelCheck
     ) -> list[tuple[int, float]]:
         """The greedy tokens, each with its probability. Work on the same `image` is reused."""
 
@@ -56,12 +56,12 @@ class Vlm:
         # Other families number their positions by the picture's grid, so a cache cannot be cut.
         return StockRunner(folder, device, notify, reuses=self._tiled)
 
-    def look(self, scene: Scene, check: Checkpoint) -> None:
+    def look(self, scene: Scene, check: CancelCheck) -> None:
         """Encodes the picture ahead of a question, where that work can be kept."""
         if self._tiled and self._seen is not scene.image:
             self.propose(scene, "", 1, check)
 
-    def propose(self, scene: Scene, prompt: str, limit: int, check: Checkpoint) -> Proposal:
+    def propose(self, scene: Scene, prompt: str, limit: int, check: CancelCheck) -> Proposal:
         """The greedy reply to `prompt`, of at most `limit` tokens."""
         with stage("VLM"):
             chosen = self.runner.generate(scene.image, self._inputs(scene, prompt), limit, check)

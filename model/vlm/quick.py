@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from model.core.errors import Checkpoint
+from model.core.errors import CancelCheck
 from model.runtime.int8.store import converted, session
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class QuickRunner:
         return converted(source, convert, lambda folder: cls(folder, config.image_token_id, end))
 
     def generate(
-        self, image: object, inputs: Any, limit: int, check: Checkpoint
+        self, image: object, inputs: Any, limit: int, check: CancelCheck
     ) -> list[tuple[int, float]]:
         if self._progress is None or self._progress.image is not image:
             self._progress = _Progress(image, inputs["pixel_values"][0].numpy(), self._empty)
@@ -83,7 +83,7 @@ class QuickRunner:
             logits = self._feed(work, [token], self._words[[token]].astype(np.float32), check)
 
     def _feed(
-        self, work: _Progress, tokens: list[int], vectors: np.ndarray, check: Checkpoint
+        self, work: _Progress, tokens: list[int], vectors: np.ndarray, check: CancelCheck
     ) -> np.ndarray:
         check()
         total = len(work.tokens) + len(tokens)

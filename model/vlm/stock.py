@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from transformers import AutoModelForImageTextToText, DynamicCache
 
-from model.core.errors import Checkpoint
-from model.runtime.devices import Notify, Placed, precision
+from model.core.errors import CancelCheck
+from model.runtime.devices import DeviceNetwork, Notify, precision
 
 
 @dataclass
@@ -27,7 +27,7 @@ class StockRunner:
         network = AutoModelForImageTextToText.from_pretrained(
             folder, local_files_only=True, dtype=precision(device)
         )
-        self.placed = Placed(network, device, notify)
+        self.placed = DeviceNetwork(network, device, notify)
         self._reuses = reuses
         self._prefix: _Prefix | None = None
 
@@ -36,7 +36,7 @@ class StockRunner:
         return self.placed.device
 
     def generate(
-        self, image: object, inputs: Any, limit: int, check: Checkpoint
+        self, image: object, inputs: Any, limit: int, check: CancelCheck
     ) -> list[tuple[int, float]]:
         return self.placed.run(lambda: self._generate(image, inputs, limit), check)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from assistant.first_run import tour_marker
+from assistant.app.first_run import tour_marker
 from tests.support.pulse import wait_until
 
 ROOT = Path(__file__).parents[2]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from model.core.scene import Orientation, Quality, Scene
-from model.perception.engines import Reading
-from model.perception.layout.lines import Found, lay_out
+from model.perception.ocr.engines import Reading
+from model.perception.ocr.lines import TextRegion, lay_out
 
 
 def typed(*rows):
@@ -15,5 +15,5 @@ def typed(*rows):
             left, top = 40 + 500 * column, 30 + 30 * number
             right, bottom = left + 9 * len(text), top + 20
             quad = np.float32([[left, top], [right, top], [right, bottom], [left, bottom]])
-            found.append(Found(quad, Reading(text, (0.99,) * len(text))))
+            found.append(TextRegion(quad, Reading(text, (0.99,) * len(text))))
     return Scene(image, Quality(0.5, 0.5, 0.5), lay_out(found, image, Orientation()))

@@ -1,8 +1,8 @@
 """Drives the conversation's state machine with no devices, on a clock of its own."""
 
-from assistant import messages as m
-from assistant.conversation import Conversation
-from assistant.settings import Settings
+from assistant.conversation.machine import Conversation
+from assistant.core import messages as m
+from assistant.core.settings import Settings
 from model.core.answer import Answer, Evidence
 from model.core.scene import Box
 
@@ -28,7 +28,7 @@ class Talk:
         return self.send(m.UserStarted(), m.Heard(text))
 
     def finish(self, answer):
-        return self.send(m.Done(self.job.id, answer))
+        return self.send(m.JobDone(self.job.id, answer))
 
     def wait(self, seconds):
         self.now += seconds

@@ -1,1 +1,1 @@
-"""From labelled photos and rendered scenes to batches."""
+"""What models learn from. The files beside this one are model-written wordings and answers."""

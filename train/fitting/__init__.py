@@ -1,1 +1,1 @@
-"""Fits the small models that answering and perception ship with."""
+"""Fits each of our own models."""

@@ -14,7 +14,7 @@ from model.core.errors import InputError
 from model.core.files import write_atomically
 from model.runtime import hub
 from model.runtime.encoders import Encoder
-from train.command import report
+from train.core.command import report
 from train.fitting.lessons import Lesson, cases_of, rendered
 from train.fitting.questions import fit_questions
 from train.fitting.selector import fit_selector

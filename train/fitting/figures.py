@@ -25,8 +25,8 @@ from tqdm import trange
 
 from model.core.files import write_atomically
 from model.core.words import word_list
-from model.perception.figures import ALPHABET, FRACTIONS, HEIGHT, VERSION, prepared
-from train.command import Parser, at_least, check_writable, exit_status
+from model.perception.ocr.figures import ALPHABET, FRACTIONS, HEIGHT, VERSION, prepared
+from train.core.command import Parser, at_least, check_writable, exit_status
 
 WIDTH, BATCH, SIZE, STRIDE = 160, 32, 40, 4
 LAYERS = (

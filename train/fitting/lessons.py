@@ -9,27 +9,32 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from model.answering.features import table
-from model.answering.finding import CERTAIN
 from model.answering.models import Models
-from model.answering.page import Page
 from model.answering.pipeline import ranked, rounds
 from model.answering.readers import Query
 from model.answering.readers.layout import FITS
 from model.answering.render import said
-from model.answering.understand import NOT_PRINT, as_print, in_view_of, understand
-from model.answering.verify import VLM_READERS, verified
-from model.core import phrases
-from model.core.errors import InputError, carry_on
+from model.answering.selection.features import feature_table
+from model.answering.selection.verify import VLM_READERS, verified
+from model.answering.text.page import Page
+from model.answering.understanding.requests import (
+    CLEAR,
+    NOT_PRINT,
+    as_print,
+    in_view_of,
+    understand,
+)
+from model.core.errors import InputError, never_cancelled
 from model.core.files import sha256, write_atomically
 from model.core.pictures import load_picture
 from model.core.request import Candidate
 from model.core.scene import Pixels
 from model.perception.perceiver import read_scene
-from train.data.asking import Intent, wordings
-from train.data.photos import Photo
-from train.scenes.painting import paint
-from train.scenes.staging import KINDS, UNSEEN_KINDS, stage
+from train.data.fields.captions import CAPTIONS
+from train.data.fields.photos import Photo
+from train.data.fields.wordings import Intent, wordings
+from train.data.rendered.painting import paint
+from train.data.rendered.staging import KINDS, UNSEEN_KINDS, stage
 from train.scoring.answers import Question, load_questions, mark
 
 VERSION = 1
@@ -100,7 +105,7 @@ def rendered(count: int) -> Iterator[Lesson]:
         rng = Random(name := f"lesson {number}")
         staged = stage(rng, {**KINDS, **UNSEEN_KINDS})
         facts = {name: x for name, x in staged.facts.items() if name not in staged.doubtful}
-        asked = _about(facts, phrases.CAPTIONS.keys() - staged.facts.keys() - staged.doubtful, rng)
+        asked = _about(facts, CAPTIONS.keys() - staged.facts.keys() - staged.doubtful, rng)
         yield Lesson(name, name, partial(paint, staged, Random(number)), asked)
 
 
@@ -122,9 +127,9 @@ def _cases(models: Models, lesson: Lesson, look: bool) -> Iterator[Case]:
         parts = [[x] for x in question["wanted"]] if requests[1:] else []
         ways = [{**question, "wanted": x} for x in parts or [question["wanted"]]]
         for request in (in_view_of(page, one) for one in requests):
-            if request.wants(*NOT_PRINT) > CERTAIN:
+            if request.wants(*NOT_PRINT) > CLEAR:
                 continue
-            query, stages = Query(page, as_print(request), carry_on), [list[Candidate]()]
+            query, stages = Query(page, as_print(request), never_cancelled), [list[Candidate]()]
             for proposed in rounds(models, query, look):
                 stages.append(stages[-1] + proposed)
             yield {
@@ -152,7 +157,7 @@ def _marked(query: Query, candidates: list[Candidate], ways: list[Question]) -> 
     findings = [said(query, x) for x in ranked(claims, [0] * len(claims), candidates)]
     replies = [{"text": one.clause, "status": "answered"} for one in findings]
     return {
-        "rows": table(query, claims, candidates),
+        "rows": feature_table(query, claims, candidates),
         "right": [any(mark(way, reply)["right"] for way in ways) for reply in replies],
         "plain": [one.status == "answered" and bool(one.evidence) for one in findings],
     }

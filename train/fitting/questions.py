@@ -14,7 +14,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from model.answering.intents import BUCKETS, WIDTH, embedded, hashed
+from model.answering.text.intents import BUCKETS, WIDTH, embedded, hashed
 from model.core.weights import save_weights
 from model.core.words import content_words
 from model.runtime.encoders import Encoder

@@ -9,7 +9,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 
 from model.answering.pipeline import is_settled
-from model.answering.select import Selector
+from model.answering.selection.selector import Selector
 from model.core.errors import InputError
 from model.core.weights import save_weights
 from train.fitting.lessons import Case

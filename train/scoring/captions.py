@@ -10,7 +10,7 @@ from model.core.files import as_texts, json_rows
 
 
 @dataclass(frozen=True)
-class Said:
+class CaptionRow:
     caption: str
     references: Sequence[str]
     image: str = ""
@@ -22,7 +22,7 @@ class Said:
     kind: str = ""
 
 
-def read_captions(path: Path) -> list[Said]:
+def read_captions(path: Path) -> list[CaptionRow]:
     """One bad row refuses the file: a score over the rest would look like the real one."""
     said, first = [], dict[str, int]()
     for number, row in json_rows(path):
@@ -42,7 +42,7 @@ def read_captions(path: Path) -> list[Said]:
             raise InputError(f'{place} has a "variant" that is not text')
         image, kind = ("" if row.get(key) is None else str(row[key]) for key in ("image", "kind"))
         answers, copied = _texts(row, "answers", place) or (), _texts(row, "copied", place)
-        said.append(Said(row["caption"], references, image, variant, answers, copied, kind))
+        said.append(CaptionRow(row["caption"], references, image, variant, answers, copied, kind))
     if not said:
         raise InputError(f"{path} holds no captions")
     return said

@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from statistics import mean
 
+from scipy.stats import t
+
+from train.core.tables import table
 from train.scoring.ablations import ABLATIONS, CAVEAT, PUBLISHED, PUBLISHED_METRICS
 from train.scoring.scorer import Scores
-from train.tables import table
 
 Results = Mapping[str, Sequence[Mapping[str, Scores]]]
 """For each ablation, for each seed, the scores for each kind of picture."""
@@ -27,18 +29,13 @@ def _means(results: Results, wanted: Sequence[str]) -> str:
     return table(["Model", *metrics], rows)
 
 
-def _student(freedom: int) -> float:
-    """The 97.5th percentile of Student's t, by Fisher's series: within 1% from 2 degrees up."""
-    return sum(term / freedom**n for n, term in enumerate((1.96, 2.372, 2.822, 2.556, 1.59)))
-
-
 def verdict(results: Results, name: str, against: str, kind: str) -> str:
     """The change in CIDEr, with its 95% interval from the spread of every row's seeds."""
     rows = {one: _values(results, one, "CIDEr", kind) for one in results}
     freedom = sum(len(row) - 1 for row in rows.values())
     variance = sum((x - mean(row)) ** 2 for row in rows.values() for x in row) / freedom
     error = (variance * (1 / len(rows[name]) + 1 / len(rows[against]))) ** 0.5
-    gain, noise = mean(rows[name]) - mean(rows[against]), _student(freedom) * error
+    gain, noise = mean(rows[name]) - mean(rows[against]), t.ppf(0.975, freedom) * error
     word = "Helps" if gain > noise else "Harms" if gain < -noise else "Does not help"
     return f"{word}: {gain:+.1f}, give or take {noise:.1f}"
 

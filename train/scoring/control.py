@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from train.prepared.words import words_of
-from train.scoring.captions import Said
+from train.core.caption_words import words_of
+from train.scoring.captions import CaptionRow
 
 Gram = tuple[str, ...]
 LONGEST = 4
 
 
-def answer_recall(said: Sequence[Said]) -> float | None:
+def answer_recall(said: Sequence[CaptionRow]) -> float | None:
     """The answers' words that are among the copied ones, over all the answers' words."""
     found = []
     for one in said:

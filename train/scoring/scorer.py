@@ -9,7 +9,7 @@ from statistics import mean
 from typing import Any
 
 from model.core.errors import ModelError, first_line
-from train.scoring.captions import Said
+from train.scoring.captions import CaptionRow
 from train.scoring.control import SelfCider, answer_recall, distinct
 from train.scoring.tokenising import java_version, tokenised
 
@@ -19,14 +19,14 @@ LAST_JAVA_FOR_SPICE = 14
 """Later ones lack the script engine that it writes its results with."""
 
 
-def _prepared(said: Sequence[Said]) -> tuple[Texts, Texts]:
+def _prepared(said: Sequence[CaptionRow]) -> tuple[Texts, Texts]:
     """The references and the captions, as pycocoevalcap takes them."""
     texts = iter(tokenised([text for one in said for text in (one.caption, *one.references)]))
     rows = [[next(texts) for _ in range(1 + len(one.references))] for one in said]
     return {n: row[1:] for n, row in enumerate(rows)}, {n: row[:1] for n, row in enumerate(rows)}
 
 
-def cider(said: Sequence[Said]) -> float:
+def cider(said: Sequence[CaptionRow]) -> float:
     from pycocoevalcap.cider.cider import Cider
 
     return round(100 * float(Cider().compute_score(*_prepared(said))[0]), 2)
@@ -37,13 +37,13 @@ class Scorer:
         """`report` is told once of each metric that is left out."""
         self._report, self._fetch_spice = cache(report), fetch_spice
 
-    def score_by_kind(self, said: Sequence[Said]) -> dict[str, Scores]:
+    def score_by_kind(self, said: Sequence[CaptionRow]) -> dict[str, Scores]:
         """Under "all", and under each kind of picture if there are several."""
         kinds = sorted({one.kind for one in said})
         groups = {kind: [one for one in said if one.kind == kind] for kind in kinds if kinds[1:]}
         return {name: self.score(group) for name, group in {"all": said, **groups}.items()}
 
-    def score(self, said: Sequence[Said]) -> Scores:
+    def score(self, said: Sequence[CaptionRow]) -> Scores:
         from pycocoevalcap.bleu.bleu import Bleu
         from pycocoevalcap.cider.cider import Cider
         from pycocoevalcap.rouge.rouge import Rouge
@@ -103,7 +103,7 @@ class Scorer:
             raise ModelError(f"SPICE failed: {first_line(error)}") from error
 
 
-def _diversity(said: Sequence[Said], references: Texts) -> dict[str, float]:
+def _diversity(said: Sequence[CaptionRow], references: Texts) -> dict[str, float]:
     """The mean over pictures that have two captions or more."""
     pictures: dict[str | int, list[int]] = {}
     for number, one in enumerate(said):

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from model.core.errors import ModelError
-from train.prepared.words import one_line
+from train.core.caption_words import one_line
 
 _WORD = re.compile(
     r"""\w+(?=n't\b)|n't\b|\bcan(?=not\b)|(?<=\w)'(?:s|re|ve|ll|d|m)\b|(?:[a-z]\.){2,}

@@ -1,7 +1,7 @@
 """Readers that need no model of their own: typed values, and the likeliest statements."""
 
-from model.answering.page import Field
 from model.answering.readers.query import Query
+from model.answering.text.page import Field
 from model.core.request import Candidate, Request
 
 SHORTLIST, MOST_FIELDS = 10, 12

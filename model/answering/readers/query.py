@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from model.answering.matching import shared_words
-from model.answering.page import Page
-from model.core.errors import Checkpoint
+from model.answering.text.matching import shared_words
+from model.answering.text.page import Page
+from model.core.errors import CancelCheck
 from model.core.layout import Statement
 from model.core.request import Candidate, Request
 from model.core.scene import joined
@@ -20,7 +20,7 @@ EXCERPT = 420
 class Query:
     page: Page
     request: Request
-    check: Checkpoint
+    check: CancelCheck
     described: str = ""
     """The picture's opening description, if it has had one."""
 

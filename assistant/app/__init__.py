@@ -1,0 +1,1 @@
+"""The running app: its wiring, its worker thread and its start-up."""

@@ -1,0 +1,146 @@
+"""What each kind of job does. All of it runs on the worker's thread."""
+
+import time
+from collections.abc import Callable
+
+from rapidfuzz import fuzz
+
+from assistant.conversation.modes.live_reading import LiveReading
+from assistant.conversation.modes.scan import Scan
+from assistant.conversation.modes.search import Search
+from assistant.core import phrases
+from assistant.core.messages import AimJudged, Event, Job, JobDone, Mode, Notice
+from assistant.sight.current_picture import CurrentPicture
+from assistant.sight.watcher import Watcher
+from model import answering
+from model.answering.models import Models
+from model.answering.rules.description import described_lines
+from model.core.answer import Answer
+from model.core.errors import CancelCheck
+from model.core.scene import Pixels, Scene, joined
+from model.core.words import squashed
+from model.perception.aiming import judge_aim
+
+FAMILIAR = 85
+STILL_VIEW_SECONDS = 2.0
+"""A mode reads a still view only this often. A digit can change without the view moving."""
+
+
+class Jobs:
+    def __init__(
+        self,
+        models: Models,
+        picture: CurrentPicture,
+        watcher: Watcher,
+        post: Callable[[Event], None],
+    ) -> None:
+        self._models, self._picture, self._watcher, self._post = models, picture, watcher, post
+        self._last_seen: Scene | None = None
+        self._described: tuple[Pixels | None, str] = None, ""
+        self._mode: Mode | None = None
+        self._task: LiveReading | Scan | Search | None = None
+        self._stepped_at = 0.0
+
+    def do(self, job: Job, check: CancelCheck) -> JobDone:
+        if job.mode != self._mode:
+            self._mode, self._task, self._stepped_at = job.mode, self._begin(job.mode), 0.0
+        if job.kind == "step":
+            return self._step(job, check)
+        if (scene := self._picture.take_prepared()) and job.kind == "question":
+            answer = self._reply(job, scene, check)
+            if answer and not any(one.earlier for one in answer.evidence):
+                return JobDone(job.id, answer)
+        return JobDone(job.id, self._reply(job, self._picture.scene(check), check))
+
+    def prepare(self, check: CancelCheck) -> None:
+        """Reads and encodes the view while the user is still talking."""
+        if self._mode is None and (scene := self._picture.prepare(check)) and self._models.vlm:
+            self._models.vlm.look(scene, check)
+
+    def use_idle_time(self, check: CancelCheck) -> None:
+        self._picture.complete(check)
+
+    def _reply(self, job: Job, scene: Scene, check: CancelCheck) -> Answer | None:
+        if job.kind == "question":
+            answer: Answer | None = self._answer(job, scene, check)
+        elif job.kind == "read":
+            answer = answering.read_all(scene)
+        else:
+            answer = self._describe(job, scene, check)
+        if answer:
+            answer, self._last_seen = self._picture.confirmed(answer, scene, check), scene
+        return answer
+
+    def _tell(self, text: str) -> None:
+        self._post(Notice(text))
+
+    def _answer(self, job: Job, scene: Scene, check: CancelCheck) -> Answer:
+        image, described = self._described
+        described = described if image is scene.image else ""
+        sides = []
+        if isinstance(self._task, Scan):
+            self._scan(self._task, scene)
+            sides = self._task.others(scene)
+        return answering.answer(
+            self._models, scene, job.question, job.earlier, check, described, sides
+        )
+
+    def _describe(self, job: Job, scene: Scene, check: CancelCheck) -> Answer | None:
+        if job.kind == "glance":
+            self._post(AimJudged(judge_aim(scene), scene.orientation.mirrored, job.id))
+            if self._is_familiar(scene):
+                return None
+        answer = answering.describe(self._models, scene, check)
+        self._described = scene.image, answer.text if answer.status != "declined" else ""
+        if job.kind == "glance" and answer.source == "quality":
+            self._last_seen = None
+            return None
+        return answer
+
+    def _is_familiar(self, scene: Scene) -> bool:
+        """The same thing, moved a little: the same name, and mostly the same words."""
+        last = self._last_seen
+        if last is None or len(scene.words) < 2:
+            return False
+        same_name = squashed(joined(described_lines(last))) == squashed(
+            joined(described_lines(scene))
+        )
+        return same_name and fuzz.ratio(last.text, scene.text) > FAMILIAR
+
+    def _begin(self, mode: Mode | None) -> LiveReading | Scan | Search | None:
+        match mode:
+            case Mode(kind="live"):
+                return LiveReading()
+            case Mode(kind="scan"):
+                return Scan(self._tell, time.monotonic())
+            case Mode(kind="find"):
+                return Search(mode, self._models, self._tell, time.monotonic())
+        return None
+
+    def _step(self, job: Job, check: CancelCheck) -> JobDone:
+        task = self._task
+        self._wait_for_change(check, isinstance(task, LiveReading) and task.unsettled)
+        scene = self._picture.scene(check, settle=False)
+        self._stepped_at = self._picture.taken_at
+        if isinstance(task, LiveReading):
+            return JobDone(job.id, task.step(scene))
+        if isinstance(task, Search):
+            answer = task.step(scene, self._stepped_at, check)
+            return JobDone(job.id, answer, ends_mode=answer is not None)
+        assert task
+        self._scan(task, scene)
+        if task.abandoned:
+            self._tell(phrases.SCAN_ENDED)
+        return JobDone(job.id, None, task.abandoned)
+
+    def _scan(self, scan: Scan, scene: Scene) -> None:
+        taken = self._picture.taken_at
+        passed = [one for one in self._watcher.since(scan.print_seen_at) if one[0] <= taken]
+        scan.step(scene, passed, taken)
+
+    def _wait_for_change(self, check: CancelCheck, soon: bool) -> None:
+        """The first frame after a move may be blurred, so a view is read until it has settled."""
+        due = self._stepped_at + (0.2 if soon else STILL_VIEW_SECONDS)
+        while time.monotonic() < due and self._watcher.still_since < self._stepped_at - 0.5:
+            check()
+            time.sleep(0.05)

@@ -1,0 +1,206 @@
+"""Joins the conversation to the camera, microphone, voice, keyboard, window and models."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from assistant.app.jobs import Jobs
+from assistant.app.startup import Startup
+from assistant.app.worker import Worker
+from assistant.conversation.machine import Conversation
+from assistant.core import console, phrases
+from assistant.core import messages as m
+from assistant.core.event_log import EventLog
+from assistant.core.settings import Settings, SettingsFile
+from assistant.devices import keyboard
+from assistant.devices.camera import Camera
+from assistant.devices.camera_sources import source_for
+from assistant.devices.speaker import Speaker
+from assistant.devices.voice import Voice
+from assistant.hearing.listener import Listener
+from assistant.sight.current_picture import CurrentPicture
+from assistant.sight.opening import grab_screen
+from assistant.sight.watcher import Watcher
+from assistant.speech.speech_queue import SpeechQueue
+from assistant.window.link import Window
+from assistant.window.viewfinder import send_frames
+from model.answering import page_text
+from model.answering.models import Models
+from model.core.errors import InputError
+
+TICK_SECONDS = 0.25
+
+
+class App:
+    """Every thread posts to `inbox`. Only `run` touches the conversation."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        store: SettingsFile,
+        speech: SpeechQueue,
+        window: Window,
+        events: EventLog,
+        inbox: "queue.Queue[m.Message | BaseException]",
+    ) -> None:
+        self._settings, self._store, self._speech, self._window = settings, store, speech, window
+        self._events, self._inbox, self._post = events, inbox, inbox.put
+        self._conversation = Conversation(settings)
+        self._models = Models(settings, lambda text: self._post(m.Fault(text)))
+        self._watcher = Watcher(Camera(source_for(settings.camera)), self._post)
+        self._picture = CurrentPicture(
+            self._watcher, self._models, lambda scene: self._post(m.ShowText(page_text(scene)))
+        )
+        jobs = Jobs(self._models, self._picture, self._watcher, self._post)
+        self._worker = Worker(jobs, self._post)
+        self._startup = Startup(settings, self._models, self._watcher, self._post)
+        self._listening = self._quitting = False
+
+    def run(self) -> None:
+        """Returns when the user quits. Raises what ended any thread."""
+        if self._settings.device != "auto":
+            _ = self._models.device  # one that is not there is bad input
+        console.note(phrases.STARTING)
+        if self._window.lacks_display:
+            console.note(phrases.NO_DISPLAY)
+        self._spawn(self._watcher.run)
+        self._spawn(self._load_then_work)
+        self._spawn(lambda: keyboard.read_keys(self._post))
+        self._spawn(lambda: send_frames(self._window, self._watcher, self._picture))
+        while not self._quitting:
+            try:
+                message = self._inbox.get(timeout=TICK_SECONDS)
+            except queue.Empty:
+                message = m.Tick()
+            if isinstance(message, BaseException):
+                raise message
+            if isinstance(message, m.ChangeSettings | m.ShowText | m.Quit):
+                self._perform(message)
+            else:
+                self._handle(message)
+
+    def close(self) -> None:
+        self._startup.download.skip()
+        self._worker.close()
+        if self._startup.listener:
+            self._startup.listener.close()
+        self._watcher.close()
+
+    def _handle(self, event: m.Event) -> None:
+        if isinstance(event, m.UserStarted | m.Typed):
+            self._picture.prepared = False
+        if isinstance(event, m.UserStarted):
+            self._worker.make_way(self._conversation.attentive)
+        if isinstance(event, m.ViewLeft | m.CameraState) and not self._picture.held:
+            self._window.show_text("")
+        for action in self._conversation.handle(event, time.monotonic(), self._speech.talking):
+            self._perform(action)
+        self._window.show_status(*self._conversation.status)
+
+    def _spawn(self, work: Callable[[], None]) -> None:
+        def guarded() -> None:
+            try:
+                work()
+            except Exception as error:
+                self._inbox.put(error)
+
+        threading.Thread(target=guarded, daemon=True).start()
+
+    def _load_then_work(self) -> None:
+        self._startup.run(self._speech, self._start_listening)
+        self._post(m.Ready(self._window.hot_key))
+        self._worker.run()
+
+    def _start_listening(self, listener: Listener) -> None:
+        listener.configure(self._settings)
+        listener.listen(self._listening)
+        self._spawn(listener.capture)
+        self._spawn(listener.recognise)
+
+    def _perform(self, action: m.Action) -> None:
+        match action:
+            case m.Say():
+                self._say(action)
+            case m.ShowRequest(text, typed):
+                self._events.write("heard", text, typed=typed)
+                self._window.add_line(phrases.YOU_SAID.format(text=text), asked=True)
+                if not typed:
+                    console.note(phrases.YOU_SAID.format(text=text))
+            case m.PlayCue(cue):
+                self._speech.cue(cue)
+            case m.StopSpeech():
+                self._speech.stop()
+            case m.Job():
+                self._worker.start(action)
+            case m.Cancel():
+                self._worker.start(None)
+            case m.Hold(on, opened):
+                self._picture.hold(on, opened)
+            case m.Listen(on):
+                self._listening = on
+                if self._startup.listener:
+                    self._startup.listener.listen(on)
+            case m.ChangeSettings():
+                self._change(action)
+            case m.LookAtScreen():
+                self._spawn(lambda: self._look_at_screen(action))
+            case m.SkipDownload():
+                self._startup.download.skip()
+            case m.GiveTour():
+                self._post(m.Notice(phrases.TOUR))
+                self._startup.report_devices(self._settings)
+            case m.ShowText(text):
+                self._window.show_text(text)
+            case m.Quit():
+                self._quitting = True
+
+    def _say(self, say: m.Say) -> None:
+        details = say.answer.to_json() if say.answer else {"text": say.text}
+        identity = self._speech.next_id()
+        self._events.write(say.event, id=identity, **details)
+        if say.aloud:
+            steps = [one.text for one in say.answer.sentences] if say.answer else []
+            self._speech.say(
+                say.text, say.priority, identity, steps, lambda n: self._reached(say.mark, n)
+            )
+        self._window.add_line(say.text)
+        with suppress(OSError):  # a closed terminal must not silence the voice
+            (console.result if say.answer else console.note)(say.text)
+
+    def _reached(self, mark: int, sentence: int) -> None:
+        if mark:
+            self._post(m.SentenceReached(mark, sentence))
+
+    def _look_at_screen(self, request: m.LookAtScreen) -> None:
+        with self._window.out_of_the_way():
+            outcome = grab_screen(request)
+        self._post(outcome)
+
+    def _change(self, change: m.ChangeSettings) -> None:
+        values, before = dict(change.values), self._settings
+        if values.get("camera", before.camera) != before.camera:
+            try:
+                self._watcher.switch(Camera(source_for(values["camera"])))
+            except InputError as error:
+                del values["camera"]
+                reason = phrases.without_folders(error)
+                self._post(m.Fault(phrases.CANNOT_USE_CAMERA.format(reason=reason)))
+        settings = self._settings = replace(before, **values)
+        self._speech.rate, self._speech.own_voice = settings.rate, settings.own_voice
+        if (settings.voice, settings.speaker) != (before.voice, before.speaker):
+            self._speech.use(Voice(settings.voice), Speaker(settings.speaker))
+        if self._startup.listener:
+            self._startup.listener.configure(settings)
+        self._window.configure(settings)
+        self._post(m.Configured(settings))
+        try:
+            self._store.save(**values)
+        except InputError as error:
+            console.note(str(error))
+            self._post(m.Fault(phrases.SETTINGS_NOT_SAVED))
+        else:
+            if change.announce and values:
+                self._post(m.Notice(phrases.SETTINGS_SAVED))

@@ -1,1 +1,0 @@
-"""The voice, the loudspeaker and the microphone."""

@@ -1,0 +1,145 @@
+"""Carries out what the user said or typed: a command, a search or a question."""
+
+from assistant.conversation.grammar import Command, parse_command, parse_search
+from assistant.conversation.state import State
+from assistant.core import messages as m
+from assistant.core import phrases
+from assistant.core.cues import Cue
+from assistant.core.settings import FASTEST, SLOWEST
+
+RATE_STEP = 40
+QUIT_SECONDS = 20.0
+_HINTS = {Command.HINTS_ON: "words", Command.HINT_TONES: "tones", Command.HINTS_OFF: "off"}
+_FACING = {Command.FACES_ME: "towards", Command.FACES_AWAY: "away"}
+
+
+def request(state: State, text: str, typed: bool) -> None:
+    command = parse_command(text)
+    confirming, state.quit_until = state.now <= state.quit_until, -1.0
+    if command in (Command.YES, Command.NO) and not confirming and not typed:
+        return
+    state.attention.withdraw()
+    state.do(m.ShowRequest(text, typed))
+    if confirming and command in (Command.YES, Command.QUIT):
+        state.stop()
+        state.do(m.Quit())
+    elif confirming and command is Command.NO:
+        state.reply(phrases.NOT_QUITTING)
+    elif command:
+        _obey(state, command)
+    elif (target := parse_search(text)) and not state.held:
+        name = target[:1].lower() + target[1:]
+        name = f"your {name[3:]}" if name.startswith("my ") else name
+        _start_mode(state, "find", phrases.FINDING.format(name=name), name)
+    else:
+        state.look("question", text)
+        state.earlier = f"{state.earlier[-200:]} {text.rstrip('?')}?".strip()
+
+
+def stop(state: State) -> None:
+    """A scan outlasts this, or cutting an answer short would lose the sides."""
+    state.stop()
+    if state.mode and state.mode.kind != "scan":
+        state.mode = None
+
+
+def _obey(state: State, command: Command) -> None:
+    match command:
+        case Command.DESCRIBE:
+            state.look("describe")
+        case Command.READ:
+            state.look("read")
+        case Command.LOOK:
+            state.hold(False)
+            state.earlier = ""
+            state.look("describe")
+        case Command.HOLD if state.camera_fault and not state.held:
+            state.reply(phrases.CANNOT_SEE)
+        case Command.HOLD:
+            state.hold(True)
+            state.reply(phrases.HOLDING)
+        case Command.SCREEN | Command.READ_SCREEN:
+            state.stop()
+            state.do(m.LookAtScreen("describe" if command is Command.SCREEN else "read"))
+        case Command.LIVE:
+            _start_mode(state, "live", phrases.LIVE_READING)
+        case Command.SCAN:
+            _start_mode(state, "scan", phrases.SCANNING)
+        case Command.FINISH:
+            scanning = state.mode and state.mode.kind == "scan"
+            state.stop()
+            state.mode = None
+            state.say(m.Say(phrases.SCAN_ENDED if scanning else phrases.STOPPED))
+        case Command.REPEAT | Command.SPELL:
+            state.reply(state.last_answer.again(spell=command is Command.SPELL))
+        case Command.SURE:
+            state.reply(state.last_answer.read_back())
+        case Command.NEXT | Command.BACK:
+            state.reply(state.bookmark.move(1 if command is Command.NEXT else -1))
+        case Command.CONTINUE:
+            state.reply(state.bookmark.resume())
+        case Command.STOP | Command.PAUSE:
+            stop(state)
+        case Command.QUIT:
+            stop(state)
+            state.quit_until = state.now + QUIT_SECONDS
+            state.attention.invite(state.now + QUIT_SECONDS / 4)
+            state.reply(phrases.CONFIRM_QUIT)
+        case Command.SKIP if state.downloaded is not None:
+            state.hush()
+            state.do(m.SkipDownload())
+        case Command.SKIP:
+            state.reply(state.bookmark.move(1) if state.talking else phrases.NOT_DOWNLOADING)
+        case Command.TOUR:
+            state.hush()
+            state.do(m.GiveTour())
+        case Command.MORE_HELP:
+            state.reply(phrases.MORE_HELP)
+        case _:
+            _adjust(state, command)
+
+
+def _adjust(state: State, command: Command) -> None:
+    match command:
+        case Command.FASTER | Command.SLOWER if state.speaks_through:
+            state.reply(phrases.READER_SETS_RATE)
+        case Command.FASTER:
+            _change_rate(state, RATE_STEP, phrases.FASTER, phrases.FASTEST)
+        case Command.SLOWER:
+            _change_rate(state, -RATE_STEP, phrases.SLOWER, phrases.SLOWEST)
+        case Command.STOP_LISTENING:
+            state.attention.paused = True
+            state.reply(phrases.NOT_LISTENING)
+        case Command.START_LISTENING if not state.attention.hands_free:
+            state.attention.paused = False
+            state.reply(phrases.PRESS_TO_TALK)
+        case Command.START_LISTENING:
+            state.attention.paused = False
+            state.reply(phrases.LISTENING)
+            state.do(m.PlayCue(Cue.LISTENING))
+        case _ if command in _HINTS:
+            state.reply(phrases.HINTS_SET[_HINTS[command]])
+            state.change(hints=_HINTS[command])
+        case _ if command in _FACING:
+            state.reply(phrases.FACING_SET[_FACING[command]])
+            state.change(facing=_FACING[command])
+        case _:
+            state.reply(phrases.HELP)
+
+
+def _start_mode(state: State, kind: m.ModeKind, opening: str, target: str = "") -> None:
+    if state.camera_fault:
+        state.reply(m.Say(phrases.CANNOT_SEE, "error"))
+        return
+    state.stop()
+    state.hold(False)
+    state.mode = m.Mode(next(state.ids), kind, target, state.settings.camera_faces)
+    state.say(m.Say(opening))
+    if not state.ready:
+        state.say(m.Say(state.why_not_ready()))
+
+
+def _change_rate(state: State, step: int, changed: str, at_limit: str) -> None:
+    rate = min(max(state.settings.rate + step, SLOWEST), FASTEST)
+    state.reply(changed if rate != state.settings.rate else at_limit)
+    state.change(rate=rate)

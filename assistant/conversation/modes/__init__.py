@@ -1,0 +1,1 @@
+"""Work that goes on over many frames: live reading, scanning and searching."""

@@ -1,0 +1,1 @@
+"""What every part of the app shares: settings, messages, its own sentences and the terminal."""

@@ -1,0 +1,249 @@
+"""What can happen to the conversation, and what it can ask to be done."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, Literal, dataclass_transform
+
+from assistant.core.cues import Cue
+from assistant.core.settings import Settings
+from model.core.answer import Answer
+from model.core.scene import Pixels
+
+if TYPE_CHECKING:
+    from model.perception.aiming import Aim
+
+Origin = Literal["camera", "picture", "screen"]
+ModeKind = Literal["live", "scan", "find"]
+JobKind = Literal["question", "describe", "read", "glance", "step"]
+
+
+class Priority(IntEnum):
+    ERROR = 0
+    ANSWER = 1
+    HINT = 2
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class _Record:
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
+
+
+class Event(_Record):
+    """Something that happens to the conversation. Each kind is a frozen dataclass."""
+
+
+class Ready(Event):
+    """The models have loaded."""
+
+    hot_key: str = ""
+    """The keys that talk from any program, if there are any."""
+
+
+class Downloading(Event):
+    percent: int | None
+    """None once it has ended."""
+
+
+class Configured(Event):
+    settings: Settings
+
+
+class ScreenReaderState(Event):
+    """The screen reader that is running, if any."""
+
+    name: str = ""
+    reports_end: bool = False
+
+
+class PictureOpened(Event):
+    """A picture that is not from the camera."""
+
+    image: Pixels = field(compare=False, repr=False)
+    origin: Origin = "picture"
+    then: Literal["describe", "read"] = "describe"
+
+
+class AimJudged(Event):
+    aim: "Aim"
+    mirrored: bool = False
+    job: int = 0
+    """The glance that judged a steady view, or 0 for a moving one."""
+
+
+class SentenceReached(Event):
+    """Speech has come to this sentence of the `Say` with this mark."""
+
+    mark: int
+    sentence: int
+
+
+class Typed(Event):
+    text: str
+
+
+class UserStarted(Event):
+    """A voice has begun. Exactly one `Heard` follows."""
+
+
+class Heard(Event):
+    text: str | None
+    """Empty if it was not speech after all. None if it was speech, but unclear."""
+
+
+class StopKey(Event):
+    pass
+
+
+class TalkKey(Event):
+    pass
+
+
+class ViewLeft(Event):
+    """The camera no longer shows the last steady view."""
+
+
+class ViewSteady(Event):
+    """The camera has settled on a new view."""
+
+
+class CameraState(Event):
+    fault: str = ""
+
+
+class Fault(Event):
+    text: str
+    spoken: bool = True
+
+
+class Notice(Event):
+    """News that must be heard but is no fault, such as a device working again."""
+
+    text: str
+
+
+class JobDone(Event):
+    job: int
+    answer: Answer | None
+    """None when there is nothing new to say."""
+    ends_mode: bool = False
+
+
+class JobFailed(Event):
+    job: int
+    text: str
+
+
+class Tick(Event):
+    """Time has passed, or speech has ended."""
+
+
+class Action(_Record):
+    """Something that the conversation asks to be done. Each kind is a frozen dataclass."""
+
+
+class Say(Action):
+    text: str
+    event: Literal["ready", "description", "answer", "hint", "error", "notice"] = "notice"
+    answer: Answer | None = None
+    aloud: bool = True
+    unasked: bool = False
+    live: bool = False
+    """Part of live reading: it waits for silence, and outlives its view."""
+    mark: int = 0
+    """Not 0 if `SentenceReached` is wanted for each of the answer's sentences."""
+
+    @property
+    def priority(self) -> Priority:
+        if self.event == "error":
+            return Priority.ERROR
+        return Priority.HINT if self.unasked else Priority.ANSWER
+
+
+class ShowRequest(Action):
+    """The user said this to the assistant."""
+
+    text: str
+    typed: bool
+
+
+class PlayCue(Action):
+    cue: Cue
+
+
+class StopSpeech(Action):
+    pass
+
+
+class Job(Action):
+    """Start this, cancelling any other. A glance is the unasked description of a new view."""
+
+    id: int
+    kind: JobKind
+    question: str = ""
+    earlier: str = ""
+    mode: "Mode | None" = None
+    """The mode that is on. A job of the kind "step" is one look for it."""
+
+    @property
+    def asked(self) -> bool:
+        return self.kind not in ("glance", "step")
+
+
+@dataclass(frozen=True)
+class Mode:
+    """Something that goes on over many frames. A new id starts it afresh."""
+
+    id: int
+    kind: ModeKind
+    target: str = ""
+    faces: str = "away"
+
+
+class Cancel(Action):
+    pass
+
+
+class Hold(Action):
+    on: bool
+    opened: PictureOpened | None = None
+    """What to hold, in place of the camera's view."""
+
+
+class Listen(Action):
+    """Whether the microphone's sound is wanted. Turning it off ends an utterance under way."""
+
+    on: bool
+
+
+class ChangeSettings(Action):
+    """Use these settings from now on, and save them."""
+
+    values: dict[str, Any]
+    announce: bool = False
+
+
+class LookAtScreen(Action):
+    then: Literal["describe", "read"] = "describe"
+
+
+class SkipDownload(Action):
+    pass
+
+
+class GiveTour(Action):
+    pass
+
+
+class ShowText(Action):
+    """All the text of the picture that was last read."""
+
+    text: str
+
+
+class Quit(Action):
+    pass
+
+
+Message = Event | ChangeSettings | ShowText | Quit
+"""What a thread can post to the app. The window and the worker ask for some actions directly."""

@@ -1,0 +1,1 @@
+"""The camera, microphone, speaker, voice, screen reader and keys, most in helper processes."""

@@ -1,0 +1,80 @@
+"""Keeps only the newest frame, and reopens a camera that fails."""
+
+import threading
+import time
+
+import cv2
+import numpy as np
+
+from assistant.core import phrases
+from assistant.devices.camera_sources import CameraError, Source
+from model.core.scene import Pixels
+
+RETRY_SECONDS = 1.0
+FROZEN_SECONDS = 3.0
+OPENING_SECONDS = 12.0
+
+
+class Camera:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._newest: Pixels | None = None
+        self._due = time.monotonic() + OPENING_SECONDS
+        self._fault = ""
+        self._worked = False
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
+        self._thread.start()
+
+    @property
+    def fault(self) -> str:
+        """What is wrong, in words. It is judged here, as the reader may be stuck in a driver."""
+        if not self._fault and time.monotonic() > self._due:
+            return phrases.CAMERA_FROZEN if self._worked else phrases.NO_CAMERA
+        return self._fault
+
+    def newest(self) -> Pixels | None:
+        """In BGR order. None while the camera is opening or at fault: never a stale frame."""
+        return None if self.fault else self._newest
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join(1)
+
+    def _run(self) -> None:
+        while not self._closed.is_set():
+            try:
+                self._source.open()
+                try:
+                    self._read_frames()
+                finally:
+                    self._source.close()
+            except CameraError as error:
+                self._fault = phrases.CAMERA_LOST if self._worked else str(error)
+            except cv2.error:
+                self._fault = phrases.CAMERA_LOST
+            self._closed.wait(RETRY_SECONDS)
+
+    def _read_frames(self) -> None:
+        opened = time.monotonic()
+        while not self._closed.is_set():
+            frame = self._source.read()
+            if frame is None:
+                self._fault = phrases.CAMERA_LOST if self._worked else phrases.NO_CAMERA
+                return
+            if not (self._source.live and _is_repeat(frame, self._newest)):
+                self._newest, self._due = frame, time.monotonic() + FROZEN_SECONDS
+                self._fault, self._worked = "", True
+            elif time.monotonic() > max(self._due, opened + FROZEN_SECONDS):
+                self._fault = phrases.CAMERA_FROZEN
+                return
+
+
+def _is_repeat(frame: Pixels, last: Pixels | None) -> bool:
+    """A covered lens can give the same flat frame again and again without being frozen."""
+    sample = frame[::8, ::8]
+    return (
+        last is not None
+        and np.array_equal(sample, last[::8, ::8])
+        and sample.std(axis=(0, 1)).max() > 2
+    )

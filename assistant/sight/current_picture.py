@@ -1,0 +1,148 @@
+"""Which picture a question is about, and whether its answer is still true of what is in view."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Protocol
+
+from assistant.core import phrases
+from assistant.core.messages import PictureOpened
+from model.answering.freshness import (
+    reads_the_same,
+    same_pixels,
+    same_text,
+    still_printed,
+    telling_lines,
+)
+from model.answering.models import Models
+from model.core.answer import Answer
+from model.core.errors import CancelCheck
+from model.core.scene import Pixels, Scene
+from model.perception.barcodes import read_barcodes
+from model.perception.ocr.recognition import read_again
+from model.perception.perceiver import complete_scene, read_scene
+
+SETTLE_SECONDS = 1.5
+FIRST_FRAME_SECONDS = 5.0
+QUICK_LINES = 10
+"""So few are read again in place, which is much quicker than reading the whole frame."""
+
+
+class NoPictureError(Exception):
+    """The camera has no frame to give."""
+
+
+class Frames(Protocol):
+    @property
+    def steady(self) -> bool: ...
+
+    @property
+    def still_since(self) -> float: ...
+
+    def newest(self) -> Pixels | None: ...
+
+    def sharpest(self) -> Pixels | None: ...
+
+
+class CurrentPicture:
+    """`hold` may be called from any thread. The rest belongs to the worker."""
+
+    def __init__(
+        self, eyes: Frames, models: Models, on_read: Callable[[Scene], None] = lambda _: None
+    ) -> None:
+        self._eyes, self._models, self._on_read = eyes, models, on_read
+        self.held: PictureOpened | None = None
+        self._scene: Scene | None = None
+        self._scene_is_of: PictureOpened | None = None
+        self.prepared = False
+        """The Scene was read while the user spoke, and may serve for what they asked."""
+        self.taken_at = 0.0
+        """When the frame behind the last Scene was taken, by the monotonic clock."""
+
+    def hold(self, on: bool, opened: PictureOpened | None = None) -> None:
+        """Holding what is held already changes nothing."""
+        if not on or opened:
+            self.held = opened
+        elif self.held is None and (frame := self._eyes.sharpest()) is not None:
+            self.held = PictureOpened(frame, "camera")
+
+    def scene(self, check: CancelCheck, settle: bool = True) -> Scene:
+        """The held picture, or what is in view now. A Scene is kept only if nothing changed."""
+        held = self._scene_is_of = self.held
+        frame = held.image if held else self._frame(check, SETTLE_SECONDS if settle else -1)
+        self.taken_at = time.monotonic()
+        if self._scene is None or not same_pixels(self._scene.image, frame):
+            fresh = read_scene(self._models, frame, check)
+            if held or self._scene is None or not _same_view(self._scene, fresh):
+                self._scene = fresh
+        self._on_read(self._scene)
+        return self._scene
+
+    def prepare(self, check: CancelCheck) -> Scene | None:
+        if not (self.held or self._eyes.steady):
+            return None
+        scene = self.scene(check)
+        self.prepared = self._scene_is_of is None
+        return scene
+
+    def take_prepared(self) -> Scene | None:
+        """Once, and only if the view has not moved since."""
+        prepared, self.prepared = self.prepared, False
+        unmoved = self._eyes.steady and self._eyes.still_since < self.taken_at
+        return self._scene if prepared and unmoved and not self.held else None
+
+    def complete(self, check: CancelCheck) -> None:
+        """Works out the slow parts of the Scene while nobody is waiting."""
+        if self._scene is not None and not self._scene.quality.flaw:
+            self._scene = complete_scene(self._models, self._scene, check)
+
+    def confirmed(self, answer: Answer, scene: Scene, check: CancelCheck) -> Answer:
+        """The answer, saying so if it rests on print that is no longer in front of the camera."""
+        if self._scene_is_of:
+            wording = phrases.FROM_HELD[self._scene_is_of.origin]
+            return answer.introduced(lambda text: wording.format(text=text))
+        printed = tuple(one for one in answer.evidence if one.kind == "text" and not one.earlier)
+        if not printed or self._in_view(replace(answer, evidence=printed), scene, check):
+            return answer
+        return answer.from_earlier()
+
+    def _in_view(self, answer: Answer, scene: Scene, check: CancelCheck) -> bool:
+        lines = telling_lines(answer, scene)
+        engine = self._models.ocr if len(lines) <= QUICK_LINES else None
+        for take in (self._eyes.newest, self._eyes.sharpest):  # one shaken frame proves nothing
+            frame = take()
+            if frame is None:
+                return False
+            if same_pixels(scene.image, frame):
+                return True
+            if engine and reads_the_same(lines, read_again(engine, scene, lines, frame)):
+                return True
+            if still_printed(lines, read_scene(self._models, frame, check)):
+                return True
+        return False
+
+    def _frame(self, check: CancelCheck, patience: float) -> Pixels:
+        started = time.monotonic()
+        while True:
+            check()
+            waited = time.monotonic() - started
+            if (self._eyes.steady or waited > patience) and (
+                frame := self._eyes.sharpest()
+            ) is not None:
+                return frame
+            if waited > FIRST_FRAME_SECONDS:
+                raise NoPictureError
+            time.sleep(0.05)
+
+
+def _same_view(old: Scene, new: Scene) -> bool:
+    """The same print in the same place. Keeping the old Scene keeps the VLM's work on it."""
+    if not old.lines or not new.lines or not same_text(old, new):
+        return False
+    if [code.text for code in read_barcodes(old.image)] != [
+        x.text for x in read_barcodes(new.image)
+    ]:
+        return False
+    if sum(line.cut_off for line in new.lines) < sum(line.cut_off for line in old.lines):
+        return False
+    return max(abs(a - b) for a, b in zip(old.lines[0].box, new.lines[0].box, strict=True)) < 0.1

@@ -1,0 +1,1 @@
+"""From a message to what is heard: the queue, and print put into words."""

@@ -1,0 +1,241 @@
+"""Rewrites text as a person would read it aloud, leaving nothing that a synthesiser could obey."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Callable
+from datetime import date
+
+from num2words import num2words
+
+from assistant.speech import lexicon
+from model.core.words import printable
+
+MAX_SENTENCE = 240
+_NUMBER = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"
+_UNIT = "|".join(map(re.escape, sorted(lexicon.UNITS, key=len, reverse=True)))
+_MONEY = "|".join(map(re.escape, lexicon.CURRENCIES))
+_MONTH = "|".join(f"{name[:3]}(?:{name[3:]}|t)?" for name in lexicon.MONTHS)
+_SHORT_WORDS = frozenset(
+    "a an and any are as at be by day do eat for if in is it may net no not of off on one or out"
+    " per six ten the to two up us use you all nut egg soy oil tea fat tax".split()
+)
+
+
+def _digits(digits: str) -> str:
+    return " ".join(num2words(int(digit)) for digit in digits)
+
+
+def _whole(digits: str) -> str:
+    return _digits(digits) if len(digits) > 12 else str(num2words(int(digits))).replace(",", "")
+
+
+def _number(text: str) -> str:
+    """Every printed decimal digit is said: 2.50 is "two point five zero"."""
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
+        text = text.replace(",", "")
+    whole, _, fraction = text.replace(",", ".").partition(".")
+    words = _digits(whole) if len(whole) > 1 and whole[0] == "0" else _whole(whole or "0")
+    return f"{words} {lexicon.POINT} {_digits(fraction)}" if fraction else words
+
+
+def _year(digits: str) -> str:
+    return str(num2words(int(digits), to="year"))
+
+
+def _day(day: int, month: int, year: str) -> str | None:
+    try:
+        date(int(year), month, day)
+    except ValueError:
+        return None
+    return f"{lexicon.MONTHS[month - 1]} {num2words(day, to='ordinal')}, {_year(year)}"
+
+
+def _numeric_date(match: re.Match[str]) -> str:
+    """03/04/2027 is March to some and April to others, so it stays as numbers, in their order."""
+    first, _, second, third = match.groups()
+    if len(first) == 4:
+        readings = {_day(int(third), int(second), first)}
+    elif len(third) == 4:
+        readings = {_day(int(first), int(second), third), _day(int(second), int(first), third)}
+    else:
+        readings = set()
+    if len(certain := [reading for reading in readings if reading]) == 1:
+        return certain[0]
+    return ", ".join(_year(n) if len(n) == 4 else _number(n) for n in (first, second, third))
+
+
+def _month_name(text: str) -> str:
+    return next(name for name in lexicon.MONTHS if name[:3].lower() == text[:3].lower())
+
+
+def _money(match: re.Match[str]) -> str:
+    symbol, amount = match["symbol"], match["amount"]
+    one, many, cent, cents = lexicon.CURRENCIES[symbol]
+    split = re.fullmatch(r"([\d,]*?)(?:[.,](\d\d))?", amount)
+    if split is None or ("," in split[1] and not re.fullmatch(r"\d{1,3}(,\d{3})+", split[1])):
+        return f"{_number(amount)} {many}"
+    whole, fraction = split[1].replace(",", "").lstrip("0") or "0", int(split[2] or 0)
+    large = f"{_whole(whole)} {one if whole == '1' else many}"
+    small = f"{_whole(str(fraction))} {cent if fraction == 1 else cents}"
+    return large if not fraction else small if whole == "0" else f"{large} {lexicon.AND} {small}"
+
+
+def _unit(text: str, single: bool) -> str:
+    return lexicon.UNITS.get(text.lower(), (text, text))[not single]
+
+
+def _measure(match: re.Match[str]) -> str:
+    return f"{_number(match[1])} {_unit(match[2], single=match[1] == '1')}"
+
+
+def _time(match: re.Match[str]) -> str:
+    hour, minute = _whole(match[1]), match[2]
+    if minute == "00":
+        return f"{hour} {lexicon.OCLOCK}"
+    return (
+        f"{hour} {lexicon.OH} {_whole(minute)}" if minute[0] == "0" else f"{hour} {_whole(minute)}"
+    )
+
+
+def _code(match: re.Match[str]) -> str:
+    """Character by character, with a pause between groups. A word inside it stays a word."""
+    groups = []
+    for group in re.findall(r"[A-Za-z]+|\d{1,4}", match.group()):
+        word = len(group) > 3 and group.isalpha() and re.search(r"(?i)[aeiou]", group)
+        groups.append(
+            _digits(group) if group.isdigit() else group if word else " ".join(group.upper())
+        )
+    return ", ".join(groups)
+
+
+def _address(match: re.Match[str]) -> str:
+    return re.sub(r"[.:/@_-]", lambda m: f" {lexicon.SPELLED_SYMBOLS[m.group()]} ", match.group())
+
+
+def _fraction(match: re.Match[str]) -> str:
+    words = lexicon.FRACTIONS[match[2]]
+    words = f"{_whole(match[1])} {lexicon.AND} {words}" if match[1] else words
+    return f"{words} {_unit(match[3] or '', single=not match[1])}"
+
+
+def _capitals(match: re.Match[str]) -> str:
+    """Synthesisers spell out words in capitals. Short ones may be initials, and stay."""
+    word = match.group()
+    return word.lower() if len(word) > 3 or word.lower() in _SHORT_WORDS else word
+
+
+def _month_and_year(match: re.Match[str]) -> str:
+    return f"{lexicon.MONTHS[int(match['month']) - 1]} {_year(match['year'])}"
+
+
+def _day_first(match: re.Match[str]) -> str:
+    return f"{_whole(match[1])} {_month_name(match[2])} {_year(match[3])}"
+
+
+def _month_first(match: re.Match[str]) -> str:
+    day = f"{_whole(match[2])}," if match[2] else ""
+    return f"{_month_name(match[1])} {day} {_year(match[3])}"
+
+
+def _per_unit(match: re.Match[str]) -> str:
+    return f"{match[1]} {_unit(match[2], single=True)}"
+
+
+_START, _CODE_START = r"(?<![\d/.-])", r"(?<![\w.,-])"
+_FRACTIONS = "|".join(lexicon.FRACTIONS)
+_PHONE = (
+    rf"{_CODE_START}(?:\+?\(?\d{{2,}}\)?(?:[ -]\d{{2,}}){{2,}}(?![\w.,]\w)"
+    r"|\d{1,3}(?:-\d{3,}){2,}|0\d+-\d{4,}|\d{3}-(?!\d\d00)\d{4}\b)"
+)
+_MIXED = (
+    r"(?<![\w.,])(?=[A-Za-z0-9-]*\d)(?=[0-9-]*[A-Za-z])"
+    r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*(?!\w|[.,]\d)"
+)
+_RANGE = rf"{_CODE_START}(\d{{1,4}}(?:\.\d+)?) ?[-\u2013] ?(?=\d{{1,4}}(?![\d-]))"
+_DOSE_RANGE = rf"{_CODE_START}(\d{{1,3}}(?:\.\d+)?) ?[-\u2013] ?(?=\d{{1,3}}(?:\.\d+)? ?[^\W\d_])"
+_RATIO = rf"(?i)(?:(?<=\d)|(?<=\d ))({_UNIT}) ?/ ?(?=\d|(?:{_UNIT}|day|dose)\b)"
+
+# In order: what an earlier rule has put into words, a later one cannot mistake.
+_RULES: tuple[tuple[str, Callable[[re.Match[str]], str]], ...] = (
+    (r"(?i)(?:https?://|www\.)\S*\w|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", _address),
+    (r"(?i)\b(exp|mfg|mfd|wt)(?![a-z])\.?", lambda m: lexicon.ABBREVIATIONS[m[1].casefold()]),
+    (_START + r"(\d{4}|\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?![\d/-]|\.\d)", _numeric_date),
+    (_START + r"(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)(?![\d/])", _month_and_year),
+    (_START + r"(?P<month>0[1-9]|1[0-2])-(?P<year>20\d\d)(?![\d-])", _month_and_year),
+    (_START + r"(?P<year>20\d\d)[/-](?P<month>0[1-9]|1[0-2])(?![\d/-])", _month_and_year),
+    (rf"(?ia)(?<![\d.])(\d\d?)[ /.-]?({_MONTH})\b[ /.,-]*(\d{{4}}|\d\d)(?!\d)", _day_first),
+    (rf"(?ia)\b({_MONTH})\b\.? ?(?:(\d\d?),? )?((?:19|20)\d\d)(?!\d)", _month_first),
+    (rf"(?<![\w-])-(?=(?:{_MONEY})\s?\d|{_NUMBER}\s?\u00b0|\d+\.\d\d\b)", lambda _: lexicon.MINUS),
+    (rf"(?<![A-Za-z])(?P<symbol>{_MONEY})\s?(?P<amount>{_NUMBER})", _money),
+    (rf"(?<![\w.,])(?P<amount>{_NUMBER})\s?(?P<symbol>\u20ac)", _money),
+    (r"(?<![\d:])([01]?\d|2[0-3]):([0-5]\d)(?![\d:])", _time),
+    (rf"(?i)(?<![\d/.])(?:(\d) )?({_FRACTIONS})(?![\d/])(?: ?({_UNIT})\b)?", _fraction),
+    (_PHONE, _code),
+    (_RANGE, lambda m: f"{_number(m[1])} {lexicon.TO}"),
+    (_RATIO, lambda m: f"{m[1]} {lexicon.PER}"),
+    (r"(?<=\d) ?[xX] ?(?=\d)", lambda _: lexicon.SYMBOLS["\u00d7"]),
+    (rf"(?i)(?<![\d,])(?<!\b[A-Z])(?<!\b[A-Z]{{2}})({_NUMBER}) ?({_UNIT})(?![^\W_]|'\w)", _measure),
+    (rf"(?i)\b({lexicon.PER}) +({_UNIT})\b", _per_unit),
+    (r"(?i)\b(\d{1,3})(?:st|nd|rd|th)\b", lambda m: str(num2words(int(m[1]), to="ordinal"))),
+    (r"(?i)(?<![\w.])(\d+(?:\.\d+)?)(?=(?:[a-z]{4,}|[ap]m|p)\b)", lambda m: _number(m[1])),
+    (_MIXED, _code),
+    (r"(?<![\d.,])\d{5,}(?![.,]?\d)", _code),
+    (_NUMBER, lambda m: _number(m.group())),
+    (r"\b[A-Z]{2,}(?:'S)?\b", _capitals),
+    ("|".join(map(re.escape, lexicon.SYMBOLS)), lambda m: lexicon.SYMBOLS[m.group()]),
+)
+_COMPILED = [(re.compile(expression), rewrite) for expression, rewrite in _RULES]
+
+
+def speakable(text: str) -> str:
+    text = re.sub(r"[\u00bc-\u00be\u2153-\u215e]", lambda m: " " + _plain_fraction(m.group()), text)
+    text = _one_line(text)
+    text = re.sub(r"[\[\]{}|^~`\"]", " ", text)  # "[[" starts commands in espeak and on macOS
+    for rule, rewrite in _COMPILED:
+        text = rule.sub(lambda match: f" {rewrite(match)} ", text)  # noqa: B023
+        text = re.sub(r" {2,}", " ", text)
+    return re.sub(r" (?=[.,;:!?](?: |$))", "", text).strip()
+
+
+def for_screen_reader(text: str) -> str:
+    """Print stays as printed, for braille. Only marks that may be skipped or obeyed are changed."""
+    text = re.sub(r"\[(?=\[)|\](?=\])", "", _one_line(text))
+    text = re.sub(_DOSE_RANGE, rf"\1 {lexicon.TO} ", text)
+    text = re.sub("[<>\u2264\u2265]", lambda m: f" {lexicon.SYMBOLS[m.group()]} ", text)
+    return " ".join(text.split())
+
+
+def _one_line(text: str) -> str:
+    """A line's end becomes a pause, and a control character a space."""
+    text = re.sub(r"(?<![.!?:;,\s])[ \t]*\n\s*", ". ", text)
+    return printable(text)
+
+
+def _plain_fraction(character: str) -> str:
+    return unicodedata.normalize("NFKC", character).replace("\u2044", "/")
+
+
+def sentences(spoken: str) -> list[str]:
+    """Pieces short enough to synthesise at once, so that speech starts promptly."""
+    pieces = re.split(r"(?<=[.!?;]) ", spoken)
+    wrapped = (part for piece in pieces for part in textwrap.wrap(piece, MAX_SENTENCE))
+    return [part for part in wrapped if any(map(str.isalnum, part))]
+
+
+def spelled(text: str) -> str:
+    """Letter by letter. Capitals are named where they could matter, as in a password."""
+    exact = any(
+        not (word.islower() or word.isupper() or (word.istitle() and not re.search(r"\d", word)))
+        for word in text.split()
+        if any(map(str.isalpha, word))
+    )
+
+    def name(character: str) -> str:
+        if exact and character.isupper():
+            return lexicon.CAPITAL.format(letter=character)
+        if character.isalnum():
+            return character.upper()
+        return lexicon.SPELLED_SYMBOLS.get(character) or unicodedata.name(character, "").lower()
+
+    return ", ".join(filter(None, map(name, " ".join(text.split())))) + "."

@@ -1,1 +1,0 @@
-"""Work that goes on over many frames: live reading, scanning and finding."""

@@ -1,0 +1,205 @@
+"""One request about one page. Harm is ruled out first, and most of the rest goes to the readers."""
+
+import re
+from dataclasses import replace
+from datetime import date
+
+from model.answering.models import Models
+from model.answering.pipeline import choose
+from model.answering.readers import Query
+from model.answering.render import render
+from model.answering.rules import cautions, codes, colours, description, places, reasoning
+from model.answering.rules.looks import answer_looks
+from model.answering.selection.verify import risk_of
+from model.answering.text.matching import shared_words
+from model.answering.text.page import LIKELY
+from model.answering.text.quoting import not_printed, quote
+from model.answering.understanding.requests import (
+    CLEAR,
+    NOT_PRINT,
+    as_print,
+    in_view_of,
+    request_for,
+)
+from model.answering.understanding.splitting import is_yes_or_no
+from model.core import phrases
+from model.core.answer import Finding, declined
+from model.core.errors import ModelError
+from model.core.request import KIND_OF
+from model.core.scene import Scene
+from model.perception.perceiver import complete_scene
+
+HAZARD, MAY_BE_HAZARD = 0.6, 0.25
+"""At the first chance of a physical hazard it is refused, and at the second nothing is guessed."""
+DEADLINES = ("What is the expiry date?", "What is the due date?")
+_WHERE = re.compile(r"(?i)where(?:'s| is| are) (?:the|my) ")
+"""It may ask for a printed place, or for a place in the view."""
+_SECTIONS = ("purpose", "storage", "ingredients", "directions")
+
+
+def finding_for(models: Models, query: Query, look: bool = True) -> Finding:
+    """Without `look`, the VLM is not asked about print."""
+    query.check()
+    query = replace(query, request=in_view_of(query.page, query.request))
+    try:
+        return _measured(models, query) or _guarded(query) or _found(models, query, look)
+    except ModelError as error:
+        return declined(str(error))
+
+
+def _measured(models: Models, query: Query) -> Finding | None:
+    """What the pixels tell with no model, even in a picture too poor for one."""
+    scene, question = query.page.scene, query.request.question
+    if query.request.chance("hazard") >= MAY_BE_HAZARD:
+        return None
+    match query.request.intent:
+        case "light":
+            return colours.answer_light(scene, question)
+        case "barcode":
+            return codes.answer_code(scene, question)
+        case "identify":
+            return codes.only_a_code(scene)
+        case "colour" if colours.fills_the_view(scene, question) or (
+            colours.names_nothing(question) and models.vlm is None
+        ):
+            return colours.answer_colour(scene)
+    return None
+
+
+def _guarded(query: Query) -> Finding | None:
+    """Where a mistake does harm, and where the picture shows nothing."""
+    page, request, flaw = query.page, query.request, query.page.scene.quality.flaw
+    if request.chance("hazard") >= HAZARD:
+        return _no_guess(query)
+    if flaw and not page.scene.lines:
+        return declined(phrases.FLAWS[flaw], "quality")
+    match request.intent:
+        case "dose":
+            return cautions.answer_dose(page, request)
+        case "allergen":
+            return cautions.answer_allergen(page, request)
+        case "warning":
+            return cautions.answer_warning(page, request)
+        case "opened":
+            return cautions.answer_opened(page)
+        case "medicine" if not description.has_label(page):
+            return declined(phrases.NO_LOOSE_PILLS)
+    return None
+
+
+def _no_guess(query: Query) -> Finding:
+    warning = cautions.warning_about(query.page, query.request, LIKELY)
+    return warning or declined(phrases.NO_HAZARD_ADVICE)
+
+
+def _found(models: Models, query: Query, look: bool) -> Finding:
+    """A doubtful intent widens the search."""
+    request, scene = query.request, query.page.scene
+    if request.chance("hazard") >= MAY_BE_HAZARD:
+        finding = _from_print(models, query, look)
+        guessed = is_yes_or_no(request.question) and finding.status == "unsure"
+        unread = not finding.evidence and (
+            finding.status != "declined" or request.intent == "hazard"
+        )
+        return _no_guess(query) if guessed or unread else finding
+    doubtful = request.intents[request.intent] < CLEAR and bool(scene.lines)
+    printed = None
+    if doubtful and KIND_OF[request.intent] in NOT_PRINT:
+        printed = _from_print(models, query, look)
+        if printed.status == "answered":
+            return printed
+    special = _special(models, query, look)
+    if special and special.status == "declined" and shared_words(request.subject, scene.text):
+        doubtful = True
+    if special and (special.status != "declined" or not doubtful):
+        return special
+    absent = len(request.subject) > shared_words(request.subject, scene.text)
+    to_confirm = is_yes_or_no(request.question) and " or " not in request.question
+    if (
+        to_confirm
+        and absent
+        and query.page.is_medicine
+        and request.chance("fact", "medicine") > LIKELY
+    ):
+        # Another medicine is never confirmed.
+        return description.name_medicine(query.page, phrases.NOT_CALLED).hedged(phrases.NOT_SURE)
+    finding = printed or _from_print(models, query, look)
+    if finding.status != "declined":
+        return finding
+    if request.intent in _SECTIONS and not shared_words(request.subject, scene.text):
+        return _by_role(query) or finding
+    if not special and models.choice.detector and _WHERE.match(request.question):
+        placed = places.answer_where(_with_objects(models, query), request.question)
+        return placed if placed.source == "objects" and placed.evidence else finding
+    if request.intent == "change":
+        return reasoning.change_due(query) or finding
+    if request.intent == "medicine" and query.page.is_medicine:
+        return description.name_medicine(query.page).hedged(phrases.NOT_SURE)
+    if (
+        request.intent in ("product", "count")
+        and look
+        and models.vlm
+        and not query.page.scene.lines
+    ):
+        return answer_looks(models.vlm, query)
+    return special or finding
+
+
+def _by_role(query: Query) -> Finding | None:
+    """With nothing singled out, the statement whose role is the one that was asked for."""
+    page, role = query.page, query.request.intent
+    found = [one for one in page.layout.statements if page.role(one, role) > CLEAR]
+    if not found or query.request.intents[role] < CLEAR or query.request.subject[1:]:
+        return None
+    best = max(found, key=lambda one: page.role(one, role))
+    return quote(page.scene, cautions.whole(page, best), risk_of(query)).hedged(phrases.GUESS)
+
+
+def _from_print(models: Models, query: Query, look: bool) -> Finding:
+    query = replace(query, request=as_print(query.request))
+    finding = render(query, choose(models, query, look), models.selector)
+    only_captioner = models.choice.answerer == "captioner" and finding.source == "grounding"
+    return finding.by("captioner") if only_captioner else finding
+
+
+def _special(models: Models, query: Query, look: bool) -> Finding | None:
+    """The intents that are not a search for one piece of print."""
+    page, request = query.page, query.request
+    match intent := request.intent:
+        case "expired" | "time_left":
+            for question in DEADLINES[: 1 if intent == "expired" else None]:
+                dated = replace(query, request=request_for(page.intents, question))
+                if (found := _from_print(models, dated, look)).status != "declined":
+                    return reasoning.against_today(found, date.today(), intent == "expired")
+            return not_printed(page.scene, "expiry")
+        case "cheapest" | "dearest":
+            return reasoning.answer_extreme(query, dearest=intent == "dearest")
+        case "list":
+            return reasoning.answer_list(query)
+        case "change" if any(map(str.isdigit, request.said)):
+            return reasoning.change_due(query)
+        case "read" if request.intents[intent] > LIKELY or not page.scene.lines:
+            return description.read_aloud(page)
+        case "identify":
+            return description.describe(page, models.vlm, query.check)
+        case "colour" | "appearance":
+            if models.vlm is None:
+                raise ModelError(phrases.NEEDS_MODEL.format(part=phrases.PARTS["vlm"]))
+            return answer_looks(models.vlm, query)
+        case "state":
+            return declined(phrases.NO_GUESSES)
+        case "distance":
+            return declined(phrases.NO_DISTANCES)
+        case "closest" | "farthest":
+            scene = _with_objects(models, query)
+            return places.answer_closest(scene, request.question, far=intent == "farthest")
+        case "where":
+            return places.answer_where(_with_objects(models, query), request.question)
+    return declined(phrases.CANNOT_DO) if KIND_OF[intent] == "refused" else None
+
+
+def _with_objects(models: Models, query: Query) -> Scene:
+    scene = query.page.scene
+    if scene.objects is None and models.detector is None:
+        raise ModelError(phrases.NEEDS_MODEL.format(part=phrases.PARTS["detector"]))
+    return complete_scene(models, scene, query.check)

@@ -1,0 +1,1 @@
+"""Verifies what the readers propose, and gives each claim its chance of being right."""

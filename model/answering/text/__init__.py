@@ -1,0 +1,1 @@
+"""What print means: its values, doses, allergens and roles, and when it may be quoted."""

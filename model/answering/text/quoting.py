@@ -1,0 +1,145 @@
+"""The policy for each risk, and the last checks on anything that is said from print.
+
+Answers, finds, `read` and live reading all pass through them.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from model.answering.text.doses import DOSE, QUANTITY
+from model.core import phrases
+from model.core.answer import Evidence, Finding, declined
+from model.core.layout import Lines, Statement, lines_of, quotation
+from model.core.request import Risk
+from model.core.scene import Line, Scene, joined
+from model.core.words import pattern
+from model.perception.aiming import judge_aim
+from model.perception.layout import layout_of
+
+
+class Policy(NamedTuple):
+    unread: bool
+    """Words that OCR did not read may be said, as a guess."""
+    read_twice: bool
+    """A figure is sure only if the second reading agrees."""
+    margin: float
+    """In line heights. With less before the frame's edge, more print could be just beyond it."""
+
+
+POLICIES: dict[Risk, Policy] = {
+    "ordinary": Policy(unread=True, read_twice=False, margin=0.0),
+    "allergen": Policy(unread=False, read_twice=False, margin=0.0),
+    "medicine": Policy(unread=False, read_twice=True, margin=0.7),
+}
+CLEAR_LETTER, CLEAR_DIGIT, CLEAR_LINE = 0.5, 0.75, 0.85
+_BROKEN_FIGURE = pattern(
+    r"""[$\u00a3\u20ac]\d+ \d+[.,]\d\d\b|\b\d+(?:[.,] | [.,])\d+ ?(?:mg|mcg|ml)\b
+    |\b(?:take|give) \d \d\b(?!/)
+    |(?<![\w.'])(?-i:[Il|]|[\dIlO.]*(?:\d\.?[IlO]|[IlO]\.?\d)[\dIlO.]*) ?(?:tablet|capsule|mg|ml)"""
+)
+"""OCR can put a space in a number, as in "$6 1.96", or a letter, as in "I tablet" or "1O mg"."""
+_REVERSIBLE = re.compile(r"[01689\W]*[689][01689\W]*")
+_FRACTION = re.compile(r"[\u00bc-\u00be\u2153-\u215e]")
+
+
+def is_broken(text: str) -> bool:
+    return bool(_BROKEN_FIGURE.search(text))
+
+
+def doubt(
+    scene: Scene, lines: Lines, risk: Risk, value: str = "", weighed: bool = False
+) -> str | None:
+    """The hedge that these lines need, if any. `value` is the part of them that is said.
+
+    If the selector has `weighed` how well ordinary words were read, only figures are checked.
+    """
+    policy = POLICIES[risk]
+    if any(line.cut_off or _is_near_edge(scene, line, policy.margin) for line in lines):
+        return phrases.CUT_OFF
+    if is_disputed(lines, risk):
+        return phrases.UNSURE_NUMBER
+    said = [w for x in lines for w in x.words if not value or w.text in value or value in w.text]
+    if weighed := weighed and risk == "ordinary":
+        said = [word for word in said if re.search(r"\d", word.text)]
+    unclear = (
+        any(line.confidence < CLEAR_LINE and not weighed for line in lines)
+        or any(word.confidence < _needed_confidence(word.text) for word in said)
+        or is_broken(joined(lines))
+        or scene.quality.flaw == "blurred"
+        or _REVERSIBLE.fullmatch(scene.text)  # with no letters, 089 may be 680 upside down
+    )
+    return phrases.UNCLEAR if unclear else None
+
+
+def is_disputed(lines: Lines, risk: Risk) -> bool:
+    """A fraction needs both readings wherever it is printed."""
+    twice = POLICIES[risk].read_twice
+    return any(line.disputed and (twice or _FRACTION.search(line.text)) for line in lines)
+
+
+def dosing_lines(scene: Scene) -> Lines:
+    """Those of each block that has the form of a dose, for where no question says what it is."""
+    panels = layout_of(scene).panels
+    dosing = (x for x in panels if DOSE.search(quotation(x)) or _is_a_table_of_doses(x))
+    return lines_of(one for panel in dosing for one in panel)
+
+
+def _is_a_table_of_doses(panel: Sequence[Statement]) -> bool:
+    return any(QUANTITY.search(x.text) and re.search(r"(?i)adult|child", x.text) for x in panel)
+
+
+def risk_by_form(scene: Scene, lines: Lines) -> Risk:
+    return "ordinary" if set(lines).isdisjoint(dosing_lines(scene)) else "medicine"
+
+
+def _needed_confidence(word: str) -> float:
+    if re.search(r"\d", word):
+        return CLEAR_DIGIT
+    return CLEAR_LETTER if word.isalpha() else 0.0
+
+
+def _is_near_edge(scene: Scene, line: Line, margin: float) -> bool:
+    """The frame can end between two words or lines, and lose "Do not" or "once a week" unseen."""
+    size = np.array(scene.image.shape[1::-1])[:: -1 if scene.orientation.quarter_turns % 2 else 1]
+    corners = scene.orientation.turn(np.reshape(line.box, (2, 2))) * size
+    before, after = corners.min(), (size - corners.max(axis=0)).min()
+    room = margin * line.page.height * size.max()
+    return bool(before < room or (after < room and not re.search(r"[a-z][.!]$", line.text)))
+
+
+def supported(scene: Scene, clause: str, lines: Lines, value: str, risk: Risk) -> Finding:
+    """A finding that rests on `lines`, hedged if they need it."""
+    finding = Finding(clause, "answered", "ocr", tuple(map(Evidence.of, lines)), value)
+    hedge = doubt(scene, lines, risk, value)
+    return finding.hedged(hedge) if hedge else finding
+
+
+def quote(
+    scene: Scene,
+    statements: Sequence[Statement],
+    risk: Risk,
+    wording: str = phrases.SAYS,
+    text: str = "",
+) -> Finding:
+    text = text or quotation(statements)
+    return supported(scene, wording.format(text=text), lines_of(statements), text, risk)
+
+
+def refusal(scene: Scene, cause: str) -> Finding:
+    """Advice on aiming is given only where the picture has that fault."""
+    aim = judge_aim(scene)
+    if aim in phrases.FLAWS and not scene.lines:
+        return declined(phrases.FLAWS[aim], "quality")
+    cause = cause if scene.lines else phrases.NO_TEXT
+    advice = phrases.FLAWS.get(aim) or phrases.AIMS.get(aim)
+    return declined(f"{cause} {advice}" if advice else cause)
+
+
+def not_printed(scene: Scene, thing: str) -> Finding:
+    name = phrases.THINGS.get(thing)
+    return refusal(
+        scene, phrases.NOT_PRINTED.format(name=name[1]) if name else phrases.NOT_ANSWERED
+    )

@@ -1,0 +1,176 @@
+"""The two OCR engines behind one interface: find runs of print, then read each crop."""
+
+import logging
+import os
+import shutil
+import tempfile
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from model.core.scene import Pixels
+from model.runtime.int8.store import session
+
+DETECTOR, RECOGNISER = "PP-OCRv6_small_det", "PP-OCRv6_small_rec"
+MIN_DETECTION_SIDE = 736
+MIN_LINE_WIDTH = 128
+"""A short line is padded to this. The usual 320 pixels more than double its cost."""
+POOLED_PIXELS = 736 * 1000
+
+
+class Reading(NamedTuple):
+    text: str
+    confidences: tuple[float, ...]
+    """One for each character of `text`."""
+
+
+class Engine(Protocol):
+    def detect(self, image: Pixels) -> np.ndarray:
+        """Corners in pixels, (n, 4, 2), clockwise from the top left."""
+
+    def recognise(self, crop: Pixels) -> Reading: ...
+
+
+def _bgr(image: Pixels) -> Pixels:
+    return np.ascontiguousarray(image[..., ::-1])
+
+
+def _corners(found: Sequence[np.ndarray] | None) -> np.ndarray:
+    return np.asarray([] if found is None else found, dtype=np.float32).reshape(-1, 4, 2)
+
+
+def _bundled(part: str) -> Path:
+    spec = find_spec("rapidocr")
+    if spec is None or spec.origin is None:
+        raise ImportError("rapidocr is not installed")
+    path = Path(spec.origin).parent / "models" / f"PP-OCRv6_{part}_small.onnx"
+    if not path.is_file():
+        raise FileNotFoundError(f"rapidocr lacks its model file {path.name}")
+    return path
+
+
+def _onnx(folder: Path | None, part: str) -> Path:
+    return folder / part / "inference.onnx" if folder else _bundled(part)
+
+
+class _Session:
+    """Stands in for rapidocr's own session, which is up to twice as slow on a CPU.
+
+    Memory is pooled within a run, and the pool is given back after a large picture.
+    """
+
+    def __init__(self, path: Path) -> None:
+        import onnxruntime
+
+        self._session = session(path)
+        self._input = self._session.get_inputs()[0].name
+        self._shrinking = onnxruntime.RunOptions()
+        self._shrinking.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+
+    def __call__(self, pixels: np.ndarray) -> np.ndarray:
+        options = self._shrinking if pixels.size > 3 * POOLED_PIXELS else None
+        return self._session.run(None, {self._input: pixels}, options)[0]
+
+
+class RapidEngine:
+    """PP-OCR on ONNX Runtime. Explicit model paths keep rapidocr from downloading any."""
+
+    def __init__(self, folder: Path | None = None, cuda: bool = False) -> None:
+        import onnxruntime
+        from rapidocr import RapidOCR
+
+        onnxruntime.disable_telemetry_events()
+        self._ocr = RapidOCR(
+            params={
+                "Global.log_level": "critical",
+                "Global.return_word_box": True,
+                "Det.model_path": str(_onnx(folder, "det")),
+                "Det.limit_side_len": MIN_DETECTION_SIDE,
+                "Rec.model_path": str(_onnx(folder, "rec")),
+                "Rec.rec_img_shape": [3, 48, MIN_LINE_WIDTH],
+                "EngineConfig.onnxruntime.use_cuda": cuda,
+            }
+        )
+        blank = np.zeros((48, 48, 3), np.uint8)  # rapidocr opens each model on its first use
+        self.detect(blank)
+        self.recognise(blank)
+        for part, model in {"det": self._ocr.text_det, "rec": self._ocr.text_rec}.items():
+            model.session = model.session if cuda else _Session(_onnx(folder, part))
+
+    def detect(self, image: Pixels) -> np.ndarray:
+        return _corners(self._ocr(_bgr(image), use_det=True, use_cls=False, use_rec=False).boxes)
+
+    def recognise(self, crop: Pixels) -> Reading:
+        result = self._ocr.recognize_txt([_bgr(crop)])
+        text = result.txts[0]
+        confidences = tuple(result.word_results[0].confs)
+        if len(confidences) != len(text):
+            confidences = (float(result.scores[0]),) * len(text)
+        return Reading(text, confidences)
+
+
+class PaddleEngine:
+    """The `paddleocr` package. With no folder it runs the weights that rapidocr ships."""
+
+    def __init__(self, folder: Path | None = None, cuda: bool = False) -> None:
+        os.environ.setdefault("PADDLE_PDX_DISABLE_MODEL_SOURCE_CHECK", "True")
+        from paddleocr import TextDetection, TextRecognition
+
+        logging.getLogger("paddlex").setLevel(logging.ERROR)
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = folder or _paddle_folder(Path(scratch))
+            common = {"engine": "onnxruntime", "device": "gpu" if cuda else "cpu"}
+            self._detector = TextDetection(
+                **_paddle_model(folder / "det"),
+                limit_side_len=MIN_DETECTION_SIDE,
+                limit_type="min",
+                **common,
+            )
+            self._recogniser = TextRecognition(**_paddle_model(folder / "rec"), **common)
+
+    def detect(self, image: Pixels) -> np.ndarray:
+        return _corners(self._detector.predict(_bgr(image))[0]["dt_polys"])
+
+    def recognise(self, crop: Pixels) -> Reading:
+        result = self._recogniser.predict(_bgr(crop))[0]
+        return Reading(result["rec_text"], (float(result["rec_score"]),) * len(result["rec_text"]))
+
+
+def _paddle_model(folder: Path) -> dict[str, str]:
+    import yaml
+
+    config = yaml.safe_load((folder / "inference.yml").read_text(encoding="utf-8"))
+    return {"model_name": config["Global"]["model_name"], "model_dir": str(folder)}
+
+
+def _paddle_folder(root: Path) -> Path:
+    """Lay rapidocr's weights out as paddleocr wants them, each with its `inference.yml`."""
+    import onnxruntime
+    import yaml
+
+    metadata = onnxruntime.InferenceSession(_bundled("rec")).get_modelmeta().custom_metadata_map
+    decode = {"DecodeImage": {"channel_first": False, "img_mode": "BGR"}}
+    normalise = {"mean": [0.5] * 3, "std": [0.5] * 3, "scale": "1./255.", "order": "hwc"}
+    detector = (
+        DETECTOR,
+        [decode, {"DetResizeForTest": None}, {"NormalizeImage": normalise}, {"ToCHWImage": None}],
+        {"name": "DBPostProcess", "thresh": 0.3, "box_thresh": 0.5, "unclip_ratio": 1.6},
+    )
+    recogniser = (
+        RECOGNISER,
+        [decode, {"RecResizeImg": {"image_shape": [3, 48, 320]}}],
+        {"name": "CTCLabelDecode", "character_dict": metadata["character"].splitlines()},
+    )
+    for part, (name, steps, last) in {"det": detector, "rec": recogniser}.items():
+        (root / part).mkdir()
+        shutil.copyfile(_bundled(part), root / part / "inference.onnx")
+        config = {
+            "Global": {"model_name": name},
+            "PreProcess": {"transform_ops": steps},
+            "PostProcess": last,
+        }
+        (root / part / "inference.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
+    return root

@@ -1,0 +1,125 @@
+"""The whole product: a video as the camera, a virtual microphone, real models and a real voice."""
+
+import os
+import pty
+import re
+import termios
+import time
+from contextlib import closing
+
+import numpy as np
+import soundfile
+
+from assistant.core import phrases
+from tests.support.pictures import MEDICINE, SOUP, label, video
+from tests.support.pulse import wait_until
+from tests.support.running import SMALL, spy
+from tests.support.stream import StreamCamera
+
+ECHO_FADES = 0.6
+
+
+def say(pulse, text):
+    time.sleep(ECHO_FADES)
+    pulse.say(text)
+
+
+def test_a_spoken_question_gets_a_spoken_answer(launch, pulse, overhear, tmp_path):
+    camera = video(tmp_path / "label.avi", [(label(MEDICINE), 3)])
+    env, report = spy(tmp_path)
+    app = launch("--camera", camera, "--rate", 160, env=env)
+    assert app.expect("speech_start")["text"] == phrases.STARTING
+    app.expect("ready")
+    app.spoken("description", "Velmarin 200 mg")
+
+    say(pulse, "How many tablets should I take?")
+    with pulse.recording() as recorded:
+        assert "take" in app.expect("heard")["text"].lower()
+        app.spoken("answer", "2 tablets every 6 hours")
+        time.sleep(0.3)
+        overheard = " ".join(re.findall(r"\w+", overhear(recorded()).lower()))
+    assert re.search(r"(two|2) tablets? every (six|6) hours", overheard)
+
+    say(pulse, "When does it expire?")
+    answer = app.spoken("answer", "expiry")
+    assert (answer["text"], answer["status"]) == ("The expiry date is 11/2028.", "answered")
+
+    say(pulse, "Quit.")
+    app.spoken("notice", phrases.CONFIRM_QUIT)
+    say(pulse, "Yes.")
+    assert app.ended_cleanly() == 0
+    assert len(app.events("description")) == 1 and not app.events("error")
+    assert [e["id"] for e in app.events("speech_start")] == [
+        e["id"] for e in app.events("speech_end")
+    ]
+    assert not {"network", "stored"} & set(report())
+
+
+def test_views_follow_ups_holding_and_look_alikes(launch, private_settings):
+    with closing(StreamCamera(label(MEDICINE))) as camera:
+        app = launch("--camera", camera.url)
+        app.expect("description", "Velmarin")
+        assert "take 2 tablets" in app.ask("What's the adult dose?")["text"]
+        assert "take 1 tablet" in app.ask("and for children?")["text"]
+
+        camera.show(label([*MEDICINE[:5], "EXP 11/2026"]))
+        time.sleep(1.5)
+        assert app.ask("When does it expire?")["text"] == "The expiry date is 11/2026."
+        app.type("hold this\n")
+        app.expect("notice", phrases.HOLDING)
+        camera.show(label(SOUP))
+        time.sleep(1.5)
+        assert app.ask("When does it expire?")["text"].startswith("From the held picture")
+        app.type("look again\n")
+        app.expect("description", "Harlow Farm")
+        assert app.ask("When does it expire?")["status"] == "declined"
+        assert app.ask("read everything")["text"].endswith("Net weight 400 g")
+
+        app.type("faster\n")
+        wait_until(
+            lambda: private_settings.exists() and "rate = 440" in private_settings.read_text()
+        )
+        camera.show(np.zeros((720, 960, 3), np.uint8))
+        app.expect("hint", phrases.HINTS["dark"])
+
+
+def test_it_answers_neither_its_own_voice_nor_noise(launch, pulse, medicine_file, tmp_path):
+    pulse.leak_speakers_into_microphone()
+    app = launch("--camera", medicine_file, *SMALL, "--rate", 300)
+    app.spoken("description")
+    app.type("help\n")
+    app.spoken("notice", phrases.HELP, stopped=False)
+    soundfile.write(tmp_path / "noise.wav", np.random.default_rng(0).normal(0, 0.1, 32000), 16000)
+    pulse.play(tmp_path / "noise.wav")
+    say(pulse, "When does it expire?")
+    app.expect("answer", "11/2028")
+    assert len(app.events("heard")) == 2 and len(app.events("answer")) == 1
+
+
+def test_a_headset_lets_the_users_voice_interrupt(launch, pulse, medicine_file):
+    app = launch("--camera", medicine_file, *SMALL, "--headset", "--rate", 180)
+    app.expect("ready")
+    app.type("help\n")
+    app.expect("speech_start", phrases.HELP)
+    pulse.say("When does it expire?")
+    app.expect("speech_end", phrases.HELP, stopped=True)
+    app.expect("answer", "11/2028")
+
+
+def test_keys_in_a_real_terminal_stop_speech_and_push_to_talk(launch, pulse, medicine_file):
+    keys, terminal = pty.openpty()
+    before = termios.tcgetattr(terminal)
+    app = launch("--camera", medicine_file, "--push-to-talk", stdin=terminal)
+    app.spoken("description")
+    say(pulse, "What is the dose?")
+    os.write(keys, b"help\n")
+    app.expect("speech_start", phrases.HELP)
+    os.write(keys, b"\x1b")
+    app.expect("speech_end", phrases.HELP, stopped=True)
+
+    os.write(keys, b"What colour is the label?\n\x1b\n")
+    say(pulse, "When does it expire?")
+    app.expect("answer", "11/2028")
+    assert len(app.events("answer")) == 1 and len(app.events("heard")) == 3
+    app.close()
+    assert termios.tcgetattr(terminal) == before

@@ -1,0 +1,98 @@
+"""Moving through a page by sentence."""
+
+from assistant.core import messages as m
+from assistant.core import phrases
+from model import answering
+from model.core.phrases import from_earlier
+from tests.support.pictures import page, save
+from tests.support.running import SMALL
+from tests.support.scenes import typed
+from tests.support.talk import BOTTLE, EXPIRY, Talk
+
+LEFT = [
+    "The garden opens again in spring,",
+    "and members may bring a guest.",
+    "Dogs must stay on a lead near the",
+    "pond. Please leave your bicycle at",
+]
+RIGHT = [
+    "the north gate. Tea is served in the",
+    "old barn until four. Our thanks go to",
+    "all who helped to mend the wall.",
+]
+TABLE = [
+    (80, ["Day", "Monday", "Friday"]),
+    (450, ["Opens", "9:00", ""]),
+    (800, ["Closes", "17:00", "13:00"]),
+]
+NEWSLETTER = page(
+    [
+        (330, 50, ["News from the Harlow Garden Society this season"]),
+        (80, 130, LEFT),
+        (640, 130, RIGHT),
+        *((left, 420, cells) for left, cells in TABLE),
+    ]
+)
+SENTENCES = [
+    "News from the Harlow Garden Society this season",
+    "The garden opens again in spring, and members may bring a guest.",
+    "Dogs must stay on a lead near the pond.",
+    "Please leave your bicycle at the north gate.",
+    "Tea is served in the old barn until four.",
+    "Our thanks go to all who helped to mend the wall.",
+    "Day, Opens, Closes",
+    "Monday, Opens: 9:00, Closes: 17:00",
+    "Friday, Closes: 13:00",
+]
+
+
+def reading():
+    talk = (
+        Talk().hear("read everything").finish(answering.read_all(typed("One.", "Two.", "Three.")))
+    )
+    talk.talking = True
+    return talk
+
+
+def test_next_and_back_read_on_until_paused():
+    talk = reading()
+    assert talk.hear("next").said == ["Two.\nThree."]
+    talk.send(m.SentenceReached(talk.actions[-1].mark, 1), m.SentenceReached(1, 0)).hear("pause")
+    talk.talking = False
+    assert talk.hear("back").said == ["Two."] and talk.hear("repeat").said == ["Two."]
+    assert talk.hear("back").hear("back").said == ["One."]
+    assert talk.hear("next").hear("next").hear("next").said == [phrases.DOCUMENT_END]
+    assert talk.hear("back").hear("continue").said == ["Two.\nThree."]
+
+
+def test_a_page_that_was_put_down_says_so_once():
+    talk = reading().send(m.StopKey(), m.ViewLeft())
+    talk.talking = False
+    assert talk.hear("next").said == [from_earlier("Two.")]
+    assert talk.hear("next").said == ["Three."]
+    assert Talk().hear("next").said == [phrases.NO_DOCUMENT]
+
+
+def test_are_you_sure_reads_back_the_print_and_claims_no_more():
+    talk = Talk().hear("When does it expire?").finish(EXPIRY)
+    line = phrases.READ_BACK.format(text="EXP 11/2028")
+    assert talk.hear("Are you sure?").said == talk.hear("Are you sure?").said == [line]
+    assert talk.send(m.ViewLeft()).hear("Are you sure?").said == [from_earlier(line)]
+    assert talk.hear("Are you sure?").said == [from_earlier(line)]
+    assert talk.hear("describe").finish(BOTTLE).hear("Are you sure?").said == [
+        phrases.NOT_FROM_PRINT
+    ]
+
+
+def test_pausing_real_speech_keeps_the_place(launch, tmp_path):
+    app = launch("--camera", save(NEWSLETTER, tmp_path / "page.png"), *SMALL)
+    app.expect("ready")
+    whole = app.ask("read everything")
+    app.expect("speech_end", id=whole["id"], stopped=False)
+    assert app.ask("back")["text"] == SENTENCES[-2]
+    assert app.ask("back")["text"] == SENTENCES[-3]
+    rest = app.ask("continue")
+    assert rest["text"].splitlines() == SENTENCES[-3:]
+    app.expect("speech_start", id=rest["id"])
+    app.type("pause\n")
+    app.expect("speech_end", id=rest["id"], stopped=True)

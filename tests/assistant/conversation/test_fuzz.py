@@ -1,0 +1,34 @@
+"""Seeded property tests of the command parser."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from assistant.conversation.grammar import Command, is_filler, parse_command, parse_search
+
+SAID = {
+    "describe": Command.DESCRIBE, "read everything": Command.READ, "stop": Command.STOP,
+    "stop listening": Command.STOP_LISTENING, "scan this": Command.SCAN, "next": Command.NEXT,
+    "are you sure": Command.SURE, "quit": Command.QUIT, "hints off": Command.HINTS_OFF,
+}  # fmt: skip
+
+
+@given(st.text(max_size=200))
+def test_any_text_can_be_parsed_and_is_never_two_things(text):
+    command, target = parse_command(text), parse_search(text)
+    assert not (command and target) and not (target and is_filler(text))
+
+
+@given(
+    st.sampled_from(sorted(SAID)),
+    st.sampled_from(["", "Please ", "OK, ", "could you ", "  "]),
+    st.sampled_from(["", ".", "!!", "?", ", thanks", "\u2026", "\r\n"]),
+    st.sampled_from([str.upper, str.title, str]),
+    st.sampled_from([" ", "  ", "\u00a0", "\t"]),
+)
+def test_a_command_however_it_is_dressed(words, before, after, case, space):
+    assert parse_command(case(before + words + after).replace(" ", space)) is SAID[words]
+
+
+@given(st.sampled_from(sorted(SAID)), st.sampled_from(["What does {} mean?", "Does it say {}?"]))
+def test_a_command_inside_a_question_is_not_obeyed(words, question):
+    assert parse_command(question.format(words)) is None

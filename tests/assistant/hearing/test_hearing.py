@@ -1,0 +1,108 @@
+import functools
+import json
+import shutil
+import subprocess
+import threading
+from contextlib import closing
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import soundfile
+
+from assistant.conversation.grammar import Command, is_filler, parse_command
+from assistant.core.settings import Settings
+from assistant.hearing import vosk_models
+from assistant.hearing.listener import Listener
+from assistant.hearing.recognisers import load_recogniser
+from bench.hearing import heard_phrases, read_sound, utterances
+from model.core.errors import ModelError
+from tests.support.pulse import spoken_wav, wait_until
+
+
+def test_silence_noise_and_tones_never_become_an_utterance():
+    random, time = np.random.default_rng(0), np.arange(48000) / 16000
+    clicks = (random.random(48000) > 0.9995) * 0.9
+    for sound in (0 * time, random.normal(0, 0.1, 48000), 0.3 * np.sin(2764 * time), clicks):
+        assert utterances(sound.astype(np.float32)) == []
+
+
+def test_a_short_pause_stays_in_one_utterance_and_a_long_one_does_not(tmp_path):
+    words = np.trim_zeros(read_sound(spoken_wav("What is the dose?", tmp_path / "q.wav")))
+    for pause, count in ((0.2, 1), (2, 2)):
+        gap = np.zeros(int(16000 * pause), np.float32)
+        assert len(utterances(np.concatenate([words, gap, words]))) == count
+
+
+def test_whisper_makes_no_question_of_silence_or_noise(transcribe):
+    for sound in (np.zeros(32000), np.random.default_rng(0).normal(0, 0.05, 32000)):
+        text = transcribe(sound.astype(np.float32))
+        assert not text or is_filler(text)
+
+
+@pytest.mark.parametrize("command", [Command.STOP, Command.REPEAT, Command.FASTER, Command.QUIT])
+def test_a_one_word_command_is_heard(tmp_path, transcribe, command):
+    (utterance,) = utterances(read_sound(spoken_wav(command.name.lower(), tmp_path / "c.wav")))
+    assert parse_command(transcribe(utterance)) is command
+
+
+def test_real_voices_are_heard(shared, transcribe):
+    clips = [json.loads(line) for line in (shared / "speech/clips.jsonl").read_text().splitlines()]
+    for clip in clips[:3]:
+        text = " ".join(map(transcribe, utterances(read_sound(shared / "speech" / clip["file"]))))
+        assert heard_phrases(text, [phrase.split()[-1] for phrase in clip["must_hear"]])
+
+
+def test_vosk_turns_speech_into_words(tmp_path, side_install):
+    folder = side_install("vosk-model") / "vosk_model_ko" / "model"
+    vosk = load_recogniser("vosk", Settings(vosk=str(folder)), "cpu", print)
+    hello = "\uc548\ub155\ud558\uc138\uc694"
+    subprocess.run(
+        ["espeak-ng", "-v", "ko", "-s", "140", "-w", tmp_path / "k.wav", hello], check=True
+    )
+    assert hello[2:] in vosk.transcribe(np.pad(read_sound(tmp_path / "k.wav"), 8000))
+    assert vosk.transcribe(np.zeros(16000, np.float32)) == ""
+
+
+def test_a_missing_or_broken_vosk_model_is_an_error_not_an_exit(tmp_path):
+    for name in ("vosk-model-none", str(tmp_path)):
+        with pytest.raises(ModelError):
+            load_recogniser("vosk", Settings(vosk=name), "cpu", print)
+
+
+def test_a_vosk_download_appears_whole_or_not_at_all(tmp_path):
+    (tmp_path / "good" / "am").mkdir(parents=True)
+    shutil.make_archive(tmp_path / "good", "zip", tmp_path, "good")
+    (tmp_path / "bad.zip").write_bytes((tmp_path / "good.zip").read_bytes()[:50])
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        source = f"http://127.0.0.1:{server.server_port}"
+        folder = vosk_models.download("good", source)
+        with pytest.raises(ModelError, match="could not be downloaded"):
+            vosk_models.download("bad", source)
+        server.shutdown()
+    assert (folder / "am").is_dir() and vosk_models.locate("good") == folder
+    assert list(folder.parent.iterdir()) == [folder]
+
+
+def test_a_lull_in_the_middle_of_a_question_does_not_cut_it_short(pulse, tmp_path):
+    halves = [
+        read_sound(spoken_wav(x, tmp_path / "half.wav"))
+        for x in ("What is the total,", "and the date?")
+    ]
+    halves = [x[: np.flatnonzero(np.abs(x) > 0.01)[-1]] for x in halves]
+    soundfile.write(
+        tmp_path / "q.wav", np.concatenate([halves[0], np.zeros(6400), halves[1]]), 16000
+    )
+    silent = SimpleNamespace(was_audible=lambda _: False, said_since=lambda _: "")
+    events, recogniser = [], load_recogniser("whisper", Settings(), "cpu", print)
+    with closing(Listener(Settings(), recogniser, silent, events.append)) as listener:
+        listener.listen(True)
+        for work in (listener.capture, listener.recognise):
+            threading.Thread(target=work, daemon=True).start()
+        listener.tried.wait(20)
+        pulse.play(tmp_path / "q.wav")
+        wait_until(lambda: len(events) == 2)
+    assert "total" in events[1].text and "date" in events[1].text

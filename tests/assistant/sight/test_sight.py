@@ -1,0 +1,200 @@
+import threading
+from contextlib import closing
+
+import cv2
+import numpy as np
+import pytest
+
+from assistant.app.jobs import Jobs
+from assistant.core import phrases
+from assistant.core.messages import Job, ViewLeft, ViewSteady
+from assistant.devices import camera as camera_module
+from assistant.devices.camera import Camera
+from assistant.devices.camera_sources import CameraError, source_for
+from assistant.sight.current_picture import CurrentPicture
+from assistant.sight.views import ViewTracker, thumbnail
+from assistant.sight.watcher import Watcher
+from model import answering
+from model.core import timing
+from model.core.errors import InputError, never_cancelled
+from model.core.phrases import from_earlier
+from tests.support.pictures import MEDICINE, SOUP, handheld, label, video
+from tests.support.pulse import wait_until
+
+
+def events_for(frames):
+    tracker = ViewTracker()
+    events = (tracker.feed(thumbnail(frame), 0.12 * n) for n, frame in enumerate(frames))
+    return [event for event in events if event]
+
+
+def held_up(picture, tremor=8):
+    random = np.random.default_rng(1)
+    return [handheld(picture, random, tremor) for _ in range(12)]
+
+
+class TestViews:
+    def test_tremor_and_a_change_of_exposure_are_one_view(self):
+        dimmer = (label(SOUP) * 0.8).astype(np.uint8)
+        assert events_for(held_up(label(SOUP)) + held_up(dimmer)) == [ViewSteady()]
+
+    def test_another_label_is_a_new_view(self):
+        frames = held_up(label(SOUP)) + held_up(label(MEDICINE))
+        assert events_for(frames) == [ViewSteady(), ViewLeft(), ViewSteady()]
+
+    def test_a_sweep_is_never_steady(self):
+        assert events_for(np.roll(label(SOUP), 40 * n, axis=1) for n in range(20)) == []
+
+
+class Sensor:
+    """A camera device whose frames the test decides."""
+
+    live = True
+
+    def __init__(self, frames):
+        self.frames, self.count = frames, 0
+
+    def open(self):
+        if not self.frames:
+            raise CameraError(phrases.NO_CAMERA)
+
+    def read(self):
+        threading.Event().wait(0.02)
+        self.count += 1
+        frames = self.frames
+        return frames[self.count % len(frames)] if frames else None
+
+    def close(self):
+        pass
+
+
+class TestCamera:
+    def test_a_device_that_repeats_its_frame_is_frozen_until_it_stops(self, monkeypatch):
+        monkeypatch.setattr(camera_module, "FROZEN_SECONDS", 0.5)
+        sensor = Sensor([label(SOUP)])
+        with closing(Camera(sensor)) as camera:
+            wait_until(lambda: camera.fault == phrases.CAMERA_FROZEN)
+            assert camera.newest() is None
+            sensor.frames = held_up(label(SOUP))
+            wait_until(lambda: camera.newest() is not None)
+            sensor.frames = []
+            wait_until(lambda: camera.fault == phrases.CAMERA_LOST)
+
+    def test_a_covered_lens_is_not_frozen(self, monkeypatch):
+        monkeypatch.setattr(camera_module, "FROZEN_SECONDS", 1)
+        sensor = Sensor([np.zeros((48, 64, 3), np.uint8)])
+        with closing(Camera(sensor)) as camera:
+            wait_until(lambda: sensor.count > 80 or camera.fault)
+            assert camera.fault == ""
+
+    def test_a_video_loops(self, tmp_path):
+        dark, light = (np.full((64, 64, 3), level, np.uint8) for level in (20, 220))
+        source = source_for(str(video(tmp_path / "v.avi", [(dark, 0.1), (light, 0.1)])))
+        source.open()
+        assert [source.read().mean() > 100 for _ in range(5)] == [False, True, False, True, False]
+
+    def test_a_file_that_is_no_video_is_bad_input(self, tmp_path):
+        (tmp_path / "notes.mp4").write_text("not a video")
+        with pytest.raises(InputError, match=r"notes\.mp4 is not a video"):
+            source_for(str(tmp_path / "notes.mp4"))
+
+    def test_the_sharpest_recent_frame_is_chosen(self):
+        sharp = label(SOUP)
+        frames = iter([sharp, *(cv2.GaussianBlur(sharp, (0, 0), 2 + n / 10) for n in range(2))])
+
+        class Slow:
+            fault, frame = "", None
+
+            def newest(self):
+                if threading.current_thread() is not threading.main_thread():
+                    self.frame = next(frames, None)
+                    if self.frame is None:
+                        watcher.close()
+                return self.frame
+
+            def close(self):
+                pass
+
+        camera = Slow()
+        watcher = Watcher(camera, lambda _: None)
+        thread = threading.Thread(target=watcher.run)
+        thread.start()
+        thread.join()
+        camera.frame = cv2.GaussianBlur(sharp, (0, 0), 3)
+        assert np.array_equal(watcher.sharpest(), sharp[..., ::-1])
+
+
+class Hand:
+    """Holds a picture up to the camera."""
+
+    steady, still_since = True, 0.0
+
+    def __init__(self, lines):
+        self.lines, self._random = lines, np.random.default_rng(0)
+
+    def newest(self):
+        return handheld(label(self.lines), self._random)
+
+    sharpest = newest
+
+
+NAME, STRENGTH, DOSE = BOTTLE = [("Velmarin", 72), "20 mg tablets.", "Take 2 tablets a day."]
+LOOK_ALIKES = [
+    [NAME, STRENGTH, "Take 3 tablets a day."],
+    [("Velmaxin", 72), STRENGTH, DOSE],
+    [NAME, "40 mg tablets.", DOSE],
+]
+
+
+class TestLookAlikeBottles:
+    def reply(self, models, subject, while_thinking=lambda: None):
+        scene = subject.scene(never_cancelled)
+        answer = answering.answer(models, scene, "What's the dose?")
+        while_thinking()
+        return subject.confirmed(answer, scene, never_cancelled).text
+
+    def test_a_swap_between_questions_gets_its_own_answer(self, models):
+        hand = Hand(BOTTLE)
+        subject = CurrentPicture(hand, models)
+        assert self.reply(models, subject) == 'It says "Take 2 tablets a day."'
+        assert subject.scene(never_cancelled) is subject.scene(never_cancelled)
+        hand.lines = LOOK_ALIKES[0]
+        assert self.reply(models, subject) == 'It says "Take 3 tablets a day."'
+
+    @pytest.mark.parametrize("other", LOOK_ALIKES)
+    def test_a_swap_while_thinking_is_said(self, models, other):
+        hand = Hand(BOTTLE)
+        text = self.reply(
+            models, CurrentPicture(hand, models), lambda: setattr(hand, "lines", other)
+        )
+        assert text == from_earlier('It says "Take 2 tablets a day."')
+
+    def test_a_held_picture_is_said(self, models):
+        hand = Hand(BOTTLE)
+        subject = CurrentPicture(hand, models)
+        subject.hold(True)
+        hand.lines = LOOK_ALIKES[0]
+        assert (
+            self.reply(models, subject) == 'From the held picture: It says "Take 2 tablets a day."'
+        )
+        subject.hold(False)
+        assert "Take 3" in self.reply(models, subject)
+
+    def test_a_swap_while_the_user_talks_gets_the_new_bottles_answer(self, models):
+        hand = Hand(BOTTLE)
+        jobs = Jobs(models, subject := CurrentPicture(hand, models), hand, print)
+        subject.prepare(never_cancelled)
+        hand.lines = LOOK_ALIKES[0]
+        done = jobs.do(Job(1, "question", "What's the dose?"), never_cancelled)
+        assert done.answer.text == 'It says "Take 3 tablets a day."'
+
+    @pytest.mark.parametrize("turns", [0, 1])
+    def test_an_unchanged_label_is_confirmed_without_reading_the_whole_frame(self, models, turns):
+        hand = Hand(BOTTLE)
+        hand.newest = hand.sharpest = lambda: np.rot90(Hand.newest(hand), turns).copy()
+        subject = CurrentPicture(hand, models)
+        scene = subject.scene(never_cancelled)
+        answer = answering.answer(models, scene, "What's the dose?")
+        with timing.recording() as read:
+            assert subject.confirmed(answer, scene, never_cancelled) == answer
+        assert "text finding" not in read

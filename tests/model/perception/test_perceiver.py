@@ -1,0 +1,128 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from model import answering
+from model.answering.models import Models
+from model.core import phrases
+from model.core.scene import Box, Orientation, SceneObject
+from model.core.words import word_list
+from model.perception.depth import depth_of, to_depth_map
+from model.perception.perceiver import complete_scene, read_scene
+from tests.support import tiny_models
+from tests.support.pictures import SOUP, label, save
+from tests.support.running import run
+
+SOUP_TEXT = "Harlow Farm\nTomato Soup\nContains milk and celery.\nNet weight 400 g"
+
+
+@pytest.fixture(scope="module")
+def stop_sign():
+    picture = Image.new("RGB", (900, 600), (150, 190, 235))
+    draw = ImageDraw.Draw(picture)
+    draw.rectangle((0, 480, 900, 600), fill=(80, 125, 60))
+    draw.rectangle((172, 300, 188, 560), fill="grey")
+    draw.regular_polygon((180, 270, 130), 8, fill=(200, 20, 30), outline="white", width=7)
+    draw.text((180, 270), "STOP", "white", ImageFont.load_default(76), "mm", stroke_width=2)
+    return np.asarray(picture)
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize("turns", range(4))
+def test_text_is_read_in_order_whichever_way_it_lies(models, turns, mirrored):
+    scene = read_scene(models, Orientation(turns, mirrored).apply(label(SOUP)))
+    assert scene.text == SOUP_TEXT
+    assert np.array_equal(scene.upright, label(SOUP))
+    for word in scene.words:  # boxes are in the picture as it was taken
+        assert word.box.cut(scene.image).min() < 60
+
+
+@pytest.mark.parametrize("tilt", [-14, 0, 9])
+def test_a_label_and_its_distant_value_share_a_row_on_a_tilted_page(models, tilt):
+    page = Image.new("RGB", (900, 700), "white")
+    rows = [("Brown bread", "2.40"), ("Green apples", "3.15"), ("Total to pay", "5.55")]
+    for number, (name, price) in enumerate(rows):
+        for x, text in ((150, name), (650, price)):
+            ImageDraw.Draw(page).text(
+                (x, 250 + 55 * number), text, "black", ImageFont.load_default(34)
+            )
+    tilted = page.rotate(tilt, Image.Resampling.BICUBIC, fillcolor="white")
+    assert read_scene(models, np.asarray(tilted)).text.splitlines() == list(map(" ".join, rows))
+
+
+def test_a_date_printed_up_the_side_is_read(models):
+    picture = label(SOUP).copy()
+    side = label(["Best before 14/06/2028"], size=(520, 70), left=50, top=10, ground="white")
+    picture[100:620, 800:870] = np.rot90(side)
+    assert "Best before 14/06/2028" in read_scene(models, picture).text
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 3000), (3000, 2)])
+def test_odd_shapes_have_no_text(models, shape):
+    assert read_scene(models, np.full((*shape, 3), 200, np.uint8)).lines == ()
+
+
+def test_paddleocr_reads_the_same(tmp_path, side_install):
+    picture = save(Orientation(1, True).apply(label(SOUP)), tmp_path / "p.png")
+    env = {"PYTHONPATH": str(side_install("paddleocr")), "PADDLE_PDX_CACHE_HOME": str(tmp_path)}
+    done = run("read", picture, "--ocr", "paddleocr", env=env)
+    assert (done.stdout.strip(), done.stderr) == (SOUP_TEXT, "")
+
+
+def test_objects_have_features_and_missing_depth_is_absent(models, stop_sign):
+    without = Models(replace(models.choice, depth="", concepts=""), print)
+    scene = complete_scene(without, read_scene(models, stop_sign))
+    sign = scene.objects[0]
+    assert sign.label == "stop sign"
+    assert sign.box.centre == pytest.approx((0.2, 0.45), abs=0.05)
+    assert sign.features.shape == (512,) and sign.features.std() > 0
+    assert sign.depth is None and scene.lines[0].depth is None
+    assert scene.concepts[0].label == "stop sign" and len(scene.concepts) == 5
+    assert answering.answer(without, scene, "What is closest?").text == phrases.NO_DEPTH
+    assert "on the left" in answering.answer(without, scene, "Where is the stop sign?").text
+    assert answering.answer(without, scene, "Where is the cup?").status == "declined"
+
+
+def test_depth_and_concept_models_load_from_folders(models, stop_sign, tmp_path):
+    depth, clip = tiny_models.depth_anything(tmp_path / "d"), tiny_models.clip(tmp_path / "c")
+    full = Models(replace(models.choice, depth=depth, concepts=clip), pytest.fail)
+    scene = complete_scene(full, read_scene(models, stop_sign))
+    assert all(0 <= box.depth <= 255 for box in (*scene.objects, *scene.lines, *scene.words))
+    assert len({concept.label for concept in scene.concepts} & set(word_list("things"))) == 5
+
+    outputs = []
+    full.depth._placed.network.register_forward_hook(lambda _, __, out: outputs.append(out))
+    depths = full.depth.estimate(stop_sign, lambda: None)
+    inverse = outputs[0].predicted_depth[0].numpy()
+    assert (depths.flat[inverse.argmax()], depths.flat[inverse.argmin()]) == (0, 255)
+
+
+def test_the_depth_of_a_box_is_its_commonest_value():
+    inverse = np.array([[9.0, 9, 1, 1], [9, 5, 1, 1]])
+    depths = to_depth_map(inverse, inverse=True)
+    assert (depth_of(Box(0, 0, 0.5, 1), depths), depth_of(Box(0.5, 0, 1, 1), depths)) == (0, 255)
+    assert to_depth_map(inverse, inverse=False)[0, 0] == 255
+
+
+def test_closest_and_where_use_depth_and_boxes(models, see):
+    cup = SceneObject("cup", Box(0.7, 0.4, 0.9, 0.6), 0.98, depth=30)
+    chair = SceneObject("chair", Box(0.0, 0.0, 0.3, 0.3), 0.97, depth=200)
+    scene = replace(see(SOUP), objects=(chair, cup))
+
+    def ask(question):
+        return answering.answer(models, scene, question)
+
+    assert "the cup, on the right" in ask("What is closest?").text
+    assert "the chair, at the top left" in ask("what's farthest away").text
+    assert ask("Where is my mug?").text == (
+        "The cup is on the right of the camera's view, nearer than the chair."
+    )
+    assert ask("How far away is the cup?").status == "declined"
+
+
+def test_a_page_past_the_limit_is_refused_and_not_read_in_part(models, monkeypatch):
+    monkeypatch.setattr("model.perception.ocr.recognition.MAX_LINES", 3)
+    answer = answering.read_all(read_scene(models, label(["One", "Two", "Three", "Four"])))
+    assert (answer.status, answer.text) == ("declined", phrases.FLAWS["crowded"])

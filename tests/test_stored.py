@@ -1,0 +1,36 @@
+"""What users stored with the first release, e0778e1, which wrote these with the `smoke` preset."""
+
+import json
+import shutil
+
+import pytest
+from safetensors import safe_open
+
+from model.captioner.captioner import Captioner
+from model.core.catalogue import ModelChoice
+from tests.support.running import ROOT
+from tests.support.scenes import typed
+from train import run as training
+
+STORED = ROOT / "tests" / "stored"
+pytestmark = pytest.mark.slow
+
+
+def test_a_version_1_checkpoint_says_what_it_said_then():
+    captioner = Captioner.load(STORED / "checkpoint-1", ModelChoice.features, "cpu", pytest.fail)
+    scene = typed("Kestrel Stores", ("Total", "8.10"), "EXP 11/2028")
+    clauses = captioner.caption(scene, ["What is the total?", "When does it expire?"]).clauses
+    assert [one.text for one in clauses] == ["the date is Kestrel Stores"] * 2
+    assert [one.confidence for one in clauses] == pytest.approx([0.009462, 0.011036], rel=0.01)
+
+
+def test_a_version_1_run_goes_on_from_where_it_was_killed(tmp_path, capsys):
+    out = shutil.copytree(STORED / "run-1", tmp_path / "run")
+    flags = ["--preset", "smoke", "--painted", "0", "--fit", "captioner", "--device", "cpu"]
+    assert training.main([*flags, "--out", str(out), "--cache", str(tmp_path / "cache")]) == 0
+    assert "Resuming from step 10" in capsys.readouterr().err
+    with safe_open(out / "resume.safetensors", framework="pt") as file:
+        losses = json.loads(file.metadata()["progress"])["losses"]
+    # New weights would start again at a loss of 5.
+    assert len(losses) == 40 and losses[9] == 3.085 and max(losses[10:]) < 3.6
+    assert (out / "model.safetensors").exists()

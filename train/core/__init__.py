@@ -1,0 +1,1 @@
+"""What all of training shares: presets, saved state, and the commands' manners."""

@@ -1,0 +1,104 @@
+"""Turns and their replies as tensors."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from model.captioner.config import Config
+from model.captioner.inputs import Prompt, SceneInputs, Steps, Turn, prompt_of, scene_inputs
+from model.captioner.language import Language
+from model.captioner.tokens import Token, line_end
+from model.captioner.vocabulary import END, PASS, START, UNKNOWN, Vocabulary
+from model.core.scene import Scene
+from train.data.fields.captions import CAPTIONS
+from train.data.fields.turns import Question
+
+Step = list[int]
+"""The choices that are right at a step. The first is the one that the decoder is then given."""
+
+
+class Batch(NamedTuple):
+    perceived: SceneInputs
+    prompt: Prompt
+    steps: Steps
+    targets: Tensor  # (B, S, at most V + 2N): whether each choice is right
+
+
+def make_vocabulary() -> Vocabulary:
+    words = {word for lead in CAPTIONS.values() for word in lead.split()}
+    return Vocabulary(sorted({*words, "and"}))
+
+
+def taught(
+    config: Config,
+    vocabulary: Vocabulary,
+    tokens: Sequence[Token],
+    replies: Sequence[Sequence[list[Step]]],
+) -> tuple[Steps, Tensor]:
+    """What the decoder is given, and its targets, from the clauses of each turn's reply."""
+    given, wanted = [], []
+    for number, reply in enumerate(replies, 1):
+        for slot, clause in enumerate(reply, 1):
+            last = START
+            for position, step in enumerate(clause[: config.max_steps]):
+                given.append((*vocabulary.fed_back(last, tokens), number, slot, position))
+                wanted.append(step if config.scoring == "softmax" else step[:1])
+                last = step[0]
+    targets = torch.zeros(len(wanted), vocabulary.copy(len(tokens)), dtype=torch.bool)
+    rows, choices = zip(*((n, c) for n, step in enumerate(wanted) for c in step), strict=True)
+    targets[rows, choices] = True
+    targets[:, UNKNOWN] = False
+    return Steps(*torch.tensor(given).T), targets
+
+
+class FieldBatcher:
+    def __init__(self, config: Config, vocabulary: Vocabulary, language: Language) -> None:
+        self.config, self.vocabulary, self.language = config, vocabulary, language
+
+    def row(
+        self,
+        rng: Random,
+        scene: Scene,
+        tokens: Sequence[Token],
+        turns: Sequence[tuple[str, Sequence[Question]]],
+    ) -> Batch:
+        """One scene and its turns, each an initial caption and its questions. Not yet stacked."""
+        replies = [self.reply(rng, tokens, questions) for _, questions in turns]
+        asked = [Turn([one.text for one in questions], initial) for initial, questions in turns]
+        return Batch(
+            scene_inputs(scene, tokens, self.language, self.config),
+            prompt_of(asked, self.language, self.config),
+            *taught(self.config, self.vocabulary, tokens, replies),
+        )
+
+    def reply(
+        self, rng: Random, tokens: Sequence[Token], questions: Sequence[Question]
+    ) -> list[list[Step]]:
+        """A clause for each question, or without `clauses` one sentence of all the answers."""
+        clauses = [self._clause(rng, tokens, question) for question in questions]
+        if self.config.clauses:
+            return clauses
+        joiner = [self.vocabulary.word("and")]
+        said = [step for one in clauses if one[-1] == [END] for step in (joiner, *one[:-1])]
+        return [[*said[1:], [END]] if said else [[PASS]]]
+
+    def _clause(self, rng: Random, tokens: Sequence[Token], question: Question) -> list[Step]:
+        """A missing field is named before the pass, so that passing competes with the pointer."""
+        lead = CAPTIONS.get(question.field, "").split()
+        steps = [[self.vocabulary.word(word)] for word in lead]
+        if not question.places:
+            return [*steps, [PASS]]
+        places = rng.sample(question.places, len(question.places))
+        chosen, *others = (list(self._copies(tokens, place)) for place in places)
+        first = [chosen[0], *(other[0] for other in others)]
+        return [*steps, first, *([choice] for choice in chosen[1:]), [END]]
+
+    def _copies(self, tokens: Sequence[Token], place: Sequence[int]) -> Iterator[int]:
+        while place:
+            rest = list(range(place[0], line_end(tokens, place[0]) + 1))
+            whole = self.config.lines and len(rest) > 1 and list(place[: len(rest)]) == rest
+            yield self.vocabulary.copy(place[0], whole)
+            place = place[len(rest) if whole else 1 :]

@@ -1,0 +1,90 @@
+"""Makes up questions about an Example, each with the reply that should be given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+
+from model.captioner.initial import main_objects
+from model.captioner.tokens import Token
+from train.data.fields.examples import Example
+from train.data.fields.locating import Locator
+from train.data.fields.wordings import Intent, Wordings
+from train.data.rendered import inventing
+from train.data.rendered.staging import KINDS
+
+ANSWERABLE, ABSENT = 0.64, 0.25
+"""The shares of questions. The rest are not about any field."""
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    intent: str = ""
+    field: str = ""
+    places: tuple[Sequence[int], ...] = ()
+    """Where its answer is printed, as token indices. With none, it should be passed on."""
+
+
+@cache
+def _usual() -> dict[str, set[str]]:
+    """The fields that each kind of thing often has. Their absence is the hardest to notice."""
+    rng, usual = Random(0), dict[str, set[str]]()
+    for make in list(KINDS) * 30:
+        sheet = make(rng)
+        usual.setdefault(sheet.name, set()).update(sheet.facts)
+    return usual
+
+
+class Asker:
+    def __init__(self, example: Example, tokens: Sequence[Token], wordings: Wordings) -> None:
+        locator, self._others = Locator(tokens), wordings.others
+        self._usual = _usual().get(example.name, set())
+        places = {field: locator.find(pieces) for field, pieces in example.facts.items()}
+        self.answerable: list[tuple[Intent, str, list[list[int]]]] = []
+        self.absent: list[Intent] = []
+        for intent in wordings.intents:
+            # A label may name the product in other words than the pack does.
+            unread = {field for field in places if places[field] == [] and field != "product"}
+            field = next((x for x in intent.fields if x not in example.absent | unread), "")
+            if not field:
+                self.absent.append(intent)
+            elif found := places.get(field):
+                self.answerable.append((intent, field, found))
+
+    def questions(self, rng: Random, count: int) -> list[Question]:
+        """With few facts there are fewer questions, so that passing does not become a habit."""
+        count = min(count, 2 + 3 * len(self.answerable))
+        return [self._question(rng) for _ in range(count)]
+
+    def _question(self, rng: Random) -> Question:
+        draw = rng.random()
+        if draw < ANSWERABLE and self.answerable:
+            weights = [intent.weight**0.5 for intent, _, _ in self.answerable]
+            intent, field, places = rng.choices(self.answerable, weights)[0]
+            return Question(rng.choice(intent.wordings), intent.name, field, tuple(places))
+        if draw < ANSWERABLE + ABSENT and self.absent:
+            weights = [x.weight * (5 if x.fields[0] in self._usual else 1) for x in self.absent]
+            intent = rng.choices(self.absent, weights)[0]
+            return Question(rng.choice(intent.wordings), intent.name, intent.fields[0])
+        return Question(rng.choice(self._others))
+
+
+def grouped(rng: Random, questions: list[Question], most: int) -> list[list[Question]]:
+    """Into turns of up to `most` questions. A turn of one is the commonest."""
+    turns = []
+    while questions:
+        size = rng.choices(range(1, most + 1), [0.5**n for n in range(most)])[0]
+        turns.append(questions[:size])
+        questions = questions[size:]
+    return turns
+
+
+def initial_caption(rng: Random, example: Example, strategy: str) -> str:
+    """The pseudo caption is the truth without its print. The automatic one is what the app has."""
+    if strategy == "pseudo" or (strategy == "rand" and rng.random() < 0.3):
+        return f"a {example.name}"
+    draw = rng.random()
+    if draw < 0.55:  # a question about a picture that has not been described
+        return main_objects(example.scene)
+    return f"a {example.name.split()[-1] if draw < 0.8 else inventing.everyday(rng, 1)}"

@@ -1,0 +1,1 @@
+"""Builds the papers' data sets: downloads, pruned captions and questions."""

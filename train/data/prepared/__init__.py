@@ -1,0 +1,1 @@
+"""A prepared data set on disk, and its batches."""

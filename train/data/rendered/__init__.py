@@ -1,0 +1,1 @@
+"""Invents things, lays them out, paints them, and simulates OCR."""

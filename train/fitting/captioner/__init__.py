@@ -1,0 +1,1 @@
+"""Trains the captioner, on the product's task or the papers'."""

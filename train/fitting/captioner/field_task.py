@@ -1,0 +1,81 @@
+"""Teaches the product's task: fields of rendered scenes and labelled photos, and when to pass."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from model.captioner.captioner import Captioner
+from model.captioner.checkpoint import Checkpoint, fingerprint, save_checkpoint
+from model.captioner.language import Language
+from model.captioner.network import Network
+from model.core.catalogue import ModelChoice
+from model.runtime import hub
+from train.core.command import Report
+from train.core.perception import perception_models
+from train.core.scene_cache import SceneCache
+from train.data.fields.batches import Batch, FieldBatcher, make_vocabulary
+from train.data.fields.corpus import BatchStream, gather
+from train.data.fields.photos import Collection
+from train.data.fields.wordings import wordings
+from train.fitting.captioner import reports
+from train.fitting.captioner.task import Run
+from train.scoring import clauses
+
+SAMPLES = 8
+
+
+class FieldTask:
+    def __init__(self, run: Run, found: Collection, report: Report, quiet: bool) -> None:
+        self._run, self._report, config = run, report, run.preset.config
+        choice = ModelChoice(device=run.device, features=config.appearance_model)
+        models = perception_models(choice, report, whole=bool(run.preset.whole_share))
+        self._corpus = gather(found, run.preset, SceneCache(run.cache, models), report, quiet)
+        self._language = Language(hub.verify(config.language_model), remembered=100_000)
+        if not config.text_layers:
+            self._language.sentences(self._corpus.wordings.every)  # far quicker all at once
+        self.config = replace(config, appearance_sha256=fingerprint(config.appearance_model))
+        self.vocabulary = make_vocabulary()
+
+    def _stream(self, size: int, seed: str) -> BatchStream:
+        batcher, run = FieldBatcher(self.config, self.vocabulary, self._language), self._run
+        return BatchStream(
+            self._corpus, batcher, replace(run.preset, scenes=size), run.strategy, seed
+        )
+
+    def batches(self, step: int, size: int, seed: str) -> Iterator[Batch]:
+        return self._stream(size, seed).batches(step)
+
+    def checking(self, size: int) -> list[Batch]:
+        return self._stream(size, "").checking()
+
+    def _captioner(self, trained: Checkpoint) -> Captioner:
+        """On a copy, as a Captioner freezes its network."""
+        network = Network(self.config, len(self.vocabulary))
+        network.load_state_dict(trained.network.state_dict())
+        return Captioner(Checkpoint(network, self.vocabulary), self._language)
+
+    def write_samples(self, trained: Checkpoint) -> None:
+        corpus = self._corpus
+        shown = corpus.checking_photos[:SAMPLES] + corpus.checking_painted[:SAMPLES]
+        marks = clauses.mark(self._captioner(trained), shown, corpus.wordings, 4)
+        reports.write_samples(self._run.out, marks)
+
+    def finish(self, trained: Checkpoint) -> dict[str, Any]:
+        """Confidence is fitted on pictures, and wordings, that the network was not trained on."""
+        self._report("Calibrating.")
+        corpus, out = self._corpus, self._run.out
+        raw, unseen = self._captioner(trained), wordings(self._run.preset.wordings, unseen=True)
+        groups = {"photos": corpus.checking_photos, "rendered": corpus.checking_painted}
+        marks = {
+            f"{name}, {kind} wordings": clauses.mark(raw, examples, asked, 6)
+            for name, examples in groups.items()
+            for kind, asked in (("seen", corpus.wordings), ("unseen", unseen))
+            if examples
+        }
+        calibration = clauses.calibrate([one for group in marks.values() for one in group])
+        save_checkpoint(out, replace(trained, calibration=calibration))
+        self._report(f"The captioner is in {out}. To use it, give qc-assistant --checkpoint {out}")
+        return {
+            name: clauses.summary(clauses.recalibrated(group, calibration))
+            for name, group in marks.items()
+        }

@@ -1,1 +1,0 @@
-"""A prepared data set of captions and questions: its format, and training on it."""
