@@ -31,7 +31,7 @@ def _one_breath(words: list[str]) -> str:
 
 
 def speak(settings: Settings, answer: Answer, log: EventLog) -> int:
-    from assistant.open_speech import open_speech
+    from assistant.speech.speech_queue import open_speech
 
     with open_speech(settings, log, console.note) as speech:
         speech.say(answer.text, steps=[one.text for one in answer.sentences])

@@ -9,7 +9,7 @@ from assistant.core.cues import Cue
 from assistant.core.event_log import EventLog
 from assistant.core.messages import Fault, Message, Priority
 from assistant.devices import keyboard
-from assistant.open_speech import open_speech
+from assistant.speech.speech_queue import open_speech
 from assistant.window.link import Window
 from model.core.errors import InputError
 from model.core.phrases import listed
