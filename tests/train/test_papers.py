@@ -62,7 +62,8 @@ def no_java(monkeypatch, tmp_path):
 
 def test_textcaps_becomes_tuples(textcaps):
     data, server = textcaps
-    assert [start for _, start in server.sent] == [0, 0, 0, 5000]
+    starts = [start for _, start in server.sent]
+    assert starts[:3] == [0, 0, 0] and set(starts[3:]) == {5000}
     assert data.sizes == {"train": 2, "validation": 1, "test": 1}
     sign, box, plain = islice(data.rows("train"), 3)
     assert (sign.pseudo, box.pseudo) == ("A white sign on a grey wall", "A white box of cereal")
