@@ -1,20 +1,25 @@
 """Answers questions about still pictures: the entry point for commands and for other programs."""
 
+import hashlib
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from model import answering
+from model.answering.document import bound, read_page
 from model.answering.models import Models
+from model.core import phrases
 from model.core.answer import Answer
 from model.core.catalogue import ANSWERERS, ModelChoice
-from model.core.errors import InputError, ModelError
-from model.core.pictures import load_picture
-from model.core.scene import Pixels, Scene
+from model.core.documents import open_document
+from model.core.errors import InputError, ModelError, never_cancelled
+from model.core.files import sha256
+from model.core.scene import Pixels
+from model.perception.pages import Pages
 from model.perception.perceiver import read_scene
 
 Picture = str | os.PathLike[str] | Pixels
@@ -23,7 +28,8 @@ Picture = str | os.PathLike[str] | Pixels
 class Reader:
     """Models load on first use. Consecutive calls about the same picture share its Scene.
 
-    A picture is a path or an RGB array. `notify` is told when a model is missing or replaced.
+    A picture is a file, which may have pages, or an RGB array.
+    `notify` is told when a model is missing or replaced.
     A captioner that is asked for by name loads at once, so that a bad one is an error.
     """
 
@@ -34,7 +40,7 @@ class Reader:
         if choice.answerer not in ANSWERERS:
             raise InputError(f"the answerer must be one of {', '.join(ANSWERERS)}")
         self._models = Models(choice, lambda _: None)
-        self._scene: Scene | None = None
+        self._last: tuple[str, Pages] | None = None
         if choice.device != "auto":
             _ = self._models.device
         insisted = choice.checkpoint or choice.answerer == "captioner"
@@ -48,20 +54,53 @@ class Reader:
 
     def ask(self, picture: Picture, question: str = "") -> Answer:
         """With no question, the opening description."""
-        if not question.strip():
-            return self._timed(picture, lambda scene: answering.describe(self._models, scene))
-        return self._timed(picture, lambda scene: answering.answer(self._models, scene, question))
+        timed = self._stopwatch()
+        pages = self._pages_of(picture)
+        scene = pages.scene(0, never_cancelled)
+        if question.strip():
+            return timed(answering.answer(self._models, scene, question, pages=pages))
+        answer = answering.describe(self._models, scene)
+        count = phrases.FIRST_OF.format(pages=len(pages)) if len(pages) > 1 else ""
+        return timed(answer.introduced(lambda text: count + text))
 
     def read(self, picture: Picture) -> Answer:
         """All the text, in reading order."""
-        return self._timed(picture, answering.read_all)
+        return bound(self.read_pages(picture))
 
-    def _timed(self, picture: Picture, reply: Callable[[Scene], Answer]) -> Answer:
-        started = time.perf_counter() - self._models.loading_seconds
-        image = picture if isinstance(picture, np.ndarray) else load_picture(picture)
-        if image.dtype != np.uint8 or image.ndim != 3 or image.shape[2] != 3 or not image.size:
-            raise InputError("a picture array must be RGB bytes, shaped (height, width, 3)")
-        if self._scene is None or not np.array_equal(self._scene.image, image):
-            self._scene = read_scene(self._models, image.copy())
-        answer = reply(self._scene)
-        return replace(answer, seconds=time.perf_counter() - self._models.loading_seconds - started)
+    def read_pages(self, picture: Picture) -> Iterator[Answer]:
+        """The same, a page at a time. No page is read before it is wanted."""
+        timed = self._stopwatch()
+        pages = self._pages_of(picture)
+        for number in range(len(pages)):
+            yield timed(read_page(pages, number, never_cancelled))
+            timed = self._stopwatch()
+
+    def _stopwatch(self) -> Callable[[Answer], Answer]:
+        def now() -> float:
+            return time.perf_counter() - self._models.loading_seconds
+
+        started = now()
+        return lambda answer: replace(answer, seconds=now() - started)
+
+    def _pages_of(self, picture: Picture) -> Pages:
+        if isinstance(picture, np.ndarray):
+            if (
+                picture.dtype != np.uint8
+                or picture.ndim != 3
+                or picture.shape[2] != 3
+                or not picture.size
+            ):
+                raise InputError("a picture array must be RGB bytes, shaped (height, width, 3)")
+            identity = f"{picture.shape} {hashlib.sha256(picture.tobytes()).hexdigest()}"
+        else:
+            document = open_document(picture)
+            identity = sha256(document.path)
+        if self._last is None or self._last[0] != identity:
+            if isinstance(picture, np.ndarray):
+                pages = Pages(self._models)
+                pages.add(read_scene(self._models, picture.copy()))
+            else:
+                pages = Pages(self._models, document)
+                pages.scene(0, never_cancelled)
+            self._last = identity, pages
+        return self._last[1]

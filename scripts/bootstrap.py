@@ -32,6 +32,7 @@ TO_RUN = {
     "library espeak-ng": ("espeak-ng", "espeak-ng", "espeak-ng"),
     "plugin pulse": ("libasound2-plugins", "alsa-plugins-pulseaudio", "alsa-plugins"),
     "program pactl": ("pulseaudio-utils", "pulseaudio-utils", "libpulse"),
+    "program xclip": ("xclip", "xclip", "xclip"),
     "library GL": ("libgl1", "mesa-libGL", "libglvnd"),
     "library EGL": ("libegl1", "mesa-libEGL", "libglvnd"),
     "library glib-2.0": ("libglib2.0-0", "glib2", "glib2"),
@@ -57,7 +58,6 @@ TO_TEST = {
     "program dbus-daemon": ("dbus", "dbus-daemon", "dbus"),
     "program openbox": ("openbox", "openbox", "openbox"),
     "program xdotool": ("xdotool", "xdotool", "xdotool"),
-    "program xclip": ("xclip", "xclip", "xclip"),
     "program orca": ("orca", "orca", "orca"),
     "program spd-say": ("speech-dispatcher", "speech-dispatcher-utils", "speech-dispatcher"),
     "module sd_espeak-ng": (
@@ -162,7 +162,8 @@ def test(arguments: list[str]) -> int:
     if arguments:
         return in_turn([[BIN / "pytest", *arguments]])
     # Live tests mostly wait for sound. The rest fill those gaps, and give way when they must.
-    return in_turn(lint) or side_by_side([[*pytest, "live"]], [*pytest, "not live"])
+    first = [[*pytest, "live"], [*pytest, "not live", "tests/train"]]
+    return in_turn(lint) or side_by_side(first, [*pytest, "not live", "--ignore=tests/train"])
 
 
 def in_turn(commands: list[list[Any]]) -> int:

@@ -5,18 +5,22 @@ from collections.abc import Callable
 
 from rapidfuzz import fuzz
 
+from assistant.app.keeping import keep
+from assistant.app.paging import all_the_text, turn_page, with_pages_out_of_view
 from assistant.conversation.modes.live_reading import LiveReading
 from assistant.conversation.modes.scan import Scan
 from assistant.conversation.modes.search import Search
 from assistant.core import phrases
-from assistant.core.messages import AimJudged, Event, Job, JobDone, Mode, Notice
+from assistant.core.messages import AimJudged, Event, Fault, Job, JobDone, Mode, Notice
 from assistant.sight.current_picture import CurrentPicture
 from assistant.sight.watcher import Watcher
 from model import answering
+from model.answering.document import read_page
 from model.answering.models import Models
 from model.answering.rules.description import described_lines
-from model.core.answer import Answer
+from model.core.answer import Answer, compose
 from model.core.errors import CancelCheck
+from model.core.memory_orders import parse_order
 from model.core.scene import Pixels, Scene, joined
 from model.core.words import squashed
 from model.perception.aiming import judge_aim
@@ -46,6 +50,17 @@ class Jobs:
             self._mode, self._task, self._stepped_at = job.mode, self._begin(job.mode), 0.0
         if job.kind == "step":
             return self._step(job, check)
+        if job.kind in ("page", "copy", "save"):
+            return JobDone(job.id, self._with_pages(job, check))
+        order = parse_order(job.question)
+        if (
+            order
+            and order.verb != "remember"
+            and (order.name or order.verb == "list" or self._models.memory.last_named)
+        ):
+            return JobDone(
+                job.id, compose([(job.question, self._models.memory.obey(order, None, check))])
+            )
         if (scene := self._picture.take_prepared()) and job.kind == "question":
             answer = self._reply(job, scene, check)
             if answer and not any(one.earlier for one in answer.evidence):
@@ -64,12 +79,29 @@ class Jobs:
         if job.kind == "question":
             answer: Answer | None = self._answer(job, scene, check)
         elif job.kind == "read":
-            answer = answering.read_all(scene)
+            pages = self._picture.pages(scene)
+            paged = len(pages) > 1 and bool(scene.lines or pages.document)
+            answer = read_page(pages, pages.current, check) if paged else answering.read_all(scene)
+            self._picture.gathering.was_read(scene)
         else:
             answer = self._describe(job, scene, check)
         if answer:
             answer, self._last_seen = self._picture.confirmed(answer, scene, check), scene
         return answer
+
+    def _with_pages(self, job: Job, check: CancelCheck) -> Answer | None:
+        if job.kind == "page":
+            turned = turn_page(self._picture, job.question, check)
+            if isinstance(turned, Answer):
+                return turned
+            self._tell(turned)
+            return None
+        if not (text := job.question):
+            scene = self._picture.scene(check)
+            text = all_the_text(self._picture.pages(scene), scene, check)
+        kept = keep(job.kind, text)
+        self._post(Notice(kept.text) if kept.status == "answered" else Fault(kept.text))
+        return None
 
     def _tell(self, text: str) -> None:
         self._post(Notice(text))
@@ -81,9 +113,11 @@ class Jobs:
         if isinstance(self._task, Scan):
             self._scan(self._task, scene)
             sides = self._task.others(scene)
-        return answering.answer(
-            self._models, scene, job.question, job.earlier, check, described, sides
+        pages = self._picture.pages(scene)
+        answer = answering.answer(
+            self._models, scene, job.question, job.earlier, check, described, sides, pages
         )
+        return with_pages_out_of_view(answer, pages, scene, check)
 
     def _describe(self, job: Job, scene: Scene, check: CancelCheck) -> Answer | None:
         if job.kind == "glance":

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from assistant.app.jobs import Jobs
 from assistant.app.startup import Startup
@@ -22,7 +23,7 @@ from assistant.devices.speaker import Speaker
 from assistant.devices.voice import Voice
 from assistant.hearing.listener import Listener
 from assistant.sight.current_picture import CurrentPicture
-from assistant.sight.opening import grab_screen
+from assistant.sight.opening import grab_screen, open_file
 from assistant.sight.watcher import Watcher
 from assistant.speech.speech_queue import SpeechQueue
 from assistant.window.link import Window
@@ -112,6 +113,10 @@ class App:
     def _load_then_work(self) -> None:
         self._startup.run(self._speech, self._start_listening)
         self._post(m.Ready(self._window.hot_key))
+        file = Path(self._settings.camera).expanduser()
+        opened = open_file(str(file)) if self._watcher.shows_a_file else None
+        if isinstance(opened, m.PictureOpened) and opened.document:
+            self._post(opened)  # as a camera, it would show only its first page
         self._worker.run()
 
     def _start_listening(self, listener: Listener) -> None:

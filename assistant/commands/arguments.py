@@ -18,8 +18,8 @@ from assistant.core.settings import (
 from model.core.errors import InputError
 
 COMMANDS = {
-    "ask": "answer questions about a picture file",
-    "read": "print all the text of a picture file",
+    "ask": "answer questions about a picture or a PDF",
+    "read": "print all the text of a picture or a PDF",
     "batch": "answer a file of questions",
     "doctor": "check the camera, microphone, voice, models and GPU",
     "download": "fetch every model, for use offline",
@@ -47,6 +47,7 @@ _SETTINGS = {
     "ranker": ("MODEL", "the cross-encoder that ranks print"),
     "extractor": ("MODEL", "the model that marks an answer in print"),
     "answering": ("DIR", "a refitted question model or selector"),
+    "belongings": ("FILE", "where remembered things are kept"),
     "detector": ("MODEL", "the object detector"),
     "features": ("MODEL", "the timm model for region features"),
     "depth": ("MODEL", "the depth model"),
@@ -108,7 +109,7 @@ def _parser(command: str) -> _Parser:
         allow_abbrev=False,
     )
     if command in ("ask", "read"):
-        parser.add_argument("picture", type=Path, metavar="PICTURE", help="the picture file")
+        parser.add_argument("picture", type=Path, metavar="PICTURE", help="the picture or PDF")
         parser.add_argument("--json", action="store_true", help="print the answer as JSON")
         parser.add_argument("--speak", action="store_true", help="also say it aloud")
     if command == "ask":

@@ -8,6 +8,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from assistant.commands import ask
 from assistant.commands.arguments import Invocation
 from assistant.core import console
 from assistant.core.event_log import EventLog
@@ -44,7 +45,7 @@ def _reply(reader: Reader, row: Any, questions: Path, number: int) -> dict[str, 
     identity = row.get("id") if isinstance(row, dict) else None
     try:
         image, question = _fields(row, questions.parent)
-        return {"id": identity, **reader.ask(image, question).to_json()}
+        return {"id": identity, **ask.reply(reader, image, question).to_json()}
     except (InputError, ModelError) as error:
         problem = str(error)
     except Exception as error:

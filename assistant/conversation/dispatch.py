@@ -1,15 +1,24 @@
 """Carries out what the user said or typed: a command, a search or a question."""
 
-from assistant.conversation.grammar import Command, parse_command, parse_search
+from typing import Literal
+
+from assistant.conversation.grammar import Command, parse_command, parse_page, parse_search
 from assistant.conversation.state import State
 from assistant.core import messages as m
 from assistant.core import phrases
 from assistant.core.cues import Cue
 from assistant.core.settings import FASTEST, SLOWEST
+from model.core.memory_orders import parse_order
 
 RATE_STEP = 40
 QUIT_SECONDS = 20.0
 _HINTS = {Command.HINTS_ON: "words", Command.HINT_TONES: "tones", Command.HINTS_OFF: "off"}
+_JUMPS: dict[Command, tuple[Literal["heading", "paragraph"], int]] = {
+    Command.NEXT_HEADING: ("heading", 1),
+    Command.PREVIOUS_HEADING: ("heading", -1),
+    Command.NEXT_PARAGRAPH: ("paragraph", 1),
+    Command.PREVIOUS_PARAGRAPH: ("paragraph", -1),
+}
 _FACING = {Command.FACES_ME: "towards", Command.FACES_AWAY: "away"}
 
 
@@ -27,6 +36,10 @@ def request(state: State, text: str, typed: bool) -> None:
         state.reply(phrases.NOT_QUITTING)
     elif command:
         _obey(state, command)
+    elif (page := parse_page(text)) is not None:
+        state.look("page", str(page), with_camera=False)
+    elif order := parse_order(text):
+        state.look("question", text, with_camera=order.verb == "remember")
     elif (target := parse_search(text)) and not state.held:
         name = target[:1].lower() + target[1:]
         name = f"your {name[3:]}" if name.startswith("my ") else name
@@ -75,9 +88,20 @@ def _obey(state: State, command: Command) -> None:
         case Command.SURE:
             state.reply(state.last_answer.read_back())
         case Command.NEXT | Command.BACK:
-            state.reply(state.bookmark.move(1 if command is Command.NEXT else -1))
+            _read_on(state, state.bookmark.move(1 if command is Command.NEXT else -1))
         case Command.CONTINUE:
-            state.reply(state.bookmark.resume())
+            _read_on(state, state.bookmark.resume())
+        case _ if command in _JUMPS:
+            _read_on(state, state.bookmark.jump(*_JUMPS[command]))
+        case Command.NEXT_PAGE:
+            state.look("page", "next")
+        case Command.PREVIOUS_PAGE:
+            state.look("page", "previous", with_camera=False)
+        case Command.COPY_TEXT | Command.SAVE_TEXT:
+            state.look("copy" if command is Command.COPY_TEXT else "save")
+        case Command.COPY_ANSWER | Command.SAVE_ANSWER:
+            text = state.last_answer.to_keep
+            state.look("copy" if command is Command.COPY_ANSWER else "save", text, not text)
         case Command.STOP | Command.PAUSE:
             stop(state)
         case Command.QUIT:
@@ -89,7 +113,7 @@ def _obey(state: State, command: Command) -> None:
             state.hush()
             state.do(m.SkipDownload())
         case Command.SKIP:
-            state.reply(state.bookmark.move(1) if state.talking else phrases.NOT_DOWNLOADING)
+            _read_on(state, state.bookmark.move(1) if state.talking else phrases.NOT_DOWNLOADING)
         case Command.TOUR:
             state.hush()
             state.do(m.GiveTour())
@@ -97,6 +121,14 @@ def _obey(state: State, command: Command) -> None:
             state.reply(phrases.MORE_HELP)
         case _:
             _adjust(state, command)
+
+
+def _read_on(state: State, say: m.Say | str | None) -> None:
+    """With nothing left of this page, it goes on to the next."""
+    if say is None:
+        state.look("page", "next")
+    else:
+        state.reply(say)
 
 
 def _adjust(state: State, command: Command) -> None:

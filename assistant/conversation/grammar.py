@@ -5,7 +5,10 @@ from enum import Enum
 
 from rapidfuzz import fuzz
 
+from model.core.page_names import page_named_in
 from model.core.words import tokens
+
+_ALL_THE_TEXT = "(this|everything|it all|(all )?(the|this) (text|page|document|letter))"
 
 
 class Command(Enum):
@@ -26,7 +29,7 @@ class Command(Enum):
     SLOWER = r"((speak|talk|go|read) )?(a (bit|little) )?(slower|more slowly)|slow down"
     STOP = (
         r"(stop ?)+( (it|that|talking|speaking|reading))?|(be )?quiet|cancel|never ?mind|shut up"
-        r"|enough"
+        r"|enough|forget (about )?it"
     )
     HOLD = r"(hold|keep|freeze)( (this|that|it|the))( (picture|one|view|image))?|hold"
     LOOK = r"look again|(take )?(another|a new) (look|picture)|release( it)?|let (it )?go"
@@ -34,6 +37,20 @@ class Command(Enum):
     START_LISTENING = r"(start?|resume) listening( again)?|wake up|unmute( the microphone)?"
     NEXT = r"(the )?next( (sentence|line|row|one))?|(go |skip )?forward"
     BACK = r"(go )?back( (a|one) (sentence|line|row))?|(the )?previous( (sentence|line|row|one))?"
+    NEXT_PAGE = r"((go|move|turn|skip) (on )?to |read )?(the )?next page|turn (the page|over)"
+    PREVIOUS_PAGE = (
+        r"((go|move|turn) (back )?to |read )?(the )?previous page|(go )?back (a|one) page"
+    )
+    NEXT_HEADING = r"((go|move|skip) to )?(the )?next (heading|section)"
+    PREVIOUS_HEADING = (
+        r"((go|move) (back )?to )?(the )?previous (heading|section)|(go )?back a heading"
+    )
+    NEXT_PARAGRAPH = r"((go|move|skip) to )?(the )?next paragraph|skip (this |the )?paragraph"
+    PREVIOUS_PARAGRAPH = r"((go|move) (back )?to )?(the )?previous paragraph|(go )?back a paragraph"
+    COPY_ANSWER = r"copy( (that|it|the answer))?( to (the|my) clipboard)?"
+    COPY_TEXT = rf"copy {_ALL_THE_TEXT}( to (the|my) clipboard)?"
+    SAVE_ANSWER = r"save (that|the answer)( (to|as|in) a( text)? file)?"
+    SAVE_TEXT = rf"save( it| {_ALL_THE_TEXT})?( (to|as|in) a( text)? file)?"
     PAUSE = r"(pause|paws)( (it|that|reading))?|wait"
     CONTINUE = r"(continue|resume|carry on|go on|keep)( reading)|continue|resume|(carry|go|read) on"
     SURE = (
@@ -80,6 +97,7 @@ _SEARCH = re.compile(
     rf" (?P<target>\S{{1,40}}( \S{{1,40}}){{0,5}}?){_AFTER}",
     re.IGNORECASE,
 )
+_TO_A_PAGE = re.compile(rf"{_BEFORE}((go|turn|move|skip|jump)( back)? to |read |open )?(please )?")
 _NOT_A_THING = re.compile(r"^(out|what|when|who|how|if|whether)\b|\band\b", re.IGNORECASE)
 MAX_COMMAND_WORDS = 10
 
@@ -98,6 +116,12 @@ def parse_search(text: str) -> str | None:
         " ".join(re.sub(r"[\"\u201c\u201d]|[,.?!]+(?= |$)", "", text).split())
     )
     return match["target"] if match and not _NOT_A_THING.search(match["target"]) else None
+
+
+def parse_page(text: str) -> int | None:
+    """The number in "go to page 12"."""
+    number, rest = page_named_in(" ".join(tokens(text)))
+    return number if _TO_A_PAGE.fullmatch(f"{rest} ".lstrip()) else None
 
 
 def is_filler(text: str) -> bool:

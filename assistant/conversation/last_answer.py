@@ -29,6 +29,15 @@ class LastAnswer:
         evidence = self._last.evidence if self._last and not self._stale else ()
         return tuple(one.box for one in evidence if not one.earlier)
 
+    @property
+    def to_keep(self) -> str:
+        """The printed words of a sure answer to one question. Any other keeps its own words."""
+        last = self._last
+        if last is None or last.status == "declined":
+            return ""
+        bare = last.status == "answered" and (len(last.parts) == 1 or bool(last.sentences))
+        return (last.value if bare else "") or last.text
+
     def again(self, spell: bool) -> str:
         if self._last is None:
             return phrases.NOTHING_TO_REPEAT

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import count
-from typing import Any, Literal
+from typing import Any
 
 from assistant.conversation.aiming_hints import AimingHints
 from assistant.conversation.attention import Attention
@@ -78,9 +78,9 @@ class State:
         self.job = m.Job(next(self.ids), kind, question, self.earlier, self.mode)
         self.do(self.job)
 
-    def look(self, kind: Literal["question", "describe", "read"], question: str = "") -> None:
+    def look(self, kind: m.JobKind, question: str = "", with_camera: bool = True) -> None:
         self.stop()
-        if self.camera_fault and not self.held:
+        if self.camera_fault and not self.held and with_camera:
             self.say(m.Say(phrases.CANNOT_SEE, "error"))
             return
         if not self.ready:

@@ -10,11 +10,12 @@ from model.core.answer import Answer
 from model.core.scene import Pixels
 
 if TYPE_CHECKING:
+    from model.core.documents import Document
     from model.perception.aiming import Aim
 
-Origin = Literal["camera", "picture", "screen"]
+Origin = Literal["camera", "picture", "document", "screen"]
 ModeKind = Literal["live", "scan", "find"]
-JobKind = Literal["question", "describe", "read", "glance", "step"]
+JobKind = Literal["question", "describe", "read", "page", "copy", "save", "glance", "step"]
 
 
 class Priority(IntEnum):
@@ -62,6 +63,8 @@ class PictureOpened(Event):
     image: Pixels = field(compare=False, repr=False)
     origin: Origin = "picture"
     then: Literal["describe", "read"] = "describe"
+    document: "Document | None" = field(default=None, compare=False, repr=False)
+    """The file of pages that it is from."""
 
 
 class AimJudged(Event):
@@ -181,6 +184,7 @@ class Job(Action):
     id: int
     kind: JobKind
     question: str = ""
+    """For a page, "next", "previous" or its number. To copy or save, the text, or none for all."""
     earlier: str = ""
     mode: "Mode | None" = None
     """The mode that is on. A job of the kind "step" is one look for it."""

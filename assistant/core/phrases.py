@@ -22,7 +22,8 @@ HELP = (
 )
 MORE_HELP = (
     'Ask "are you sure?" to hear the printed line.'
-    " In a document, say next, back, pause or continue."
+    " In a document, say next, back, pause, continue, next heading, next paragraph or next page."
+    ' Say "copy that", "save this", "tell me more", or "remember this as" and a name.'
     ' Say "live reading" to hear text as it comes into view, "scan this" before you turn a box,'
     ' or "find" and what to look for. Ask for the barcode, the colour or the light level.'
     ' You can also say: look at my screen, hints off, hints on, "the camera faces me",'
@@ -35,6 +36,17 @@ NOT_FROM_PRINT = "I'm not sure. That wasn't printed. It's only how it looks to m
 NOTHING_TO_CHECK = "I couldn't read an answer. That doesn't mean that it isn't there."
 NO_DOCUMENT = 'Say "read everything" first.'
 DOCUMENT_END = "That's the end."
+PAGE_END = 'For more, say "next page".'
+NO_MORE_HEADINGS = "There is no other heading that way on this page."
+PAGE_KEPT = "I've kept page {page}. Show me the next, or ask. Say \"look again\" when you're done."
+SAME_PAGE = "This is still page {page}. Turn the page, and say it again."
+NO_PAGE_IN_VIEW = "I can't see a page of print to keep."
+TOO_MANY_PAGES = "I can't keep any more pages."
+COPIED = "Copied to the clipboard."
+NOT_COPIED = "I can't reach the clipboard. On Linux, install xclip or wl-clipboard."
+SAVED = 'Saved as "{name}", in your {folder} folder.'
+NOT_SAVED = "I couldn't save it in your {folder} folder: {reason}."
+NOTHING_TO_KEEP = "I can't find any text to copy or save."
 LIVE_READING = 'Live reading. Say "stop" to end it.'
 SCANNING = "Scanning. Turn it slowly, and keep it in view. Ask when you like."
 SIDE_SEEN = "Side {number}."
@@ -200,5 +212,6 @@ def without_folders(error: Exception) -> str:
 FROM_HELD = {
     "camera": "From the held picture: {text}",
     "picture": "From your picture: {text}",
+    "document": "From your document: {text}",
     "screen": "From this computer's screen: {text}",
 }

@@ -17,7 +17,7 @@ OPENING_SECONDS = 12.0
 
 class Camera:
     def __init__(self, source: Source) -> None:
-        self._source = source
+        self.source = source
         self._newest: Pixels | None = None
         self._due = time.monotonic() + OPENING_SECONDS
         self._fault = ""
@@ -44,11 +44,11 @@ class Camera:
     def _run(self) -> None:
         while not self._closed.is_set():
             try:
-                self._source.open()
+                self.source.open()
                 try:
                     self._read_frames()
                 finally:
-                    self._source.close()
+                    self.source.close()
             except CameraError as error:
                 self._fault = phrases.CAMERA_LOST if self._worked else str(error)
             except cv2.error:
@@ -58,11 +58,11 @@ class Camera:
     def _read_frames(self) -> None:
         opened = time.monotonic()
         while not self._closed.is_set():
-            frame = self._source.read()
+            frame = self.source.read()
             if frame is None:
                 self._fault = phrases.CAMERA_LOST if self._worked else phrases.NO_CAMERA
                 return
-            if not (self._source.live and _is_repeat(frame, self._newest)):
+            if not (self.source.live and _is_repeat(frame, self._newest)):
                 self._newest, self._due = frame, time.monotonic() + FROZEN_SECONDS
                 self._fault, self._worked = "", True
             elif time.monotonic() > max(self._due, opened + FROZEN_SECONDS):

@@ -11,8 +11,9 @@ import numpy as np
 
 from assistant.core import phrases
 from assistant.core.settings import CAMERA_INDEX
+from model.core.documents import is_pdf, open_document
 from model.core.errors import InputError
-from model.core.pictures import is_picture, load_picture
+from model.core.pictures import is_picture
 from model.core.scene import Pixels
 
 DEVICE_FOLDER = Path("/dev")
@@ -133,7 +134,10 @@ class Still:
                 status = self._path.stat()
                 stamp = status.st_mtime_ns, status.st_size, status.st_ino
                 if self._loaded is None or self._loaded[0] != stamp:
-                    self._loaded = stamp, np.ascontiguousarray(load_picture(self._path)[..., ::-1])
+                    self._loaded = (
+                        stamp,
+                        np.ascontiguousarray(open_document(self._path).image(0)[..., ::-1]),
+                    )
                 return self._loaded[1]
             except (OSError, InputError):
                 continue
@@ -159,7 +163,7 @@ def source_for(camera: str) -> Source:
     if re.match(r"[A-Za-z][\w+.-]+://", camera):
         return Stream(camera)
     path = Path(camera).expanduser()
-    if path.is_file() and path.stat().st_size and not is_picture(path):
+    if path.is_file() and path.stat().st_size and not (is_picture(path) or is_pdf(path)):
         video = Video(path)
         try:
             video.open()
@@ -170,5 +174,5 @@ def source_for(camera: str) -> Source:
         if not playable:
             raise InputError(f"{path} is not a video or a picture")
         return video
-    load_picture(path)
+    open_document(path).image(0)
     return Still(path)

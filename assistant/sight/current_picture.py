@@ -7,6 +7,7 @@ from typing import Protocol
 
 from assistant.core import phrases
 from assistant.core.messages import PictureOpened
+from assistant.sight.gathering import Gathering
 from model.answering.freshness import (
     reads_the_same,
     same_pixels,
@@ -19,8 +20,9 @@ from model.core.answer import Answer
 from model.core.errors import CancelCheck
 from model.core.scene import Pixels, Scene
 from model.perception.barcodes import read_barcodes
-from model.perception.ocr.recognition import read_again
-from model.perception.perceiver import complete_scene, read_scene
+from model.perception.ocr.frames import read_again, with_frames_combined
+from model.perception.pages import Pages
+from model.perception.perceiver import closest_look, complete_scene, read_scene
 
 SETTLE_SECONDS = 1.5
 FIRST_FRAME_SECONDS = 5.0
@@ -43,17 +45,23 @@ class Frames(Protocol):
 
     def sharpest(self) -> Pixels | None: ...
 
+    def recent(self) -> list[Pixels]: ...
+
 
 class CurrentPicture:
     """`hold` may be called from any thread. The rest belongs to the worker."""
 
     def __init__(
-        self, eyes: Frames, models: Models, on_read: Callable[[Scene], None] = lambda _: None
+        self, frames: Frames, models: Models, on_read: Callable[[Scene], None] = lambda _: None
     ) -> None:
-        self._eyes, self._models, self._on_read = eyes, models, on_read
+        self._frames, self._models, self._on_read = frames, models, on_read
         self.held: PictureOpened | None = None
         self._scene: Scene | None = None
+        self.shown: tuple[PictureOpened, Pixels] | None = None
+        """An opened file, and the page of it that was last read."""
         self._scene_is_of: PictureOpened | None = None
+        self.gathering = Gathering(models)
+        self._pages = Pages(models)
         self.prepared = False
         """The Scene was read while the user spoke, and may serve for what they asked."""
         self.taken_at = 0.0
@@ -63,23 +71,41 @@ class CurrentPicture:
         """Holding what is held already changes nothing."""
         if not on or opened:
             self.held = opened
-        elif self.held is None and (frame := self._eyes.sharpest()) is not None:
+            self.gathering.end()
+        elif self.held is None and (frame := self._frames.sharpest()) is not None:
             self.held = PictureOpened(frame, "camera")
+
+    def pages(self, in_view: Scene | None = None) -> Pages:
+        """Those of the opened file, or else those gathered from the camera, if any."""
+        document = self.held.document if self.held else None
+        if document is None:
+            return self.gathering.pages(in_view)
+        if self._pages.document is not document:
+            self._pages = Pages(self._models, document)
+        return self._pages
 
     def scene(self, check: CancelCheck, settle: bool = True) -> Scene:
         """The held picture, or what is in view now. A Scene is kept only if nothing changed."""
         held = self._scene_is_of = self.held
+        if held and held.document:
+            pages = self.pages()
+            self._scene = pages.scene(pages.current, check)
+            self.shown = held, self._scene.image
+            self._on_read(self._scene)
+            return self._scene
         frame = held.image if held else self._frame(check, SETTLE_SECONDS if settle else -1)
         self.taken_at = time.monotonic()
         if self._scene is None or not same_pixels(self._scene.image, frame):
             fresh = read_scene(self._models, frame, check)
+            if not held and settle and self._models.ocr:
+                fresh = with_frames_combined(self._models.ocr, fresh, self._frames.recent(), check)
             if held or self._scene is None or not _same_view(self._scene, fresh):
                 self._scene = fresh
         self._on_read(self._scene)
         return self._scene
 
     def prepare(self, check: CancelCheck) -> Scene | None:
-        if not (self.held or self._eyes.steady):
+        if not (self.held or self._frames.steady):
             return None
         scene = self.scene(check)
         self.prepared = self._scene_is_of is None
@@ -88,16 +114,18 @@ class CurrentPicture:
     def take_prepared(self) -> Scene | None:
         """Once, and only if the view has not moved since."""
         prepared, self.prepared = self.prepared, False
-        unmoved = self._eyes.steady and self._eyes.still_since < self.taken_at
+        unmoved = self._frames.steady and self._frames.still_since < self.taken_at
         return self._scene if prepared and unmoved and not self.held else None
 
     def complete(self, check: CancelCheck) -> None:
         """Works out the slow parts of the Scene while nobody is waiting."""
-        if self._scene is not None and not self._scene.quality.flaw:
+        if self._scene is not None and not (self._scene.quality.flaw or self._scene.exact):
             self._scene = complete_scene(self._models, self._scene, check)
 
     def confirmed(self, answer: Answer, scene: Scene, check: CancelCheck) -> Answer:
         """The answer, saying so if it rests on print that is no longer in front of the camera."""
+        if answer.source == "memory" and not answer.evidence:
+            return answer
         if self._scene_is_of:
             wording = phrases.FROM_HELD[self._scene_is_of.origin]
             return answer.introduced(lambda text: wording.format(text=text))
@@ -107,9 +135,11 @@ class CurrentPicture:
         return answer.from_earlier()
 
     def _in_view(self, answer: Answer, scene: Scene, check: CancelCheck) -> bool:
-        lines = telling_lines(answer, scene)
+        closer, boxes = closest_look(scene), {line.box for line in scene.lines}
+        closely = closer is not scene and not boxes.issuperset(one.box for one in answer.evidence)
+        lines = telling_lines(answer, closer if closely else scene)
         engine = self._models.ocr if len(lines) <= QUICK_LINES else None
-        for take in (self._eyes.newest, self._eyes.sharpest):  # one shaken frame proves nothing
+        for take in (self._frames.newest, self._frames.sharpest):  # one shaken frame proves nothing
             frame = take()
             if frame is None:
                 return False
@@ -117,7 +147,7 @@ class CurrentPicture:
                 return True
             if engine and reads_the_same(lines, read_again(engine, scene, lines, frame)):
                 return True
-            if still_printed(lines, read_scene(self._models, frame, check)):
+            if still_printed(lines, read_scene(self._models, frame, check, closely)):
                 return True
         return False
 
@@ -126,8 +156,8 @@ class CurrentPicture:
         while True:
             check()
             waited = time.monotonic() - started
-            if (self._eyes.steady or waited > patience) and (
-                frame := self._eyes.sharpest()
+            if (self._frames.steady or waited > patience) and (
+                frame := self._frames.sharpest()
             ) is not None:
                 return frame
             if waited > FIRST_FRAME_SECONDS:

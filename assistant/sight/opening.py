@@ -7,13 +7,17 @@ from PIL import ImageGrab
 
 from assistant.core import console, phrases
 from assistant.core.messages import Fault, LookAtScreen, PictureOpened
+from model.core.documents import Pdf, open_document
 from model.core.errors import InputError
-from model.core.pictures import WORKING_SIDE, from_array, load_picture, shrink
+from model.core.pictures import from_array, workable
 
 
 def open_file(path: str) -> PictureOpened | Fault:
     try:
-        return PictureOpened(load_picture(path))
+        document = open_document(path)
+        if len(document) > 1 or isinstance(document, Pdf):
+            return PictureOpened(document.image(0), "document", "read", document)
+        return PictureOpened(document.image(0))
     except InputError as error:
         reason = str(error).replace(str(Path(path)), Path(path).name)
         return Fault(phrases.CANNOT_OPEN.format(reason=reason))
@@ -31,4 +35,4 @@ def grab_screen(request: LookAtScreen) -> PictureOpened | Fault:
         return Fault(phrases.NO_SCREEN)
     if not image.any():  # what Wayland gives to a program that may not see it
         return Fault(phrases.NO_SCREEN)
-    return PictureOpened(shrink(image, WORKING_SIDE), "screen", request.then)
+    return PictureOpened(workable(image), "screen", request.then)

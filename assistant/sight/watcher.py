@@ -9,6 +9,7 @@ import numpy as np
 
 from assistant.core.messages import AimJudged, CameraState, Event, ViewLeft
 from assistant.devices.camera import Camera
+from assistant.devices.camera_sources import Still
 from assistant.sight.views import ViewTracker, miniature, thumbnail
 from model.core.scene import Pixels
 from model.perception.aiming import LIGHT, picture_problem
@@ -38,6 +39,10 @@ class Watcher:
     def still_since(self) -> float:
         return self._tracker.still_since
 
+    @property
+    def shows_a_file(self) -> bool:
+        return isinstance(self._camera.source, Still)
+
     def raw(self) -> Pixels | None:
         """The newest frame in the camera's own BGR order, which costs no copy."""
         return self._camera.newest()
@@ -62,6 +67,10 @@ class Watcher:
         frames = [newest, *(frame for at, frame in reversed(self._recent.copy()) if at >= since)]
         scores = [sharpness(frame) for frame in frames]
         return _rgb(frames[int(np.argmax(scores))] if max(scores) > 1.1 * scores[0] else newest)
+
+    def recent(self) -> list[Pixels]:
+        """A few frames, all from since the view last moved."""
+        return [_rgb(x) for at, x in self._recent.copy() if at >= self._tracker.still_since]
 
     def run(self) -> None:
         fault, camera = "", self._camera

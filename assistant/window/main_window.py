@@ -28,7 +28,8 @@ from assistant.window.widgets import Preview, QuestionField, TextInView, Transcr
 
 TYPE_STEP = 25
 PICTURES = (
-    "Pictures (*.jpg *.jpeg *.png *.webp *.heic *.heif *.tif *.tiff *.bmp *.gif);;All files (*)"
+    "Pictures and PDFs (*.jpg *.jpeg *.png *.webp *.heic *.heif *.avif *.tif *.tiff *.bmp *.gif"
+    " *.pdf);;All files (*)"
 )
 
 
@@ -206,6 +207,10 @@ class MainWindow(QMainWindow):
     def start_search(self) -> None:
         self._question.setFocus()
         self._question.setText("find ")
+
+    def start_remembering(self) -> None:
+        self._question.setFocus()
+        self._question.setText("remember this as ")
 
     def choose_picture(self) -> None:
         path, _ = QFileDialog.getOpenFileName(self, "Open a picture", filter=PICTURES)

@@ -17,6 +17,8 @@ def send_frames(window: Window, watcher: Watcher, picture: CurrentPicture) -> No
     while window.is_open and window.wants_frame.wait():
         held = picture.held
         frame = held.image if held else watcher.raw()
+        if (page := picture.shown) and page[0] is held:
+            frame = page[1]
         if frame is None and shown is not None:
             window.show_frame(0, 0, b"")
         elif frame is not None and frame is not shown:

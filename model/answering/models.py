@@ -4,6 +4,7 @@ import time
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from model.answering.belongings.memory import Memory
 from model.answering.selection.selector import Selector
 from model.answering.text.intents import IntentModel
 from model.core.catalogue import LANGUAGE_MODEL
@@ -70,6 +71,10 @@ class Models(PerceptionModels):
     @cached_property
     def selector(self) -> Selector:
         return Selector.load(self.choice.fitted("selector"))
+
+    @cached_property
+    def memory(self) -> Memory:
+        return Memory(self)
 
     def load_for_answers(self) -> None:
         """Ahead of the first question, so that it does not wait."""

@@ -3,16 +3,32 @@
 import re
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from model.answering.models import Models
 from model.answering.pipeline import choose
 from model.answering.readers import Query
 from model.answering.render import render
-from model.answering.rules import cautions, codes, colours, description, places, reasoning
+from model.answering.rules import (
+    cautions,
+    codes,
+    colours,
+    description,
+    displays,
+    gist,
+    language,
+    money,
+    places,
+    reasoning,
+    scenery,
+    ticks,
+)
 from model.answering.rules.looks import answer_looks
 from model.answering.selection.verify import risk_of
+from model.answering.text.allergens import named_in
+from model.answering.text.banknotes import note_print
 from model.answering.text.matching import shared_words
-from model.answering.text.page import LIKELY
+from model.answering.text.page import LIKELY, Page
 from model.answering.text.quoting import not_printed, quote
 from model.answering.understanding.requests import (
     CLEAR,
@@ -23,17 +39,23 @@ from model.answering.understanding.requests import (
 )
 from model.answering.understanding.splitting import is_yes_or_no
 from model.core import phrases
-from model.core.answer import Finding, declined
-from model.core.errors import ModelError
+from model.core.answer import Finding, declined, joined_findings
+from model.core.errors import CancelCheck, ModelError
 from model.core.request import KIND_OF
 from model.core.scene import Scene
-from model.perception.perceiver import complete_scene
+from model.perception.perceiver import complete_scene, looked_closer
 
 HAZARD, MAY_BE_HAZARD = 0.6, 0.25
 """At the first chance of a physical hazard it is refused, and at the second nothing is guessed."""
 DEADLINES = ("What is the expiry date?", "What is the due date?")
 _WHERE = re.compile(r"(?i)where(?:'s| is| are) (?:the|my) ")
 """It may ask for a printed place, or for a place in the view."""
+_OF_TICKS = ("ticked", "unticked")
+_OF_A_NOTE = "money identify price total cash change count".split()
+_OF_ANY_PRINT = "number product name text read measure".split()
+_OF_A_DISPLAY = "number measure temperature size time read text".split()
+FEW_WORDS = 25
+"""With more in view, a display with no figures is a screen, and is left to the readers."""
 _SECTIONS = ("purpose", "storage", "ingredients", "directions")
 
 
@@ -42,9 +64,28 @@ def finding_for(models: Models, query: Query, look: bool = True) -> Finding:
     query.check()
     query = replace(query, request=in_view_of(query.page, query.request))
     try:
-        return _measured(models, query) or _guarded(query) or _found(models, query, look)
+        return (
+            _measured(models, query)
+            or _guarded(query)
+            or _of_its_kind(models, query)
+            or _found(models, query, look)
+        )
     except ModelError as error:
         return declined(str(error))
+
+
+def described(models: Models, page: Page, check: CancelCheck) -> Finding:
+    """A few words on what it is. A note has its value, and a display its reading."""
+    scene = page.scene
+    if money.is_a_note(scene, models.vlm, check):
+        closer = partial(looked_closer, models, scene, check)
+        return money.answer_note(scene, closer, models.vlm, check)
+    finding = description.describe(page, models.vlm, check)
+    shown = displays.figures_shown(scene)
+    if any(one.lines[0].on_display for one in shown) and not page.is_medicine:
+        reading = displays.answer_display(scene, None, shown)
+        finding = reading if finding.status == "declined" else joined_findings([finding, reading])
+    return language.with_foreign_print_named(scene, finding)
 
 
 def _measured(models: Models, query: Query) -> Finding | None:
@@ -76,6 +117,10 @@ def _guarded(query: Query) -> Finding | None:
     match request.intent:
         case "dose":
             return cautions.answer_dose(page, request)
+        case "allergen" if any(
+            x.ticked is not None and named_in(x.text) for x in page.scene.lines
+        ) and not named_in(request.said):
+            return ticks.answer_ticks(page.scene, request)
         case "allergen":
             return cautions.answer_allergen(page, request)
         case "warning":
@@ -85,6 +130,34 @@ def _guarded(query: Query) -> Finding | None:
         case "medicine" if not description.has_label(page):
             return declined(phrases.NO_LOOSE_PILLS)
     return None
+
+
+def _of_its_kind(models: Models, query: Query) -> Finding | None:
+    """A note, a display or a list of ticks decides what a plain question about it means."""
+    scene, request, check = query.page.scene, query.request, query.check
+    if request.chance("hazard") >= MAY_BE_HAZARD or KIND_OF[request.intent] == "refused":
+        return None
+    closer, plain = partial(looked_closer, models, scene, check), not request.subject
+    if any(line.ticked is not None for line in scene.lines) and request.chance(*_OF_TICKS) > LIKELY:
+        return ticks.answer_ticks(scene, request)
+    of_money = request.chance("money") > LIKELY
+    general = request.chance(*_OF_A_NOTE) + request.chance(*_OF_ANY_PRINT) * plain > 0.5
+    if (of_money and note_print(scene)) or (general and money.is_a_note(scene, models.vlm, check)):
+        return money.answer_note(scene, closer, models.vlm, check)
+    of_a_display = request.chance("display") > LIKELY and " or " not in request.question
+    if (
+        not of_a_display
+        and request.chance(*_OF_A_DISPLAY) + request.chance("display") * plain < 0.5
+    ):
+        return None
+    if of_a_display and not any(line.on_display for line in scene.lines):
+        scene = closer()
+    shown = displays.figures_shown(scene, request)
+    if shown and (of_a_display or any(one.lines[0].on_display for one in shown)):
+        finding = displays.answer_display(scene, request, shown)
+        if of_a_display or plain or (request.intent != "time" and finding.status == "answered"):
+            return finding
+    return declined(phrases.NO_READING) if of_a_display and len(scene.words) < FEW_WORDS else None
 
 
 def _no_guess(query: Query) -> Finding:
@@ -181,7 +254,24 @@ def _special(models: Models, query: Query, look: bool) -> Finding | None:
         case "read" if request.intents[intent] > LIKELY or not page.scene.lines:
             return description.read_aloud(page)
         case "identify":
-            return description.describe(page, models.vlm, query.check)
+            return described(models, page, query.check)
+        case "more":
+            scene = complete_scene(models, page.scene, query.check)
+            return scenery.tell_more(Page(scene, page.intents), models.vlm, query.check)
+        case "summary":
+
+            def ask(question: str) -> Finding:
+                return _from_print(
+                    models, replace(query, request=request_for(page.intents, question)), False
+                )
+
+            return gist.gist(page, ask) or described(models, page, query.check)
+        case "everything":
+            return description.read_aloud(page)
+        case "language":
+            return language.answer_language(page.scene)
+        case "genuine":
+            return declined(phrases.NO_GENUINE)
         case "colour" | "appearance":
             if models.vlm is None:
                 raise ModelError(phrases.NEEDS_MODEL.format(part=phrases.PARTS["vlm"]))

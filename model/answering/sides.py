@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from model.core import phrases
-from model.core.answer import Finding
+from model.core.answer import RANK, Finding, joined_findings
 from model.core.request import KIND_OF, Request
 from model.core.scene import Scene
 from model.core.words import content_words, squashed
@@ -13,7 +13,6 @@ MAX_CONSULTED = 2
 """How many other sides are put to a model, which takes seconds for each."""
 _EVERY_SIDE = ("date", "amount", "phone", "web", "code", "quantity", "caution", "duration")
 """One side does not settle these: "may contain nuts" can be on the back."""
-_RANK = {"answered": 0, "unsure": 1, "declined": 2}
 
 
 def across_sides(
@@ -28,7 +27,7 @@ def across_sides(
         if best.status == "answered":
             break
         found = find(side)
-        if found.evidence and _RANK[found.status] < _RANK[best.status]:
+        if found.evidence and RANK[found.status] < RANK[best.status]:
             best = _elsewhere(found)
     return best
 
@@ -56,19 +55,10 @@ def _together(findings: list[Finding], request: Request) -> Finding:
     if any(finding.status == "answered" for finding in given) and request.wants("caution") < 0.5:
         given = [finding for finding in given if finding.status == "answered"]
     kept: list[Finding] = []
-    for finding in sorted(given, key=lambda one: (_RANK[one.status], -len(squashed(one.value)))):
+    for finding in sorted(given, key=lambda one: (RANK[one.status], -len(squashed(one.value)))):
         if not any(_repeats(finding, other) for other in kept):
             kept.append(finding)
-    if not kept:
-        return findings[0]
-    return replace(
-        kept[0],
-        clause=" ".join([*(phrases.sentence(one.clause) for one in kept)])
-        if kept[1:]
-        else kept[0].clause,
-        status=kept[-1].status,
-        evidence=tuple(one for finding in kept for one in finding.evidence),
-    )
+    return joined_findings(kept or findings[:1])
 
 
 def _repeats(finding: Finding, other: Finding) -> bool:

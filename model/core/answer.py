@@ -1,6 +1,6 @@
 """What the assistant replies, and how the findings for several questions become one reply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -8,6 +8,7 @@ from model.core import phrases
 from model.core.scene import Box, Line
 
 Status = Literal["answered", "unsure", "declined"]
+RANK = {"answered": 0, "unsure": 1, "declined": 2}
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Evidence:
     kind: Literal["text", "object"] = "text"
     earlier: bool = False
     """It is in an earlier picture, such as another side of the object, and so is its box."""
+    page: int | None = None
+    """From 1, where there are several."""
 
     @classmethod
     def of(cls, line: Line) -> "Evidence":
@@ -37,6 +40,8 @@ class Sentence:
 
     text: str
     evidence: tuple[Evidence, ...] = ()
+    paragraph: int = 0
+    is_heading: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,8 @@ class Answer:
     """For a whole page: the steps in which `text` is spoken."""
     chance: float = 1.0
     """The selector's, for the least likely part. It is 1 where a rule answered."""
+    pages_follow: bool = False
+    """It is a whole page, and not the last."""
 
     def introduced(self, introduce: Callable[[str], str]) -> "Answer":
         """With some words in front, whether it is spoken whole or in steps."""
@@ -76,6 +83,7 @@ class Answer:
                     "confidence": round(one.confidence, 3),
                     "kind": one.kind,
                     **({"earlier": True} if one.earlier else {}),
+                    **({"page": one.page} if one.page else {}),
                 }
                 for one in self.evidence
             ],
@@ -110,6 +118,19 @@ class Finding:
 
 def declined(text: str, source: str = "grounding") -> Finding:
     return Finding(text, "declined", source)
+
+
+def joined_findings(findings: Sequence[Finding]) -> Finding:
+    """One after another, each with its own hedge. It is as sure as the least sure."""
+    first, *rest = findings
+    if not rest:
+        return first
+    return replace(
+        first,
+        clause=" ".join(dict.fromkeys(phrases.sentence(one.clause) for one in findings)),
+        status="answered" if all(one.status == "answered" for one in findings) else "unsure",
+        evidence=tuple(one for finding in findings for one in finding.evidence),
+    )
 
 
 def as_answer(finding: Finding) -> Answer:

@@ -33,6 +33,8 @@ class ModelChoice:
     extractor: str = "deepset/tinyroberta-squad2"
     answering: str = ""
     """The folder of a refitted question model or selector, in place of those that are shipped."""
+    belongings: str = ""
+    """The file of remembered things, in place of the one in the user's data folder."""
 
     def fitted(self, name: str) -> Path:
         shipped = Path(str(resources.files("assets")), "answering", f"{name}.safetensors")

@@ -46,6 +46,7 @@ PLACES = (
 )
 OTHER_SIDE = "from a side I saw earlier: {clause}"
 SEEN = "I can see the {name}"
+TICKED, NOT_TICKED = "{text} (ticked)", "{text} (not ticked)"
 CELL = "{heading}: {text}"
 BARCODE, QR_CODE = "barcode", "QR code"
 CODE_SAYS = 'the {name} says "{value}"'
@@ -77,6 +78,42 @@ AT_LEAST = "at least {time}"
 SPANS = (("day", "days"), ("month", "months"), ("year", "years"))
 NO_YEAR = "No year is printed, so I can't tell if that has passed."
 TWO_READINGS = "That can be read in two ways, so I can't tell if it has passed."
+PAGE_OF, ON_PAGE = "Page {page} of {pages}.\n{text}", "on page {page}, {clause}"
+FIRST_OF = "It has {pages} pages. The first: "
+EMPTY_PAGE = "I can't find any print on this page."
+MORE_PAGES = "Other pages say more about it."
+HEADED = 'it is headed "{name}"'
+SHOWS = "it shows {text}"
+PRESSURE, PULSE = "{upper} over {lower}", "{text}, pulse {pulse}"
+NOTE, NOTES = "it's a note for {value}", "there are notes for {values}, which make {total}"
+CURRENCIES = {
+    "USD": ("US dollar", "US dollars"),
+    "EUR": ("euro", "euros"),
+    "GBP": ("British pound", "British pounds"),
+    "INR": ("Indian rupee", "Indian rupees"),
+    "CAD": ("Canadian dollar", "Canadian dollars"),
+    "AUD": ("Australian dollar", "Australian dollars"),
+}
+IN_LANGUAGE = "the print is in {name}"
+MORE_UNREAD = "There is more print that I can't read. It may be in another script."
+THERE_IS = "there is {things}"
+THING_AT, THING_AMONG = "{name} {place}", "more than one {name}, the largest {place}"
+
+# Belongings.
+IS_YOURS = "it's {name}"
+REMEMBERED = "I'll know this as {name}"
+REMEMBERED_BY_LOOKS = "I'll know this as {name}, but only by its looks, as I can't read print on it"
+FORGOTTEN = "I've forgotten {name}"
+BELONGINGS = "I remember {names}"
+NO_BELONGINGS = 'I remember nothing yet. Say "remember this as", and a name.'
+NOT_RECOGNISED = "I don't recognise this as {name}. Show me the side that I remembered."
+FORGET_WHAT = 'I don\'t know which you mean. Say "forget", and its name.'
+NOT_REMEMBERED = "I don't remember anything by that name."
+NEEDS_A_NAME = 'Say "remember this as", and a short name.'
+CANNOT_TELL_APART = "I can't tell this from {name}. Show me a side where their print differs."
+NOTHING_TO_KNOW_BY = "I can't see enough to know this by. Show me its label, in good light."
+TOO_MANY_BELONGINGS = "I can't remember any more things. Have me forget one first."
+BELONGINGS_FAILED = "I can't use my list of your things, and have left it as it was: {reason}."
 
 # Hedges.
 UNSURE_NUMBERS = "I'm not sure of every number in this.\n{text}"
@@ -140,6 +177,13 @@ NO_DEPTH = "I can't judge distance without the depth model. Run qc-assistant dow
 NO_DISTANCES = "I can tell nearer from farther, but I can't measure distance."
 NO_OBJECTS = "I can't make out separate objects here."
 NEEDS_MODEL = "I can't answer that without the {part} model. Run qc-assistant download to get it."
+OTHER_SCRIPT = "There is print here that I can't read. It may be in another script."
+NO_SUCH_PAGE = "There is no such page."
+NAME_A_PAGE = "There are too many scanned pages to search. Please name a page in your question."
+NO_NOTE_VALUE = "I can't read a banknote's value. Hold it flat, with all of it in view."
+NO_GENUINE = "I can't tell whether money is genuine. Please ask a bank."
+NO_READING = "I can't read a number on a display. Tilt it away from the light, and move closer."
+NO_TICKS, NO_EMPTY_BOXES = "I can't see a ticked box.", "I can't see an empty box."
 TOO_MANY_QUESTIONS = "That's too many questions at once. Please ask a few at a time."
 
 # What was asked for: the bare name, and the form that follows "I can't see".

@@ -1,39 +1,77 @@
 """Opens picture files as upright RGB, or refuses them by name."""
 
+import io
 import os
 import stat
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from model.core.errors import InputError, first_line
 from model.core.scene import Pixels
 
 MAX_MEGAPIXELS = 120
 MAX_MEGABYTES = 400
-WORKING_SIDE = 4096
-FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "TIFF", "BMP", "GIF")
+WORKING_SIDE, MAX_SIDE = 4096, 30_000
+MAX_PAGES = 1000
+FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF")
 
 pillow_heif.register_heif_opener()
 
 
-def load_picture(path: str | os.PathLike[str]) -> Pixels:
+def load_picture(path: str | os.PathLike[str], frame: int | None = None) -> Pixels:
     """The format comes from the file's content, never from its name."""
-    with _opened(Path(path)) as picture:
-        scale = WORKING_SIDE / max(picture.size)
+    with _opened(Path(path), frame) as picture:
+        scale = _working_side(*picture.size) / max(picture.size)
         if scale < 1:
             picture.draft(None, (int(picture.width * scale), int(picture.height * scale)))
-        return shrink(_to_rgb(ImageOps.exif_transpose(picture)), WORKING_SIDE)
+        try:
+            picture.load()
+        except OSError:
+            if picture.format != "JPEG" or (ended := _with_its_end(Path(path))) is None:
+                raise
+            picture = ended
+        return workable(_to_rgb(ImageOps.exif_transpose(picture)))
+
+
+def _with_its_end(path: Path) -> Image.Image | None:
+    """A JPEG that lacks little but its end marker. The decoder fills what it lacks with grey."""
+    picture = Image.open(io.BytesIO(path.read_bytes() + b"\xff\xd9"))
+    width, height = picture.size
+    above_the_end = picture.crop(
+        (max(width - 8, 0), max(height - 24, 0), width, max(height - 16, 1))
+    )
+    return None if np.all(np.asarray(above_the_end.convert("L")) == 128) else picture
+
+
+def page_frames(path: Path) -> list[int | None]:
+    """The frames of a TIFF that are pages, and not thumbnails. Any other picture is one page."""
+    with _opened(path) as picture:
+        if picture.format != "TIFF":
+            return [None]
+        frames = islice(enumerate(ImageSequence.Iterator(picture)), 2 * MAX_PAGES + 2)
+        return [n for n, one in frames if not one.getexif().get(254, 0) & 1] or [None]
+
+
+def _working_side(width: int, height: int) -> int:
+    """A long screenshot keeps as many pixels as a photo does."""
+    by_area = WORKING_SIDE * (0.75 * max(width, height) / min(width, height)) ** 0.5
+    return min(max(WORKING_SIDE, round(by_area)), MAX_SIDE)
+
+
+def workable(image: Pixels) -> Pixels:
+    return shrink(image, _working_side(*image.shape[:2]))
 
 
 def from_array(pixels: np.ndarray) -> Pixels:
     """An RGBA array, made ready as a file would be."""
-    return shrink(_to_rgb(Image.fromarray(pixels)), WORKING_SIDE)
+    return workable(_to_rgb(Image.fromarray(pixels)))
 
 
 def is_picture(path: Path) -> bool:
@@ -57,11 +95,13 @@ def shrink(image: Pixels, side: int) -> Pixels:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
+def _opened(path: Path, frame: int | None = None) -> Iterator[Image.Image]:
     too_large = f"{path} is over the limit of {MAX_MEGAPIXELS} megapixels"
-    _check_file(path)
+    check_file(path)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as picture:
+            if frame:
+                picture.seek(frame)
             if picture.width * picture.height > MAX_MEGAPIXELS * 1e6:
                 raise Image.DecompressionBombError
             yield picture
@@ -69,7 +109,7 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         raise InputError(too_large) from None
     except UnidentifiedImageError:
         raise InputError(
-            f"{path} is not a JPEG, PNG, WebP, HEIC, TIFF, BMP or GIF picture"
+            f"{path} is not a JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP or GIF picture, or a PDF"
         ) from None
     except PermissionError:
         raise InputError(f"{path} cannot be read: permission denied") from None
@@ -77,7 +117,7 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         raise InputError(f"{path} is a broken picture: {first_line(error)}") from None
 
 
-def _check_file(path: Path) -> None:
+def check_file(path: Path) -> None:
     try:
         status = path.stat()
     except FileNotFoundError:

@@ -23,9 +23,10 @@ KINDS = {
     "passage": "address purpose directions storage ingredients",
     "fact": "fact",
     "caution": "dose allergen warning",
-    "reasoning": "expired time_left cheapest dearest list",
-    "seen": "identify colour appearance state light barcode where closest farthest distance",
-    "refused": "hazard unsupported talk",
+    "reasoning": """expired time_left cheapest dearest list summary everything language ticked
+        unticked money display""",
+    "seen": "identify colour appearance state light barcode where closest farthest distance more",
+    "refused": "hazard unsupported genuine talk",
 }
 """Each kind of answer, and the intents that want it."""
 KIND_OF = {intent: kind for kind, intents in KINDS.items() for intent in intents.split()}

@@ -100,6 +100,10 @@ class Line:
     depth: int | None = None
     disputed: bool = False
     """A second reading gave other figures."""
+    on_display: bool = False
+    """It has the seven-segment digits of a display."""
+    ticked: bool | None = None
+    """The state of its tick box, which its text then gives in words too."""
 
 
 @dataclass(frozen=True)
@@ -135,6 +139,10 @@ class Scene:
     orientation: Orientation = Orientation()
     objects: tuple[SceneObject, ...] | None = None
     concepts: tuple[Concept, ...] | None = None
+    unread: int = 0
+    """How many runs of clear print gave no words, as those of another script do."""
+    exact: bool = False
+    """Its text is a file's own, and was not read from the pixels."""
 
     @cached_property
     def rows(self) -> tuple[tuple[Line, ...], ...]:

@@ -1,6 +1,7 @@
 """The one path from pixels to a Scene."""
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from model.core import phrases
 from model.core.errors import CancelCheck, ModelError, never_cancelled
@@ -10,27 +11,44 @@ from model.perception.ocr.recognition import TooMuchTextError, recognise_text
 from model.perception.quality import measure_quality
 
 CONCEPTS = 5
+_closer: WeakKeyDictionary[Scene, Scene | None] = WeakKeyDictionary()
 
 
 def read_scene(
-    models: PerceptionModels, image: Pixels, check: CancelCheck = never_cancelled
+    models: PerceptionModels,
+    image: Pixels,
+    check: CancelCheck = never_cancelled,
+    closely: bool = False,
 ) -> Scene:
     """Quality and text, which nearly every answer needs."""
     quality = measure_quality(image)
     if models.ocr is None:
         raise ModelError(phrases.MODEL_MISSING.format(part=phrases.PARTS["ocr"]))
     try:
-        lines, orientation = recognise_text(models.ocr, image, check)
+        lines, orientation, unread = recognise_text(models.ocr, image, check, closely)
     except TooMuchTextError:
         return Scene(image, replace(quality, flaw="crowded"))
     except Exception as error:
         if "cuda" not in str(error).lower() and "failed to allocate" not in str(error).lower():
             raise
         models.ocr_to_cpu()
-        lines, orientation = recognise_text(models.ocr, image, check)
+        lines, orientation, unread = recognise_text(models.ocr, image, check, closely)
     if quality.flaw:  # in a hopeless picture, anything short of a clear word is made up
         lines = lines if any(x.confidence > 0.95 and len(x.text) > 3 for x in lines) else ()
-    return Scene(image, quality, lines, orientation)
+    return Scene(image, quality, lines, orientation, unread=unread)
+
+
+def looked_closer(models: PerceptionModels, scene: Scene, check: CancelCheck) -> Scene:
+    """After a slower search for faint, dotted or small print. The same Scene if none is new."""
+    if scene not in _closer:
+        closer = read_scene(models, scene.image, check, closely=True)
+        _closer[scene] = None if closer.text == scene.text else closer
+    return _closer[scene] or scene
+
+
+def closest_look(scene: Scene) -> Scene:
+    """What `looked_closer` gave, if it has been called."""
+    return _closer.get(scene) or scene
 
 
 def complete_scene(

@@ -104,7 +104,7 @@ def _common(examples: Examples) -> list[str]:
 
 def fit_questions(language: Encoder, path: Path, steps: int, every: int = 1) -> dict[str, float]:
     """Writes the model, and returns how often each head is right on wordings kept back."""
-    asked = written("questions/values", "questions/words", "questions/others")
+    asked = written(*(f"questions/{x}" for x in ("values", "words", "others", "things")))
     spoken = partial(_as_spoken, [text for text, label in asked if label == "talk"])
     heads: dict[str, tuple[Examples, Callable[[Random, str, str], str]]] = {
         "asked": (asked, spoken),

@@ -88,7 +88,7 @@ def _plain_part(text: str) -> str:
     return " ".join(kept).strip(",.;")
 
 
-def _with_article(phrase: str) -> str:
+def with_article(phrase: str) -> str:
     head = tokens(phrase.partition(" of ")[0]) or ["the"]
     plural = singular(head[-1]) != head[-1] or head[-1] in _UNCOUNTED
     if head[0] in ("a", "an", "the", "some") or (plural and "'s" not in phrase):
@@ -107,7 +107,7 @@ def _appearance(page: Page, vlm: "Vlm", check: CancelCheck, least: float) -> tup
     if not seen or proposal.score < least:
         return "", False
     # "A carton of milk" may hold oat drink, unless it says milk.
-    return _with_article(seen), proposal.score >= SEEN_SURE and not unread
+    return with_article(seen), proposal.score >= SEEN_SURE and not unread
 
 
 def _quoted(page: Page, statements: tuple[Statement, ...], wording: str = phrases.SAYS) -> Finding:

@@ -21,7 +21,7 @@ _SAME = {
 }  # fmt: skip
 
 
-def _place(box: Box) -> str:
+def place_of(box: Box) -> str:
     x, y = box.centre
     return phrases.PLACES[min(int(y * 3), 2)][min(int(x * 3), 2)]
 
@@ -50,13 +50,13 @@ def answer_where(scene: Scene, question: str) -> Finding:
         thing = max(things, key=lambda one: one.confidence)
         name = phrases.THE.format(name=thing.label)
         return object_finding(
-            _with_depth(scene, thing, phrases.PLACE.format(name=name, place=_place(thing.box))),
+            _with_depth(scene, thing, phrases.PLACE.format(name=name, place=place_of(thing.box))),
             thing,
         )
     for line in scene.lines:
         if set(words) & set(content_words(line.text)):
             name = phrases.THE_TEXT.format(text=line.text)
-            clause = phrases.PLACE.format(name=name, place=_place(line.box))
+            clause = phrases.PLACE.format(name=name, place=place_of(line.box))
             return Finding(clause, "answered", "ocr", (Evidence.of(line),))
     return declined(phrases.NOT_IN_VIEW, "objects")
 
@@ -80,7 +80,7 @@ def answer_closest(scene: Scene, question: str, far: bool) -> Finding:
         return declined(phrases.NO_DEPTH, "objects")
     first, *rest = sorted(things, key=lambda thing: thing.depth or 0, reverse=far)
     wording = phrases.FARTHEST if far else phrases.CLOSEST
-    clause = wording.format(name=phrases.THE.format(name=first.label), place=_place(first.box))
+    clause = wording.format(name=phrases.THE.format(name=first.label), place=place_of(first.box))
     close_call = bool(rest) and abs((rest[0].depth or 0) - (first.depth or 0)) < DEPTH_MARGIN
     finding = object_finding(clause, first)
     return finding.hedged(phrases.GUESS) if close_call else finding

@@ -8,16 +8,24 @@ from model.core.words import pattern, singular, tokens
 
 _FAMILIES = """
 nut peanut groundnut almond hazelnut walnut cashew pecan pistachio macadamia: nuss mandel noisette
- noix arachide amande cacahuete avellana almendra nocciol mandorl noten pinda schalenfr;
-milk dairy lactose whey casein butter cream cheese yogurt yoghurt: milch lait leche latte melk;
-gluten wheat barley rye oat spelt coeliac celiac: weizen gerste roggen trigo frumento tarwe;
-shellfish crustacean mollusc mollusk shrimp prawn crab lobster seafood: crustace krebstier;
-egg albumen: oeuf huevo uova eier; soy soya soybean: soja; sesame tahini: sesam;
-fish anchovy tuna salmon cod seafood: fisch poisson pescado; mustard: senf moutarde mostaza;
-celery: sellerie celeri; lupin:; sulphite sulfite metabisulphite: sulfit;
+ noix arachid amande cacahuet avellana almendra nocciol mandorl noten pinda schalenfr coque cascara
+ guscio =nuez nueces =noci =noz nozes amendo avela =notter =nodder jordnot hasselnot orzech migda
+ pahkin pistach pistaz anacard cajou;
+milk dairy lactose whey casein butter cream cheese yogurt yoghurt: milch lait leche latte melk leite
+ mjolk mlek maito laktos lattosio sahne =kase beurre fromage queso formaggi;
+gluten wheat barley rye oat spelt coeliac celiac: weizen gerste roggen hafer dinkel trigo frumento
+ tarwe =ble =orge seigle avoine avena cebada =orzo =grano glutin =vete hvede pszen vehna;
+shellfish crustacean mollusc mollusk shrimp prawn crab lobster seafood: crustace crostace krebstier
+ weichtier mollusq molusco schaaldier crevette gamba skorupiak skaldjur;
+egg albumen: oeuf \u0153uf huevo uova uovo eier =ei vollei huhnerei =ovo =ovos =agg jaj kananmun;
+soy soya soybean: soja soia; sesame tahini: sesam sezam;
+fish anchovy tuna salmon cod seafood: fisch poisson pescado pesce peixe =vis fisk =ryby;
+mustard: senf moutarde mostaza senap sennep mosterd mostarda gorczyc;
+celery: seller celeri selderij sedano =apio =aipo =seler; lupin: altramu tremoc;
+sulphite sulfite metabisulphite: sulfit solfit sulfiet schwefeldioxid siarczyn;
 penicillin amoxicillin ampicillin:; latex:
 """
-"""English words, a colon, and then stems that are looked for inside foreign words."""
+"""English words, a colon, and then stems to look for inside foreign words. With =, a whole word."""
 QUALIFIED = pattern(r"\b(?:no|not|non|free|without|may|traces?)\b")
 
 
@@ -39,7 +47,8 @@ def mentions(text: str, name: str) -> bool:
     terms = {term, *(x for english, _ in own for x in english)}
     stems = {x for _, foreign in own for x in foreign}
     joined, raw = "".join(words), tokens(text)
-    return any(stem in word for stem in stems for word in raw) or any(
+    foreign = any(stem in word or stem == f"={word}" for stem in stems for word in raw)
+    return foreign or any(
         x in words
         or (len(x) >= 5 and x in joined)
         or (len(x) >= 6 and any(fuzz.ratio(x, word) >= 83 for word in words))

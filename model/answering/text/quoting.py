@@ -37,10 +37,11 @@ POLICIES: dict[Risk, Policy] = {
 CLEAR_LETTER, CLEAR_DIGIT, CLEAR_LINE = 0.5, 0.75, 0.85
 _BROKEN_FIGURE = pattern(
     r"""[$\u00a3\u20ac]\d+ \d+[.,]\d\d\b|\b\d+(?:[.,] | [.,])\d+ ?(?:mg|mcg|ml)\b
-    |\b(?:take|give) \d \d\b(?!/)
+    |\b\d\d/\d\d/(?! ?\d)|\b(?:take|give) \d \d\b(?!/)
     |(?<![\w.'])(?-i:[Il|]|[\dIlO.]*(?:\d\.?[IlO]|[IlO]\.?\d)[\dIlO.]*) ?(?:tablet|capsule|mg|ml)"""
 )
-"""OCR can put a space in a number, as in "$6 1.96", or a letter, as in "I tablet" or "1O mg"."""
+"""OCR can put a space in a number, as in "$6 1.96", or a letter, as in "I tablet" or "1O mg".
+It can also lose the end of a date."""
 _REVERSIBLE = re.compile(r"[01689\W]*[689][01689\W]*")
 _FRACTION = re.compile(r"[\u00bc-\u00be\u2153-\u215e]")
 
@@ -57,6 +58,8 @@ def doubt(
     If the selector has `weighed` how well ordinary words were read, only figures are checked.
     """
     policy = POLICIES[risk]
+    if scene.exact:
+        return None
     if any(line.cut_off or _is_near_edge(scene, line, policy.margin) for line in lines):
         return phrases.CUT_OFF
     if is_disputed(lines, risk):
@@ -75,9 +78,9 @@ def doubt(
 
 
 def is_disputed(lines: Lines, risk: Risk) -> bool:
-    """A fraction needs both readings wherever it is printed."""
+    """A fraction or a display needs both readings, whatever the risk."""
     twice = POLICIES[risk].read_twice
-    return any(line.disputed and (twice or _FRACTION.search(line.text)) for line in lines)
+    return any(x.disputed and (twice or x.on_display or _FRACTION.search(x.text)) for x in lines)
 
 
 def dosing_lines(scene: Scene) -> Lines:
@@ -130,10 +133,13 @@ def quote(
 
 def refusal(scene: Scene, cause: str) -> Finding:
     """Advice on aiming is given only where the picture has that fault."""
-    aim = judge_aim(scene)
+    aim = "good" if scene.exact else judge_aim(scene)
     if aim in phrases.FLAWS and not scene.lines:
         return declined(phrases.FLAWS[aim], "quality")
-    cause = cause if scene.lines else phrases.NO_TEXT
+    if not scene.lines:
+        cause = phrases.OTHER_SCRIPT if scene.unread else phrases.NO_TEXT
+    elif scene.unread > 1:
+        cause = f"{cause} {phrases.MORE_UNREAD}"
     advice = phrases.FLAWS.get(aim) or phrases.AIMS.get(aim)
     return declined(f"{cause} {advice}" if advice else cause)
 

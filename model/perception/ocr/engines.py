@@ -26,10 +26,27 @@ class Reading(NamedTuple):
     confidences: tuple[float, ...]
     """One for each character of `text`."""
 
+    @property
+    def confidence(self) -> float:
+        return float(np.mean(self.confidences)) if self.text.strip() else 0.0
+
+    @property
+    def legibility(self) -> float:
+        """Roughly the number of characters read with confidence. Digits read well any way up."""
+        pairs = zip(self.text, self.confidences, strict=True)
+        return sum(p**4 * (1.0 if c.isalpha() else 0.5) for c, p in pairs if c.isalnum())
+
+
+class Detection(NamedTuple):
+    quads: np.ndarray
+    """Corners in pixels, (n, 4, 2), clockwise from the top left."""
+    chances: np.ndarray | None = None
+    """Of print, at each point of the picture, on a grid of the engine's own size."""
+
 
 class Engine(Protocol):
-    def detect(self, image: Pixels) -> np.ndarray:
-        """Corners in pixels, (n, 4, 2), clockwise from the top left."""
+    def detect(self, image: Pixels, least_side: int = MIN_DETECTION_SIDE) -> Detection:
+        """A picture with a shorter side than that is enlarged first."""
 
     def recognise(self, crop: Pixels) -> Reading: ...
 
@@ -88,20 +105,24 @@ class RapidEngine:
                 "Global.log_level": "critical",
                 "Global.return_word_box": True,
                 "Det.model_path": str(_onnx(folder, "det")),
-                "Det.limit_side_len": MIN_DETECTION_SIDE,
+                "Det.limit_side_len": 32,
                 "Rec.model_path": str(_onnx(folder, "rec")),
                 "Rec.rec_img_shape": [3, 48, MIN_LINE_WIDTH],
                 "EngineConfig.onnxruntime.use_cuda": cuda,
             }
         )
         blank = np.zeros((48, 48, 3), np.uint8)  # rapidocr opens each model on its first use
-        self.detect(blank)
+        self._ocr(blank, use_det=True, use_cls=False, use_rec=False)
         self.recognise(blank)
         for part, model in {"det": self._ocr.text_det, "rec": self._ocr.text_rec}.items():
             model.session = model.session if cuda else _Session(_onnx(folder, part))
 
-    def detect(self, image: Pixels) -> np.ndarray:
-        return _corners(self._ocr(_bgr(image), use_det=True, use_cls=False, use_rec=False).boxes)
+    def detect(self, image: Pixels, least_side: int = MIN_DETECTION_SIDE) -> Detection:
+        detector = self._ocr.text_det
+        detector.limit_side_len = least_side
+        chances = detector.session(detector.get_preprocess()(_bgr(image)))
+        boxes, _ = detector.postprocess_op(chances, image.shape[:2])
+        return Detection(_corners(boxes), chances[0, 0])
 
     def recognise(self, crop: Pixels) -> Reading:
         result = self._ocr.recognize_txt([_bgr(crop)])
@@ -125,14 +146,14 @@ class PaddleEngine:
             common = {"engine": "onnxruntime", "device": "gpu" if cuda else "cpu"}
             self._detector = TextDetection(
                 **_paddle_model(folder / "det"),
-                limit_side_len=MIN_DETECTION_SIDE,
                 limit_type="min",
                 **common,
             )
             self._recogniser = TextRecognition(**_paddle_model(folder / "rec"), **common)
 
-    def detect(self, image: Pixels) -> np.ndarray:
-        return _corners(self._detector.predict(_bgr(image))[0]["dt_polys"])
+    def detect(self, image: Pixels, least_side: int = MIN_DETECTION_SIDE) -> Detection:
+        found = self._detector.predict(_bgr(image), limit_side_len=least_side)[0]
+        return Detection(_corners(found["dt_polys"]))
 
     def recognise(self, crop: Pixels) -> Reading:
         result = self._recogniser.predict(_bgr(crop))[0]

@@ -39,15 +39,23 @@ def prepared(crop: Pixels) -> np.ndarray:
 
 
 @cache
-def _network() -> Any:
-    return session(Path(str(resources.files("assets")), f"figures-{VERSION}.onnx"))
+def shipped_network(name: str, version: int) -> Any:
+    return session(Path(str(resources.files("assets")), f"{name}-{version}.onnx"))
+
+
+def chances_of(network: Any, crop: Pixels) -> np.ndarray:
+    """(alphabet, steps)."""
+    return network.run(None, {"x": prepared(crop)[None, None]})[0][0, :, 0]
+
+
+def spelt(chances: np.ndarray, alphabet: str) -> Reading:
+    steps = zip(chances.argmax(0), chances.max(0), strict=True)
+    runs = [(n, max(p for _, p in run)) for n, run in groupby(steps, lambda step: step[0]) if n]
+    return Reading("".join(alphabet[n] for n, _ in runs), tuple(float(p) for _, p in runs))
 
 
 def read_figures(crop: Pixels) -> Reading:
-    (chances,) = _network().run(None, {"x": prepared(crop)[None, None]})  # (1, alphabet, 1, steps)
-    steps = zip(chances[0, :, 0].argmax(0), chances[0, :, 0].max(0), strict=True)
-    runs = [(n, max(p for _, p in run)) for n, run in groupby(steps, lambda step: step[0]) if n]
-    return Reading("".join(ALPHABET[n] for n, _ in runs), tuple(float(p) for _, p in runs))
+    return spelt(chances_of(shipped_network("figures", VERSION), crop), ALPHABET)
 
 
 def compared(first: Reading, second: Reading) -> tuple[Reading, bool]:

@@ -5,9 +5,11 @@ import unicodedata
 from dataclasses import replace
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from model.core.scene import Box, Line, Orientation, Pixels, Word
+from model.perception.ocr.crops import crop_of, ink_of, size_of
 from model.perception.ocr.engines import Reading
 
 EDGE_MARGIN = 0.12
@@ -19,14 +21,15 @@ class TextRegion(NamedTuple):
     """(4, 2) pixels of the upright picture, clockwise from the top left of the first letter."""
     reading: Reading
     disputed: bool = False
+    on_display: bool = False
+    ticked: bool | None = None
 
 
 def lay_out(found: list[TextRegion], upright: Pixels, orientation: Orientation) -> tuple[Line, ...]:
     if not found:
         return ()
-    size = np.array([upright.shape[1], upright.shape[0]], np.float32)
     level = _levelling(found)
-    lines = [_line(one, size, level, orientation) for one in found]
+    lines = [_line(one, upright, level, orientation) for one in found]
     return tuple(
         replace(line, row=number) for number, row in enumerate(_rows(lines)) for line in row
     )
@@ -47,8 +50,9 @@ def _bounds(points: np.ndarray) -> Box:
     return Box(*map(float, (*points.min(axis=0), *points.max(axis=0))))
 
 
-def _line(found: TextRegion, size: np.ndarray, level: np.ndarray, orientation: Orientation) -> Line:
-    quad, (text, confidences), disputed = found
+def _line(found: TextRegion, upright: Pixels, level: np.ndarray, orientation: Orientation) -> Line:
+    quad, (text, confidences) = found.quad, found.reading
+    size = np.array(upright.shape[1::-1], np.float32)
 
     def box(start: float, end: float) -> Box:
         top, bottom = quad[1] - quad[0], quad[2] - quad[3]
@@ -70,8 +74,10 @@ def _line(found: TextRegion, size: np.ndarray, level: np.ndarray, orientation: O
         confidence=float(np.mean(confidences)),
         words=words,
         page=_page_box(quad @ level / size.max()),
-        cut_off=_touches_edge(quad, size),
-        disputed=disputed,
+        cut_off=_touches_edge(quad, size) and not _is_whole_figure(quad, upright),
+        disputed=found.disputed,
+        on_display=found.on_display,
+        ticked=found.ticked,
     )
 
 
@@ -93,6 +99,20 @@ def _touches_edge(quad: np.ndarray, size: np.ndarray) -> bool:
     margin = max(EDGE_MARGIN * float(np.linalg.norm(quad[3] - quad[0])), 2.0)
     middles = (quad + np.roll(quad, 1, axis=0)) / 2
     return bool((middles < margin).any() or (middles > size - 1 - margin).any())
+
+
+def _is_whole_figure(quad: np.ndarray, image: Pixels) -> bool:
+    """The detector leaves so much room round a huge figure that only its ink can tell."""
+    width, height = size_of(quad)
+    if height < len(image) / 4 or width > 3 * height:
+        return False
+    crop = crop_of(image, quad)
+    stats = cv2.connectedComponentsWithStats(ink_of(crop))[2][1:]
+    glyphs = stats[
+        (stats[:, 3] > 0.3 * len(crop)) & (stats[:, 4] > 0.15 * stats[:, 2] * stats[:, 3])
+    ]
+    room = np.column_stack([glyphs[:, :2], crop.shape[1::-1] - glyphs[:, :2] - glyphs[:, 2:4]])
+    return bool(len(glyphs) and room.min() > 0.06 * len(crop))
 
 
 def _share_row(a: Box, b: Box) -> bool:

@@ -3,6 +3,7 @@
 from assistant.core import messages as m
 from assistant.core import phrases
 from model import answering
+from model.core.answer import Answer, Sentence
 from model.core.phrases import from_earlier
 from tests.support.pictures import page, save
 from tests.support.running import SMALL
@@ -96,3 +97,33 @@ def test_pausing_real_speech_keeps_the_place(launch, tmp_path):
     app.expect("speech_start", id=rest["id"])
     app.type("pause\n")
     app.expect("speech_end", id=rest["id"], stopped=True)
+
+
+def page_of(*sentences, follow=False):
+    steps = tuple(Sentence(text, paragraph=n, is_heading=text.isupper()) for n, text in sentences)
+    return Answer("page", "answered", "ocr", sentences=steps, pages_follow=follow)
+
+
+def test_moving_by_heading_and_paragraph():
+    page = page_of((0, "ONE"), (1, "a"), (1, "b"), (2, "c"), (3, "TWO"), (4, "d"))
+    talk = Talk().hear("read everything").finish(page)
+    moves = {
+        "next paragraph": "a",
+        "next heading": "TWO",
+        "previous paragraph": "c",
+        "previous heading": "ONE",
+    }
+    for command, first in moves.items():
+        assert talk.hear(command).said[0].split("\n")[0] == first
+    assert talk.hear("next heading").hear("next heading").said == [phrases.NO_MORE_HEADINGS]
+
+
+def test_the_end_of_a_page_leads_to_the_next():
+    talk = Talk().hear("read everything").finish(page_of((0, "a"), follow=True))
+    for command, which in (
+        ("next paragraph", "next"),
+        ("go to page twelve", "12"),
+        ("previous page", "previous"),
+    ):
+        assert (talk.hear(command).job.kind, talk.job.question) == ("page", which)
+    assert talk.hear("what is the total on page 2?").job.kind == "question"

@@ -137,6 +137,9 @@ class Hand:
 
     sharpest = newest
 
+    def recent(self):
+        return [self.newest() for _ in range(3)]
+
 
 NAME, STRENGTH, DOSE = BOTTLE = [("Velmarin", 72), "20 mg tablets.", "Take 2 tablets a day."]
 LOOK_ALIKES = [

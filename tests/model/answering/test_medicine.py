@@ -161,3 +161,7 @@ def test_bands_in_months_are_ages_and_none_of_them_is_an_adults(ask):
     text = ask(lines, "My baby is 4 months old, how much?").text
     assert "3-6 months 2.5 ml" in text and "Twice a day" in text and "6-24" not in text
     assert ask(lines, "What's the adult dose?").status == "declined"
+
+
+def test_a_date_that_lost_its_year_is_not_sure(ask):
+    assert ask(["EXP 18/09/"], "When does it expire?").status != "answered"

@@ -94,3 +94,16 @@ def test_half_a_jpeg_is_refused_rather_than_half_read(tmp_path):
     (tmp_path / "p.jpg").write_bytes(whole[: len(whole) // 2])
     with pytest.raises(InputError, match="broken"):
         load_picture(tmp_path / "p.jpg")
+
+
+@pytest.mark.parametrize("lost", [2, 8])
+def test_a_jpeg_without_its_end_marker_opens(tmp_path, lost):
+    PICTURE.save(tmp_path / "p.jpg")
+    (tmp_path / "cut.jpg").write_bytes((tmp_path / "p.jpg").read_bytes()[:-lost])
+    whole, cut = (load_picture(tmp_path / name) for name in ("p.jpg", "cut.jpg"))
+    assert np.array_equal(whole[:-32], cut[:-32])
+
+
+def test_avif_opens(tmp_path):
+    PICTURE.save(tmp_path / "p", "AVIF")
+    assert np.abs(load_picture(tmp_path / "p") - np.asarray(PICTURE, float)).mean() < 3

@@ -1,0 +1,151 @@
+"""Remembers a thing under the user's own name for it, names it later, and forgets it."""
+
+import re
+from functools import cache, partial
+
+import numpy as np
+
+from model.answering.belongings import matching
+from model.answering.belongings.store import Belonging, belongings_file, changing, load_belongings
+from model.answering.text.page import Page
+from model.core import phrases
+from model.core.answer import Evidence, Finding, declined
+from model.core.errors import CancelCheck, InputError
+from model.core.memory_orders import Order
+from model.core.scene import Box, Scene
+from model.core.words import content_words
+from model.perception.artwork import artwork_of
+from model.perception.models import PerceptionModels
+
+MAX_THINGS, MAX_VIEWS, MAX_NAME = 100, 6, 60
+MIDDLE = Box(0.15, 0.15, 0.85, 0.85)
+
+
+def _spoken(name: str) -> str:
+    return re.sub(r"(?i)^(?:my|our)\b", "your", name)
+
+
+def _key(name: str) -> list[str]:
+    return content_words(name) or [name.casefold()]
+
+
+class Memory:
+    """The file is read each time, as another program may have changed it."""
+
+    def __init__(self, models: PerceptionModels) -> None:
+        self._models, self._path = models, belongings_file(models.choice.belongings)
+        self.last_named = ""
+        """The thing that the last reply spoke of, which "forget that" means."""
+
+    def obey(self, order: Order, page: Page | None, check: CancelCheck) -> Finding:
+        try:
+            if order.verb == "remember" and page:
+                return self._remember(order.name, page, check)
+            if order.verb == "forget":
+                return self._forget(order.name, page, check)
+            names = dict.fromkeys(_spoken(one.name) for one in load_belongings(self._path))
+        except InputError as error:
+            return self._failure(error)
+        listing = phrases.BELONGINGS.format(names=phrases.listed(list(names)))
+        return Finding(listing if names else phrases.NO_BELONGINGS, "answered", "memory")
+
+    def name_of(self, page: Page, check: CancelCheck, question: str = "") -> Finding | None:
+        """What it is, if it is remembered. Else a refusal, if the `question` names a thing."""
+        try:
+            things = load_belongings(self._path)
+        except InputError:  # any order about the list says so
+            return None
+        thing, sure = self._recognised(things, page, check) or (None, False)
+        asked = [x for x in things if set(_key(x.name)) <= set(content_words(question))]
+        if thing is None:
+            return (
+                declined(phrases.NOT_RECOGNISED.format(name=_spoken(asked[0].name)), "memory")
+                if asked
+                else None
+            )
+        self.last_named, lines = thing.name, matching.clear_lines(page.scene)
+        largest = sorted(lines, key=lambda line: -line.page.height)[:4]
+        clause = phrases.IS_YOURS.format(name=_spoken(thing.name))
+        finding = Finding(
+            clause, "answered", "memory", tuple(map(Evidence.of, largest)), thing.name
+        )
+        return finding if sure else finding.hedged(phrases.GUESS)
+
+    def is_asked_about(self, question: str) -> bool:
+        """As in "are these my heart tablets?"."""
+        try:
+            names = [_key(one.name) for one in load_belongings(self._path)]
+        except InputError:
+            return False
+        return (
+            bool(re.match(r"(?i)\W*(?:is|are) (?:this|that|it|these|those|they)\b", question))
+            and content_words(question) in names
+        )
+
+    def _failure(self, error: InputError) -> Finding:
+        reason = str(error).replace(str(self._path), self._path.name)
+        return declined(phrases.BELONGINGS_FAILED.format(reason=reason), "memory")
+
+    def _features(self, scene: Scene, check: CancelCheck) -> tuple[str, list[float]]:
+        """Of the print and what is just around it, or else of the middle of the view."""
+        if (model := self._models.features) is None:
+            return "", []
+        box = MIDDLE
+        if lines := matching.clear_lines(scene):
+            corners = np.array([line.box for line in lines])
+            box = Box(*corners[:, :2].min(0) - 0.05, *corners[:, 2:].max(0) + 0.05)
+        (row,) = model.features(scene.image, [box], check)
+        return self._models.choice.features, (row / (np.linalg.norm(row) or 1)).astype(float).round(
+            4
+        ).tolist()
+
+    def view_of(self, page: Page, check: CancelCheck) -> matching.View:
+        scene = page.scene
+        slow = (
+            cache(partial(artwork_of, scene.upright)),
+            cache(partial(self._features, scene, check)),
+        )
+        return matching.View(matching.words_of(scene), page.is_medicine, *slow)
+
+    def _recognised(
+        self, things: list[Belonging], page: Page, check: CancelCheck
+    ) -> tuple[Belonging, bool] | None:
+        usable = things and not page.scene.quality.flaw
+        return matching.recognised(things, self.view_of(page, check)) if usable else None
+
+    def _remember(self, name: str, page: Page, check: CancelCheck) -> Finding:
+        if not any(map(str.isalnum, name)) or len(name) > MAX_NAME:
+            return declined(phrases.NEEDS_A_NAME, "memory")
+        view = self.view_of(page, check)
+        printed = matching.is_printed(view.words)
+        if page.scene.quality.flaw or (page.is_medicine and not printed):
+            return declined(phrases.NOTHING_TO_KNOW_BY, "memory")
+        with changing(self._path) as things:
+            others = [one for one in things if _key(one.name) != _key(name)]
+            twin, sure = matching.recognised(others, view) or (None, False)
+            if twin and sure:
+                self.last_named = twin.name
+                return declined(phrases.CANNOT_TELL_APART.format(name=_spoken(twin.name)), "memory")
+            if len({one.name for one in others}) >= MAX_THINGS:
+                return declined(phrases.TOO_MANY_BELONGINGS, "memory")
+            views = [x._replace(name=name) for x in things if _key(x.name) == _key(name)]
+            things[:] = [*others, *views[1 - MAX_VIEWS :], view.kept_as(name)]
+        self.last_named = name
+        wording = phrases.REMEMBERED if printed else phrases.REMEMBERED_BY_LOOKS
+        return Finding(wording.format(name=_spoken(name)), "answered", "memory")
+
+    def _forget(self, name: str, page: Page | None, check: CancelCheck) -> Finding:
+        if not name:
+            seen = (
+                page
+                and not self.last_named
+                and self._recognised(load_belongings(self._path), page, check)
+            )
+            if not (name := seen[0].name if seen else self.last_named):
+                return declined(phrases.FORGET_WHAT, "memory")
+        if not (known := [x for x in load_belongings(self._path) if _key(x.name) == _key(name)]):
+            return declined(phrases.NOT_REMEMBERED, "memory")
+        with changing(self._path) as things:
+            things[:] = [one for one in things if _key(one.name) != _key(name)]
+        self.last_named = ""
+        return Finding(phrases.FORGOTTEN.format(name=_spoken(known[0].name)), "answered", "memory")

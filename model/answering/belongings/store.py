@@ -1,0 +1,87 @@
+"""The file of remembered things. It holds print and features, and never a picture."""
+
+import base64
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from model.core.errors import InputError, first_line
+from model.core.files import read_text, write_atomically
+from model.perception.artwork import Artwork
+
+VERSION = 1
+
+
+class Belonging(NamedTuple):
+    """One view of a thing. Several may have the same name."""
+
+    name: str
+    words: dict[str, float]
+    """Each clear word, with its height as a share of the tallest one's."""
+    features: list[float]
+    """A unit vector, or empty if there was no model for it."""
+    features_model: str
+    artwork: Artwork
+    is_medicine: bool
+
+
+def _packed(array: np.ndarray) -> list[Any]:
+    return [array.dtype.str, array.shape, base64.b64encode(array.tobytes()).decode()]
+
+
+def _unpacked(kind: str, shape: list[int], data: str) -> np.ndarray:
+    return np.frombuffer(base64.b64decode(data), kind).reshape(shape)
+
+
+def belongings_file(chosen: str) -> Path:
+    default = user_data_path("qc-assistant", appauthor=False) / "belongings.json"
+    return Path(chosen).expanduser() if chosen else default
+
+
+def load_belongings(path: Path) -> list[Belonging]:
+    if not path.exists():
+        return []
+    try:
+        stored = json.loads(read_text(path))
+        if stored["version"] > VERSION:
+            raise InputError(f"{path} is from a later release")
+        return [
+            Belonging(
+                str(x["name"]),
+                {k: float(v) for k, v in x["words"].items()},
+                list(map(float, x["features"])),
+                x["features_model"],
+                Artwork(*(_unpacked(*part) for part in x["artwork"])),
+                bool(x["is_medicine"]),
+            )
+            for x in stored["things"]
+        ]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise InputError(f"{path} is damaged") from None
+
+
+@contextmanager
+def changing(path: Path) -> Iterator[list[Belonging]]:
+    """The list to change in place. It is then replaced whole, so a crash leaves the old one."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_name(f"{path.name}.lock"), timeout=10):
+            things = load_belongings(path)
+            yield things
+            stored = {
+                "version": VERSION,
+                "things": [
+                    {**x._asdict(), "artwork": list(map(_packed, x.artwork))} for x in things
+                ],
+            }
+            write_atomically(path, json.dumps(stored) + "\n")
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written: {error.strerror or first_line(error)}"
+        ) from None

@@ -1,0 +1,157 @@
+"""Meaning that lies in how print is set: raised cents, tick boxes and stacked letters."""
+
+import re
+
+import cv2
+import numpy as np
+
+from model.core import phrases
+from model.core.scene import Pixels
+from model.perception.ocr.crops import crop_of, ink_of, size_of
+from model.perception.ocr.engines import Reading
+from model.perception.ocr.lines import TextRegion
+
+_WHOLE = re.compile(r"([^\w\s]|[A-Z]{1,2})? ?\d{1,4}")
+_RUN_TOGETHER = re.compile(r"(?:[^\w\s]|[A-Z]{1,2})? ?\d{1,4}?( ?)\d\d")
+EMPTY_BOXES, TICKED_BOXES = "\u2610\u25a1\u53e3", "\u2611\u2612\u2713\u2714"
+_BOXES = f"{EMPTY_BOXES}{TICKED_BOXES}\u56de\u533a\u56fe\u56db\u221a "
+"""With the Chinese characters that OCR takes a box for."""
+INKED = 0.06
+REACH, HEIGHT = 2.2, 32
+"""A box is looked for within so many line heights of a line's end, at this size."""
+
+
+def with_marks(image: Pixels, found: list[TextRegion]) -> list[TextRegion]:
+    priced = [_with_point(image, one) for one in _with_cents_joined(found)]
+    return with_ticks(image, _with_stacks_joined(priced))
+
+
+def _enclosing(*regions: TextRegion) -> np.ndarray:
+    points = np.concatenate([one.quad for one in regions])
+    (left, top), (right, bottom) = points.min(0), points.max(0)
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float32)
+
+
+def _with_cents_joined(found: list[TextRegion]) -> list[TextRegion]:
+    """Two small figures at the shoulder of a large whole number."""
+    for cents in (one for one in found if re.fullmatch(r"\d\d", one.reading.text.strip())):
+        for whole in (x for x in found if _WHOLE.fullmatch(x.reading.text) and not x.on_display):
+            height = size_of(whole.quad)[1]
+            across, down = (cents.quad[0] - whole.quad[1]) / height
+            raised = cents.quad[3, 1] < whole.quad[2, 1] - 0.22 * height
+            if (
+                raised
+                and -0.45 < across < 0.3
+                and abs(down) < 0.3
+                and size_of(cents.quad)[1] > 0.25 * height
+            ):
+                a, b = whole.reading, cents.reading
+                price = Reading(
+                    f"{a.text}.{b.text}", (*a.confidences, a.confidence, *b.confidences)
+                )
+                rest = [x for x in found if x is not whole and x is not cents]
+                return _with_cents_joined([*rest, TextRegion(_enclosing(whole, cents), price)])
+    return found
+
+
+def _with_point(image: Pixels, region: TextRegion) -> TextRegion:
+    """The same, where OCR ran them together."""
+    text, confidences = region.reading
+    if region.on_display or not (match := _RUN_TOGETHER.fullmatch(text)):
+        return region
+    stats = cv2.connectedComponentsWithStats(ink_of(crop := crop_of(image, region.quad)))[2][1:]
+    glyphs = sorted((x, y, h) for x, y, w, h, _ in stats if h > max(0.18 * len(crop), 0.8 * w))
+    if len(glyphs) < 3:
+        return region
+    (_, top, height), *last = glyphs[-3:]
+    if not all(h < 0.75 * height and y + h < top + 0.8 * height for _, y, h in last):
+        return region
+    start, end = match.span(1)
+    marked = (*confidences[:start], region.reading.confidence, *confidences[end:])
+    return region._replace(reading=Reading(f"{text[:start]}.{text[end:]}", marked))
+
+
+def _with_stacks_joined(found: list[TextRegion]) -> list[TextRegion]:
+    """Three or more lone letters, each close under the last, with nothing beside them."""
+
+    def is_lone(one: TextRegion) -> bool:
+        reach, middle = 3 * size_of(one.quad)[1], one.quad.mean(0)
+        level = (x for x in found if x is not one and x.quad[0, 1] < middle[1] < x.quad[3, 1])
+        return not any(np.abs(x.quad[:, 0] - middle[0]).min() < reach for x in level)
+
+    letters = [x for x in found if re.fullmatch("[A-Z]", x.reading.text) and is_lone(x)]
+    stacks: list[list[TextRegion]] = []
+    for one in sorted(letters, key=lambda x: x.quad[0, 1]):
+        steps = ((x, (one.quad - x[-1].quad).mean(0) / size_of(one.quad)[1]) for x in stacks)
+        stack = next((x for x, (across, down) in steps if abs(across) < 0.4 and down < 1.5), None)
+        stacks.append([one]) if stack is None else stack.append(one)
+    for stack in (stack for stack in stacks if len(stack) > 2):
+        word = Reading(
+            "".join(x.reading.text for x in stack), tuple(x.reading.confidence for x in stack)
+        )
+        found = [x for x in found if all(x is not letter for letter in stack)]
+        found.append(TextRegion(_enclosing(*stack), word))
+    return found
+
+
+def with_ticks(image: Pixels, found: list[TextRegion]) -> list[TextRegion]:
+    """A list has several boxes, all on one side. With none empty, they may be only bullets."""
+    worded = [one for one in found if re.search("[A-Za-z]{2}", one.reading.text)]
+    for side in (0, 1):
+        boxes = {id(x): fill for x in worded if (fill := _box_beside(image, x, side)) is not None}
+        named = {id(x) for x in worded if x.reading.text[-side] in EMPTY_BOXES + TICKED_BOXES}
+        if (len(boxes) > 1 and min(boxes.values()) < INKED) or named:
+            found = [x for x in found if x.reading.text.strip(_BOXES + "xXvV")]
+            return [
+                _ticked(x, boxes.get(id(x)), side) if id(x) in {*boxes, *named} else x
+                for x in found
+            ]
+    return found
+
+
+def _ticked(region: TextRegion, fill: float | None, side: int) -> TextRegion:
+    text, confidences = region.reading
+    ticked = text[-side] in TICKED_BOXES or (fill is not None and fill > INKED)
+    bare = re.sub(r"^[DOX0] ", "", text.strip(_BOXES))
+    start, said = (
+        text.index(bare),
+        (phrases.TICKED if ticked else phrases.NOT_TICKED).format(text=bare),
+    )
+    own = confidences[start : start + len(bare)]
+    reading = Reading(said, own + (max(own),) * (len(said) - len(own)))
+    return region._replace(reading=reading, ticked=ticked)
+
+
+def _box_beside(image: Pixels, region: TextRegion, side: int) -> float | None:
+    """How much of the inside is inked, of a square at the line's start (0) or its end (1)."""
+    quad = region.quad[[1, 0, 3, 2]] if side else region.quad
+    along, down = quad[1] - quad[0], quad[3] - quad[0]
+    along = along * np.linalg.norm(down) / max(np.linalg.norm(along), 1)
+    corner = quad[0] - REACH * along - 0.2 * down
+    move = np.column_stack([along / HEIGHT, down / HEIGHT, corner])
+    size = round((REACH + 1.2) * HEIGHT), round(1.4 * HEIGHT)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    patch = cv2.warpAffine(image, move, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    ink = ink_of(np.asarray(patch, np.uint8))
+    _, parts, stats, _ = cv2.connectedComponentsWithStats(ink)
+    for number, (x, y, width, height, _) in enumerate(stats[1:], 1):
+        if not (x > 0 and y > 0 and x + width < size[0] and y + height < size[1]):
+            continue
+        if min(width, height) < 0.42 * HEIGHT or not 0.7 < width / height < 1.4:
+            continue
+        own = parts[y : y + height, x : x + width] == number
+        # A tick may overshoot the box, so its sides are the first and last full strokes.
+        rows, columns = (np.flatnonzero(own.mean(axis) > 0.72) for axis in (1, 0))
+        if min(len(rows), len(columns)) < 2 or min(np.ptp(rows), np.ptp(columns)) < 0.38 * HEIGHT:
+            continue
+        box = ink[y + rows[0] : y + rows[-1] + 1, x + columns[0] : x + columns[-1] + 1]
+        corners = (
+            box[a, b].any()
+            for a in (slice(2), slice(-2, None))
+            for b in (slice(2), slice(-2, None))
+        )
+        sides = (edge.any(axis=0).mean() for edge in (box[:2], box[-2:], box.T[:2], box.T[-2:]))
+        if all(corners) and min(sides) > 0.9 and 0.8 < len(box) / box.shape[1] < 1.25:
+            rim = len(box) // 4
+            return float(box[rim:-rim, rim:-rim].mean())
+    return None

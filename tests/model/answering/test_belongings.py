@@ -1,0 +1,126 @@
+"""Remembering things by their print and looks."""
+
+import json
+import os
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from model import answering
+from model.answering.belongings.memory import Memory
+from model.answering.belongings.store import belongings_file
+from model.core import phrases
+from model.core.files import json_rows
+from model.core.memory_orders import Order, parse_order
+from model.core.pictures import load_picture
+from model.perception.perceiver import read_scene
+from tests.support.pictures import SOUP, label
+from tests.support.running import ROOT
+
+
+def pack(name="Cardivol", strength="5 mg"):
+    return label([(name, 84), (strength, 40), "28 tablets", "Take one tablet daily."])
+
+
+@pytest.fixture
+def say(models, monkeypatch):
+    monkeypatch.setitem(vars(models), "memory", Memory(models))
+
+    def say(image, text=""):
+        scene = read_scene(models, image)
+        return (
+            answering.answer(models, scene, text) if text else answering.describe(models, scene)
+        ).text
+
+    return say
+
+
+def test_a_thing_is_named_again_listed_and_forgotten(say):
+    assert (
+        say(pack(), "Remember this as my heart tablets.") == "I'll know this as your heart tablets."
+    )
+    tilted = np.asarray(
+        Image.fromarray(pack()).rotate(5, Image.Resampling.BICUBIC, fillcolor="grey")
+    )
+    assert say(tilted).startswith("It's your heart tablets.")
+    assert say(tilted, "Are these my heart tablets?") == "It's your heart tablets."
+    assert say(label(SOUP), "What have you remembered?") == "I remember your heart tablets."
+    assert json.loads(belongings_file("").read_text())["things"][0]["words"]["cardivol"] == 1
+    assert say(tilted, "Forget that") == "I've forgotten your heart tablets."
+    assert "heart" not in say(tilted)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"strength": "50 mg"},
+        {"strength": "2.5 mg"},
+        {"name": "Cardival"},
+        {"name": "Cardivol XR"},
+        {"strength": ""},
+    ],
+)
+def test_a_look_alike_is_never_given_its_name(say, other):
+    say(pack(), "Remember this as my heart tablets")
+    assert "heart" not in say(pack(**other), "What is this?")
+    assert say(pack(**other), "Is this my heart tablets?").startswith("I don't recognise")
+
+
+def test_one_thing_cannot_have_two_names(say):
+    say(pack(), "Remember this as my heart tablets")
+    assert "can't tell this from your heart tablets" in say(pack(), "Remember this as my vitamins")
+
+
+def test_a_crash_or_a_damaged_file_loses_nothing(say, monkeypatch):
+    say(pack(), "Remember this as my heart tablets")
+    before = (file := belongings_file("")).read_bytes()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", lambda _: os.close(-1))
+        assert "left it as it was" in say(label(SOUP), "Remember this as soup")
+    assert file.read_bytes() == before
+    for content, cause in (
+        (before[:40], "damaged"),
+        (json.dumps({"version": 2}).encode(), "later"),
+    ):
+        file.write_bytes(content)
+        assert cause in say(pack(), "Remember this as pills") and file.read_bytes() == content
+
+
+def test_a_version_1_file_opens(say):
+    shutil.copy(ROOT / "tests/stored/belongings-1.json", belongings_file(""))
+    assert say(pack()).startswith("It's your heart tablets.")
+    assert say(label(SOUP), "Forget that") == "I've forgotten your heart tablets."
+    assert say(label(SOUP), "Forget that") == phrases.FORGET_WHAT
+
+
+@pytest.mark.parametrize(
+    ("said", "order"),
+    [
+        ("Please remember this as Mum's inhaler.", Order("remember", "Mum's inhaler")),
+        ("Remember this", Order("remember", "")),
+        ("What have you remembered?", Order("list", "")),
+        ("Which things do you remember?", Order("list", "")),
+        ("Forget my blue mug", Order("forget", "my blue mug")),
+        ("I can't remember the dose", None),
+        ("Forget it", None),
+        ("Call this number", None),
+        ("Forget the price, what's the date?", None),
+    ],
+)
+def test_orders(said, order):
+    assert parse_order(said) == order
+
+
+def test_cartons_of_one_maker_are_not_confused(say, shared):
+    folder = shared / "photos" / "train"
+    rows = [row for _, row in json_rows(folder / "labels.jsonl") if row.get("brand") == "Bravo"]
+    photos = {}
+    for row in rows:
+        photos.setdefault(row["product"], []).append(load_picture(folder / row["image"]))
+    (_, own), (_, other) = photos.items()
+    say(own[0], "Remember this as my breakfast juice")
+    assert "t's your breakfast" in say(own[0][6:, 4:].copy(), "Is this my breakfast juice?")
+    for photo in other[:8]:
+        assert say(photo, "Is this my breakfast juice?").startswith("I don't recognise")

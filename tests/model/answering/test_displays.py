@@ -1,0 +1,43 @@
+"""Seven-segment displays, with real perception."""
+
+import pytest
+
+from model import answering
+from model.perception.perceiver import read_scene
+from tests.support.displays import display
+from tests.support.pictures import MEDICINE, RECEIPT
+
+LIT = {"ink": (90, 220, 255), "glass": (12, 14, 20)}
+
+
+@pytest.mark.parametrize(
+    ("picture", "question", "said"),
+    [
+        ({"rows": [("", "-21", "\u00b0C")], **LIT}, "What temperature does it show?", "-21"),
+        (
+            {"rows": [("", "6.3", "mmol/L")], "title": "Glucose meter"},
+            "What does it say?",
+            "6.3 mmol/L",
+        ),
+        ({"rows": [("", "81.7", "kg")]}, "How much do I weigh?", "81.7 kg"),
+        (
+            {"rows": [("SYS", "134", "mmHg"), ("DIA", "87", "mmHg"), ("PULSE", "71", "")]},
+            "What's my blood pressure?",
+            "134 over 87, pulse 71",
+        ),
+    ],
+)
+def test_a_reading_keeps_its_sign_point_unit_and_label(models, picture, question, said):
+    scene = read_scene(models, display(**picture))
+    assert said in answering.answer(models, scene, question).text
+    assert said in answering.describe(models, scene).text
+
+
+def test_a_blank_display_is_not_answered_with_its_label(models):
+    scene = read_scene(models, display([("", " ", "mmol/L")], title="Glucose meter"))
+    assert answering.answer(models, scene, "What's the reading?").status == "declined"
+
+
+@pytest.mark.parametrize("lines", [MEDICINE, RECEIPT, [("Room 118", 120)]])
+def test_ordinary_print_is_no_display(see, lines):
+    assert not any(line.on_display for line in see(lines).lines)
