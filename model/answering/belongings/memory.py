@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 
@@ -33,9 +34,13 @@ class Memory:
     """The file is read each time, as another program may have changed it."""
 
     def __init__(self, models: PerceptionModels) -> None:
-        self._models, self._path = models, belongings_file(models.choice.belongings)
+        self._models = models
         self.last_named = ""
         """The thing that the last reply spoke of, which "forget that" means."""
+
+    @property
+    def _path(self) -> Path:
+        return belongings_file(self._models.choice.belongings)
 
     def obey(self, order: Order, page: Page | None, check: CancelCheck) -> Finding:
         try:

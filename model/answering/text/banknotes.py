@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import zip_longest
 from typing import NamedTuple
 
 from num2words import num2words
@@ -90,7 +91,7 @@ def values_printed(scene: Scene, currency: Currency | None) -> dict[int, list[Li
     )
     found: dict[int, list[Line]] = {}
     clear = [line for line in scene.lines if line.confidence > 0.8]
-    for line, following in zip(clear, [*clear[1:], None], strict=True):
+    for line, following in zip_longest(clear, clear[1:]):
         figure = re.fullmatch(r"(?i)\D{0,3}?(\d{1,4}) ?(?:euro|dollars?|pounds|\W)?", line.text)
         if figure and int(figure[1]) in values and figure[1][0] != "0":
             found.setdefault(int(figure[1]), []).append(line)

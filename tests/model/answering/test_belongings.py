@@ -9,7 +9,6 @@ import pytest
 from PIL import Image
 
 from model import answering
-from model.answering.belongings.memory import Memory
 from model.answering.belongings.store import belongings_file
 from model.core import phrases
 from model.core.files import json_rows
@@ -25,9 +24,7 @@ def pack(name="Cardivol", strength="5 mg"):
 
 
 @pytest.fixture
-def say(models, monkeypatch):
-    monkeypatch.setitem(vars(models), "memory", Memory(models))
-
+def say(models):
     def say(image, text=""):
         scene = read_scene(models, image)
         return (
