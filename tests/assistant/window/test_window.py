@@ -225,6 +225,7 @@ def test_the_guide_lists_every_command_and_key():
     ]
     assert set(Command) - set(map(parse_command, cells)) == {Command.YES, Command.NO}
     names = {"Ctrl": "Control", "Esc": "Escape", "+": "Plus", "-": "Minus", ",": "Comma"}
+    names |= {"PgUp": "Page Up", "PgDown": "Page Down"}
     for item in (item for items in MENUS.values() for item in items):
         keys = " ".join(names.get(key, key) for key in re.split(r"(?<=\w)\+", item.keys))
         assert keys in cells, f"{keys} is not in the guide"
