@@ -29,7 +29,12 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     add("--data", type=Path, action="append", default=[], metavar="DIR", help="may be repeated")
     add("--fit", choices=PARTS, action="append", help="only this part; may be repeated")
     add(
-        "--answers", type=Path, action="append", default=[], metavar="FILE", help="for the selector"
+        "--answers",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="photos' questions",
     )
     add("--pictures", type=Path, metavar="DIR", help="where else those files' pictures are")
     add("--out", type=Path, metavar="DIR", help="runs/PRESET if not given")
@@ -64,10 +69,13 @@ def _run(arguments: Sequence[str]) -> None:
     from train.fitting.answering import FULL, SMOKE, fit_answering
     from train.fitting.captioner.task import Run
     from train.fitting.captioner.training import train
-    from train.fitting.lessons import answered, labelled
+    from train.fitting.lessons import answered, labelled, read_answers
 
     device, precision = choose_device(given.device), given.mixed_precision
-    lessons = answered(given.answers, given.pictures)
+    written = read_answers(given.answers, given.pictures)
+    lessons = list(answered(written))
+    if isinstance(data, Collection):
+        data.answered = written
     for_the_app = given.config == "full" and given.preset in ("compact", "smoke")
     parts = given.fit or (PARTS if for_the_app and isinstance(data, Collection) else PARTS[:1])
     if "captioner" in parts:

@@ -15,7 +15,8 @@ from model.core.errors import InputError, ModelError, first_line
 from model.core.files import read_text, sha256, write_atomically
 from model.runtime import hub
 
-VERSION = 1
+VERSION = 2
+"""Version 1 lacks the switches `fluent` and `cues`, which are then off."""
 DESCRIPTION, WEIGHTS = "captioner.json", "model.safetensors"
 
 

@@ -27,6 +27,11 @@ class Config:
     """Each question gets its own clause, with its own confidence, and may be passed on."""
     shared_scene: bool = True
     """Regions do not attend to the questions, so that many turns can share one encoding."""
+    fluent: bool = False
+    """The clauses run on as one sentence, which can repeat the initial caption and the words of a
+    question. Earlier questions are an input too."""
+    cues: bool = False
+    """The pointer is told how the print around each token matches the question."""
 
     scoring: Literal["softmax", "sigmoid"] = "softmax"
     width: int = 256
@@ -58,6 +63,8 @@ class Config:
         needs = {
             "question_encoder": "questions",
             "clauses": "questions",
+            "fluent": "clauses",
+            "cues": "clauses",
             "defum": "depth",
             "sgam": "concepts",
         }
@@ -86,4 +93,5 @@ NAMED = {
 def named(name: str, base: Config) -> Config:
     """`base`, with just the stages that this model has."""
     on = {stage: stage in NAMED[name] for stage in NAMED["full"]}
-    return replace(base, **on, clauses=base.clauses and on["questions"])  # type: ignore[arg-type]
+    ours = {name: getattr(base, name) and on["questions"] for name in ("clauses", "fluent", "cues")}
+    return replace(base, **on, **ours)  # type: ignore[arg-type]

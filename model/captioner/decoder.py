@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import pad
+from torch.nn.functional import one_hot, pad
 
 from model.captioner.config import Config
+from model.captioner.cues import CUE_SIZE
 from model.captioner.inputs import Prompt, SceneInputs, Steps
 from model.captioner.layers import Layer, Past, masked
+from model.captioner.vocabulary import ECHOES
 
 SCENE = -1
 """In place of a turn's number, for what belongs to every turn."""
@@ -26,6 +28,7 @@ class Memory(NamedTuple):
     pointers: Tensor  # (B, 2N, D)
     allowed: Tensor  # (B, 2N)
     asked: Tensor  # (B, P, D)
+    cues: Tensor  # (B, Q, N, 3 * CUE_SIZE)
     prompt: Prompt
 
 
@@ -55,13 +58,45 @@ class Pointer(nn.Module):
         return torch.cat([self.word(state), masked(scores, allowed)], -1)
 
 
+class Echo(nn.Module):
+    """Ours: a second pointer, at the words of the question. It opens the vocabulary to them."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.query, self.key = nn.Linear(width, width), nn.Linear(width, width)
+
+    def forward(self, state: Tensor, memory: Memory, own: Tensor) -> Tensor:
+        """(B, S, echoes). `own` is (B, S, P): the pieces of each step's question."""
+        places = one_hot(memory.prompt.word, 1 + len(ECHOES))[..., 1:].to(state.dtype)
+        scores = self.query(state) @ self.key(memory.asked).mT * state.shape[-1] ** -0.5
+        return ((scores * own) @ places).masked_fill(own @ places == 0, -1e4)
+
+
+class Cueing(nn.Module):
+    """Ours: each step weighs the tokens' cues for its own question, and adds to the pointer."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.mix = nn.Sequential(nn.Linear(CUE_SIZE, 2 * CUE_SIZE), nn.ReLU())
+        self.best, self.weigh = nn.Linear(3 * CUE_SIZE, width), nn.Linear(width, 3 * CUE_SIZE)
+        nn.init.zeros_(self.weigh.weight)
+
+    def mixed(self, cues: Tensor, mask: Tensor) -> Tensor:
+        return torch.cat([cues, self.mix(cues)], -1) * mask[:, None, :, None]
+
+    def forward(self, state: Tensor, cues: Tensor, own: Tensor) -> Tensor:
+        """(B, S, 2N). `own` is (B, S, Q)."""
+        weights = (own[..., None] * self.weigh(state)[:, :, None]).flatten(2)
+        return (weights @ cues.mT.flatten(1, 2)).repeat_interleave(2, -1)
+
+
 class Decoder(nn.Module):
     def __init__(self, config: Config, words: int) -> None:
         super().__init__()
         self.config, width = config, config.width
         self.word = nn.Embedding(words, width)
         self.position = nn.Embedding(config.max_steps, width)
-        self.slot = nn.Embedding(config.max_questions + 1, width)
+        self.slot = nn.Embedding(config.max_questions + 1 + config.fluent, width)
         for table in (self.position, self.slot):
             nn.init.normal_(table.weight, std=0.3)
         self.asked = nn.Linear(width, width) if config.clauses else None
@@ -71,6 +106,8 @@ class Decoder(nn.Module):
         )
         self.norm = nn.LayerNorm(width)
         self.pointer = Pointer(config, words)
+        self.echo = Echo(width) if config.fluent else None
+        self.cueing = Cueing(width) if config.cues else None
 
     def remember(
         self,
@@ -97,21 +134,38 @@ class Decoder(nn.Module):
         ).flatten(1)
         pointers = self.pointer.keys(self.norm(x[:, tokens]))
         fed_back = pad(regions[:, tokens], (0, 0, 1, 0))
-        return Memory(past, turn, fed_back, pointers, allowed, asked, prompt)
+        cues = self.cueing.mixed(prompt.cues, perceived.tokens.mask) if self.cueing else prompt.cues
+        return Memory(past, turn, fed_back, pointers, allowed, asked, cues, prompt)
 
     def forward(self, memory: Memory, steps: Steps) -> tuple[Tensor, Memory]:
         """The scores of every choice at each step, and the memory with these steps added."""
         x = self.word(steps.word) + self.position(steps.position) + self.slot(steps.slot)
         x = x + memory.tokens.take_along_dim(steps.token[..., None], 1)
+        prompt, words = memory.prompt, self.word.num_embeddings
+        own = _same_clause(steps, prompt.turn, prompt.slot).to(x.dtype)
+        cued = _same_clause(steps, *prompt.cued.unbind(-1)).to(x.dtype)
         if self.asked:  # each clause starts from the mean of its own question
-            own = steps.turn[..., None] == memory.prompt.turn[:, None]
-            own = (own & (steps.slot[..., None] == memory.prompt.slot[:, None])).to(x.dtype)
             x = x + self.asked(own / own.sum(-1, keepdim=True).clamp(min=1) @ memory.asked)
+        if self.echo:
+            number = steps.word[..., None] - (words - len(ECHOES) - 1)
+            x = x + (own * (number == prompt.word[:, None]) * (number > 0)) @ memory.asked
+        if self.cueing:
+            x = x + self.cueing.best(cued @ memory.cues.amax(2))
         turn = torch.cat([memory.turn, steps.turn], 1)
         visible = (turn[:, None] == SCENE) | (turn[:, None] == steps.turn[..., None])
         visible, past = visible.tril(memory.turn.shape[1]), []
         for layer, before in zip(self.layers, memory.past, strict=True):
             x, keys = layer(x, visible[:, None], before)
             past.append(keys)
-        scores = self.pointer(self.norm(x), memory.pointers, memory.allowed, steps.token)
+        x = self.norm(x)
+        scores = self.pointer(x, memory.pointers, memory.allowed, steps.token)
+        if self.echo:
+            room = words - len(ECHOES), scores.shape[-1] - words
+            scores = scores + pad(self.echo(x, memory, own), room)
+        if self.cueing:
+            scores = scores + pad(self.cueing(x, memory.cues, cued), (words, 0))
         return scores, memory._replace(past=past, turn=turn)
+
+
+def _same_clause(steps: Steps, turn: Tensor, slot: Tensor) -> Tensor:
+    return (steps.turn[..., None] == turn[:, None]) & (steps.slot[..., None] == slot[:, None])

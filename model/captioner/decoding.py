@@ -1,5 +1,6 @@
 """Beam search over one turn. A beam of one is greedy decoding."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from model.captioner.decoder import Decoder, Memory
 from model.captioner.inputs import Steps, moved
 from model.captioner.tokens import Token
 from model.captioner.vocabulary import COPIED, END, PASS, START, UNKNOWN, Vocabulary
+
+LEAST_TO_PASS = 0.6
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,22 @@ class Hypothesis:
         return Hypothesis(self.done, current, total)
 
 
-def _equals(tokens: Sequence[Token], vocabulary: Vocabulary, choices: int) -> Tensor:
-    """For each choice, the first one that would say the same thing."""
+def _equals(tokens: Sequence[Token], vocabulary: Vocabulary, choices: int, loose: bool) -> Tensor:
+    """For each choice, the first one that would say the same thing.
+
+    If `loose`, so do all the words of one line, but for its figures.
+    """
+
+    def said(choice: int) -> tuple[str, ...]:
+        copied = [tokens[n] for n in vocabulary.copied(choice, tokens)]
+        if loose and copied:
+            figure = any(map(str.isdigit, copied[0].text))
+            return (copied[0].text if figure else copied[0].line.text,)
+        return tuple(token.text for token in copied)
+
     first: dict[tuple[str, ...], int] = {}
-    said = (tuple(tokens[n].text for n in vocabulary.copied(c, tokens)) for c in range(choices))
-    return torch.tensor([first.setdefault(text, c) if text else c for c, text in enumerate(said)])
+    texts = map(said, range(choices))
+    return torch.tensor([first.setdefault(text, c) if text else c for c, text in enumerate(texts)])
 
 
 def _pooled(scores: Tensor, equals: Tensor) -> Tensor:
@@ -63,7 +77,7 @@ def beam_search(
 ) -> list[Hypothesis]:
     """The `count` likeliest with this many clauses. `memory` is of one scene and turn."""
     config, choices = decoder.config, len(vocabulary) + 2 * len(tokens)
-    equals = _equals(tokens, vocabulary, choices)
+    equals = _equals(tokens, vocabulary, choices, config.fluent)
     live, best = [Hypothesis()], list[Hypothesis]()
     while live:
         last = [path.current[-1][0] if path.current else START for path in live]
@@ -75,6 +89,8 @@ def beam_search(
         scores = scores[:, 0, :choices].float().cpu()
         scores = _pooled(scores, equals) if config.scoring == "softmax" else logsigmoid(scores)
         scores[:, [START, UNKNOWN, COPIED]] = -torch.inf
+        if config.fluent:  # a doubt between several answers is no reason to give none
+            scores[:, PASS].masked_fill_(scores[:, PASS] < math.log(LEAST_TO_PASS), -1e4)
         totals = scores + torch.tensor([[path.score] for path in live])
         grown, rows = [], []
         for index in totals.flatten().topk(min(beam, totals.numel())).indices.tolist():

@@ -11,8 +11,8 @@ from torch.nn.functional import pad
 from model.captioner.decoder import Decoder, Memory
 from model.captioner.inputs import Prompt, Steps
 
-KEYS, TOKENS, PIECES = 640, 320, 192
-"""The most that the buffers hold: keys with the steps', printed tokens, and question pieces."""
+KEYS, TOKENS, PIECES, QUESTIONS = 640, 320, 192, 6
+"""The most that the buffers hold: keys with the steps', printed tokens, pieces and questions."""
 
 
 def _padded(memory: Memory) -> Memory:
@@ -26,7 +26,12 @@ def _padded(memory: Memory) -> Memory:
         to(2 * TOKENS, memory.pointers),
         to(2 * TOKENS, memory.allowed),
         to(PIECES, memory.asked),
-        Prompt(*(to(PIECES, part) for part in memory.prompt)),
+        to(QUESTIONS, to(TOKENS, memory.cues, 2)),
+        Prompt(
+            *(to(PIECES, part) for part in memory.prompt[:-2]),
+            cues=memory.prompt.cues[:, :0, :0],  # the steps use only what was made of them
+            cued=to(QUESTIONS, memory.prompt.cued),
+        ),  # type: ignore[misc]
     )
 
 
@@ -35,7 +40,7 @@ def _tensors(memory: Memory) -> list[Tensor]:
 
 
 class GraphedDecoder:
-    """Stands in for the decoder in `best_paths`, with a beam of one."""
+    """Stands in for the decoder in `beam_search`, with a beam of one."""
 
     def __init__(self, decoder: Decoder) -> None:
         self.config, self._decoder = decoder.config, decoder
@@ -45,7 +50,10 @@ class GraphedDecoder:
     def fits(self, memory: Memory) -> bool:
         steps = self.config.max_steps * self.config.max_questions
         sizes = memory.turn.shape[1] + steps, memory.tokens.shape[1] - 1, memory.asked.shape[1]
-        return all(size <= most for size, most in zip(sizes, (KEYS, TOKENS, PIECES), strict=True))
+        few = memory.cues.shape[1] <= QUESTIONS
+        return few and all(
+            size <= most for size, most in zip(sizes, (KEYS, TOKENS, PIECES), strict=True)
+        )
 
     def begin(self, memory: Memory) -> Memory:
         padded, device = _padded(memory), memory.turn.device

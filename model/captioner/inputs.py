@@ -12,8 +12,10 @@ from torch import Tensor
 
 from model.captioner import token_features
 from model.captioner.config import Config
+from model.captioner.cues import CUE_SIZE, Cues
 from model.captioner.language import Language
 from model.captioner.tokens import Token
+from model.captioner.vocabulary import ECHOES
 from model.core.scene import Box, Scene, SceneObject, Word
 
 T = TypeVar("T")
@@ -51,8 +53,11 @@ class Prompt(NamedTuple):
 
     pieces: Tensor  # (B, P) ids for a trained text encoder, else (B, P, word_size)
     turn: Tensor  # (B, P): from 1
-    slot: Tensor  # (B, P): 0 for the initial caption, then the question's number
+    slot: Tensor  # (B, P): 0 for the initial caption, the questions' numbers, then `earlier`
     position: Tensor  # (B, P): within its own text
+    word: Tensor  # (B, P): from 1, the number of the question's word that starts here
+    cues: Tensor  # (B, Q, N, CUE_SIZE): this and the next are empty without `Config.cues`
+    cued: Tensor  # (B, Q, 2): the turn and slot of each question
 
 
 class Steps(NamedTuple):
@@ -68,6 +73,8 @@ class Steps(NamedTuple):
 class Turn(NamedTuple):
     questions: Sequence[str]
     initial: str
+    earlier: str = ""
+    """What was asked about the same thing before, and is not to be answered again."""
 
 
 def stack(items: Sequence[T]) -> T:
@@ -157,20 +164,27 @@ def scene_inputs(
     )
 
 
-def prompt_of(turns: Sequence[Turn], language: Language, config: Config) -> Prompt:
-    places = [
-        (text, number, slot)
-        for number, turn in enumerate(turns, 1)
-        for slot, text in enumerate((turn.initial, *turn.questions))
-    ]
+def prompt_of(
+    turns: Sequence[Turn], language: Language, config: Config, cues: Cues | None = None
+) -> Prompt:
+    places = []
+    for number, turn in enumerate(turns, 1):
+        places += [(x, number, slot) for slot, x in enumerate((turn.initial, *turn.questions))]
+        if config.fluent and turn.earlier:
+            places.append((turn.earlier, number, config.max_questions + 1))
     texts = [text for text, _, _ in places]
     if config.text_layers:
         pieces = [torch.tensor(language.pieces(text)) for text in texts]
     else:
         pieces = language.sentences(texts)
-    marks = [
-        (turn, slot, position)
-        for (_, turn, slot), piece in zip(places, pieces, strict=True)
-        for position in range(len(piece))
-    ]
-    return Prompt(torch.cat(pieces), *torch.tensor(marks).T)
+    marks, asked = [], [one for one in places if 0 < one[2] <= config.max_questions]
+    for place, piece in zip(places, pieces, strict=True):
+        starts = language.split(place[0]) if config.fluent and place in asked else {}
+        words = {at: number for number, at in enumerate(list(starts)[: len(ECHOES)], 1)}
+        marks += [(*place[1:], at, words.get(at, 0)) for at in range(len(piece))]
+    found, cued = np.zeros((0, 0, CUE_SIZE)), np.zeros((0, 2), np.int64)
+    if cues and asked:
+        found, cued = np.stack([cues.of(x[0]) for x in asked]), np.array([x[1:] for x in asked])
+    return Prompt(
+        torch.cat(pieces), *torch.tensor(marks).T, cues=_floats(found), cued=torch.from_numpy(cued)
+    )  # type: ignore[misc]

@@ -1,5 +1,6 @@
 """The frozen sentence encoder, which stands in for the papers' FastText and BERT."""
 
+import copy
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -41,6 +42,20 @@ class Language:
 
     def pieces(self, text: str) -> list[int]:
         return self._tokenizer.encode(text.encode(errors="replace").decode()).ids
+
+    def split(self, text: str) -> dict[int, str]:
+        """Its words and marks in lower case, each by the position of its first piece."""
+        pieces = self._tokenizer.encode(text.encode(errors="replace").decode())
+        numbers = sorted({number for number in pieces.word_ids if number is not None})
+        spans = {pieces.word_to_tokens(n)[0]: pieces.word_to_chars(n) for n in numbers}
+        return {at: text[start:end].lower() for at, (start, end) in spans.items()}
+
+    def having(self, texts: Sequence[str]) -> "Language":
+        """A copy that has these encoded, all at once, which is far quicker than one by one."""
+        other = copy.copy(self)
+        other._encoded = dict(self._encoded)
+        other.sentences(texts)
+        return other
 
     def sentences(self, texts: Sequence[str]) -> list[torch.Tensor]:
         """For each, a vector for every word piece in its context, less the closing mark."""

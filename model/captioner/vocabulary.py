@@ -9,6 +9,9 @@ from model.captioner.tokens import Token, line_end
 
 MARKS = ("<start>", "<end>", "<pass>", "<unknown>", "<copied>")
 START, END, PASS, UNKNOWN, COPIED = range(len(MARKS))
+INITIAL, QUOTE = "<initial>", '"'
+ECHOES = tuple(f"<asked {number}>" for number in range(30))
+"""A fluent network's last words. Each repeats one word of the question, whatever that is."""
 
 
 class Vocabulary:

@@ -237,6 +237,8 @@ THINGS = {
     "doctor": ("doctor", "a doctor's name"),
     "name": ("name", "a name"),
 }
+LINKS = {"title": "titled", "author": "by", "shop": "from", "sender": "from", "addressee": "for"}
+"""How a caption joins a thing to a name that is printed on it."""
 
 
 # Models that are missing or slow.

@@ -12,6 +12,7 @@ FUNCTION_WORDS = frozenset(
     them there these they this those to type us want was we were what whats when where which who
     whose why will with would you your picture image photo printed written read holding""".split()
 )
+_UNCOUNTED = frozenset("paper food money text water fabric medicine people feet".split())
 NUMBER_WORDS = frozenset(
     """zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
@@ -77,3 +78,11 @@ def _everyday() -> frozenset[str]:
 def is_everyday(token: str) -> bool:
     """True for a word that can be seen rather than read: never a name, a drug or a number."""
     return token not in NUMBER_WORDS and (token in FUNCTION_WORDS or singular(token) in _everyday())
+
+
+def with_article(phrase: str) -> str:
+    head = tokens(phrase.partition(" of ")[0]) or ["the"]
+    plural = singular(head[-1]) != head[-1] or head[-1] in _UNCOUNTED
+    if head[0] in ("a", "an", "the", "some") or (plural and "'s" not in phrase):
+        return phrase
+    return ("an " if phrase[0] in "aeiou" else "a ") + phrase

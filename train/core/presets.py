@@ -1,6 +1,8 @@
 """A network's shape, its data and its schedule."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from model.captioner.config import Config
 
@@ -15,18 +17,23 @@ class Preset:
     """In each step, shared among the processes."""
     questions: int = 3
     """About each scene."""
-    painted: int = 600
+    painted: int = 100
     """How many rendered pictures go through real perception."""
     whole_share: float = 0.15
     """The share of pictures that get objects, depth and concepts as well as OCR."""
     wordings: int = 90
     """For each thing that can be asked for."""
-    photo_share: float = 0.25
-    painted_share: float = 0.08
+    photo_share: float = 0.1
+    painted_share: float = 0.02
+    answered_share: float = 0.12
+    planted_share: float = 0.27
+    signs_share: float = 0.07
+    """These five are shares of the scenes. The rest are rendered things that are only laid out."""
     rate: float
     text_rate: float = 0.1
     """For a trained text encoder, as a share of `rate`."""
     weight_decay: float = 0.0
+    second_beta: float = 0.98
     warm_up: int
     drops: tuple[float, ...] = ()
     """Where the rate falls tenfold, in shares of the run. With none, it falls steadily to zero."""
@@ -38,10 +45,13 @@ _AS_PUBLISHED = Config(
     layout=False, lines=False, clauses=False, shared_scene=False, scoring="sigmoid"
 )
 """The papers' network, without our additions."""
+_OURS = Config(fluent=True, cues=True, max_questions=4)
 
 PRESETS = {
     "smoke": Preset(
-        config=Config(width=32, heads=2, feed_forward=64, appearance_width=16, decoder_layers=1),
+        config=replace(
+            _OURS, width=32, heads=2, feed_forward=64, appearance_width=16, decoder_layers=1
+        ),
         steps=40,
         scenes=4,
         questions=4,
@@ -53,14 +63,24 @@ PRESETS = {
         save_every=10,
     ),
     "compact": Preset(
-        config=Config(),
-        steps=3600,
+        config=replace(_OURS, width=192, feed_forward=384),
+        steps=6000,
         scenes=16,
         questions=8,
         rate=1e-3,
         weight_decay=0.05,
         warm_up=200,
         save_every=200,
+    ),
+    "brief": Preset(
+        config=replace(_OURS, width=64, feed_forward=128, appearance_width=32, decoder_layers=2),
+        steps=400,
+        scenes=16,
+        questions=8,
+        rate=3e-3,
+        weight_decay=0.05,
+        warm_up=30,
+        save_every=400,
     ),
     "short": Preset(
         config=replace(_AS_PUBLISHED, width=128, feed_forward=256, max_tokens=128),
@@ -95,3 +115,18 @@ PRESETS = {
         save_every=1000,
     ),
 }
+PRESETS["device"] = replace(
+    PRESETS["paper"], steps=9000, scenes=64, drops=(7 / 9,), second_beta=0.999
+)
+"""DEVICE's own schedule. Where its paper is silent, it is GQAM's."""
+
+_CHANGED = """width feed_forward max_questions steps painted photo_share painted_share""".split()
+
+
+def as_begun(preset: Preset, recipe: Mapping[str, Any]) -> Preset:
+    """A run from before captions were fluent goes on with the network and sizes that it had."""
+    if not recipe or "fluent" in recipe:
+        return preset
+    had = {name: recipe[name] for name in _CHANGED}
+    shape = {name: had.pop(name) for name in _CHANGED if hasattr(preset.config, name)}
+    return replace(preset, config=replace(preset.config, fluent=False, cues=False, **shape), **had)

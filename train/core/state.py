@@ -12,7 +12,6 @@ from torch import nn
 
 from model.core.errors import InputError, first_line
 from model.core.files import write_atomically
-from train.core.command import check_same_recipe
 
 VERSION = 1
 
@@ -37,21 +36,18 @@ def save_state(
     write_atomically(path, save({k: v.cpu().contiguous() for k, v in tensors.items()}, header))
 
 
-def read_progress(path: Path, recipe: dict[str, Any]) -> Progress:
-    """A fresh start if there is no file. Another run's file is refused, and left as it is."""
-    recipe = json.loads(json.dumps(recipe))
+def read_progress(path: Path) -> Progress:
+    """A fresh start, with no recipe yet, if there is no file."""
     if not path.exists():
-        return Progress(recipe)
+        return Progress({})
     try:
         with safe_open(path, framework="pt") as file:
             header = file.metadata()
         if int(header["version"]) > VERSION:
             raise InputError(f"{path} is from a later release")
-        progress = Progress(**json.loads(header["progress"]))
+        return Progress(**json.loads(header["progress"]))
     except (SafetensorError, OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged ({first_line(error)}); use another --out") from None
-    check_same_recipe(f"{path.parent} holds a run that differs", progress.recipe, recipe)
-    return progress
 
 
 def load_state(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer) -> None:

@@ -30,6 +30,7 @@ from model.core.pictures import load_picture
 from model.core.request import Candidate
 from model.core.scene import Pixels
 from model.perception.perceiver import read_scene
+from train.data.fields.answered import is_kept_back
 from train.data.fields.captions import CAPTIONS
 from train.data.fields.photos import Photo
 from train.data.fields.wordings import Intent, wordings
@@ -51,11 +52,12 @@ class Lesson(NamedTuple):
     questions: list[Question]
     real: bool = False
     """Its questions were written for it, and not made from templates."""
+    learnt: bool = False
+    """The captioner knows its answers by heart, so what it says here is no guide, and is dropped."""
 
 
-def answered(paths: list[Path], pictures: Path | None) -> list[Lesson]:
-    """From files of questions with their answers. A picture that is not beside its file is
-    looked for in `pictures`."""
+def read_answers(paths: list[Path], pictures: Path | None) -> dict[Path, list[Question]]:
+    """By picture. One that is not beside its file is looked for in `pictures`."""
     by_picture: dict[Path, list[Question]] = {}
     for path in paths:
         for row in load_questions(path):
@@ -64,11 +66,16 @@ def answered(paths: list[Path], pictures: Path | None) -> list[Lesson]:
                 picture = pictures / picture.relative_to(path.parent)
             if not picture.is_file():
                 raise InputError(f"{path} names {picture}, which does not exist")
-            by_picture.setdefault(picture.resolve(), []).append(row)
-    return [
-        Lesson(rows[0].get("repo", x.name), sha256(x), partial(load_picture, x), rows, real=True)
-        for x, rows in by_picture.items()
-    ]
+            by_picture.setdefault(picture.resolve(), []).append({**row, "image": picture.name})
+    return by_picture
+
+
+def answered(by_picture: dict[Path, list[Question]]) -> Iterator[Lesson]:
+    for path, rows in by_picture.items():
+        source, digest = rows[0].get("repo", path.name), sha256(path)
+        yield Lesson(
+            source, digest, partial(load_picture, path), rows, True, not is_kept_back(digest)
+        )
 
 
 def _about(facts: dict[str, tuple[str, ...]], absent: Iterable[str], rng: Random) -> list[Question]:
@@ -131,7 +138,10 @@ def _cases(models: Models, lesson: Lesson, look: bool) -> Iterator[Case]:
                 continue
             query, stages = Query(page, as_print(request), never_cancelled), [list[Candidate]()]
             for proposed in rounds(models, query, look):
-                stages.append(stages[-1] + proposed)
+                stages.append(
+                    stages[-1]
+                    + [x for x in proposed if not (lesson.learnt and x.reader == "captioner")]
+                )
             yield {
                 "source": lesson.source,
                 "real": lesson.real,

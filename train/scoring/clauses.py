@@ -11,9 +11,8 @@ from model.captioner.caption import Clause
 from model.captioner.captioner import Captioner
 from model.captioner.checkpoint import Calibration
 from model.captioner.tokens import spell_out, tokenise
-from train.data.fields.captions import CAPTIONS
 from train.data.fields.examples import Example
-from train.data.fields.locating import is_same
+from train.data.fields.locating import is_same, key
 from train.data.fields.turns import Asker, Question, grouped, initial_caption
 from train.data.fields.wordings import Wordings
 
@@ -30,22 +29,27 @@ class Mark:
 
     @property
     def right(self) -> bool:
-        """The right print under the right name, or a pass where there is no answer."""
+        """The right print, or a pass where there is no answer. Words are quoted by the line."""
         if not self.wanted or not self.clause.text:
             return not self.wanted and not self.clause.text
-        named = self.clause.own_words == CAPTIONS[self.question.field]
-        return named and is_same(self.clause.value, self.wanted)
+        lines = " ".join(dict.fromkeys(token.line.text for token in self.clause.copied))
+        words = self.clause.quotes and key(self.wanted.split()[0]) in key(lines)
+        return words or is_same(self.clause.value, self.wanted)
 
 
 def mark(
-    captioner: Captioner, examples: Iterable[Example], wordings: Wordings, questions: int
+    captioner: Captioner,
+    examples: Iterable[Example],
+    wordings: Wordings,
+    questions: int,
+    together: bool = True,
 ) -> list[Mark]:
     """The same examples always get the same questions. None asks for a value that OCR misread."""
     config, marks = captioner.config, []
     for number, example in enumerate(examples):
         rng, tokens = Random(number), tokenise(example.scene, 10**6)
         asked = Asker(example, tokens, wordings).questions(rng, questions)
-        for turn in grouped(rng, asked, config.max_questions if config.clauses else 1):
+        for turn in grouped(rng, asked, config.max_questions if config.clauses and together else 1):
             initial = initial_caption(Random(number), example, "auto")
             caption = captioner.caption(example.scene, [one.text for one in turn], initial)
             for one, clause in zip(turn, caption.clauses, strict=True):

@@ -13,7 +13,7 @@ from model.core.answer import Finding, declined
 from model.core.errors import CancelCheck
 from model.core.layout import Lines, Statement, lines_of, quotation
 from model.core.scene import Line, Scene
-from model.core.words import FUNCTION_WORDS, content_words, is_everyday, singular, tokens
+from model.core.words import FUNCTION_WORDS, content_words, is_everyday, tokens, with_article
 from model.perception.layout import layout_of
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ MAX_READ_WORDS, MAX_BANNER_WORDS = 40, 10
 _TRAILING = FUNCTION_WORDS | {"next", "near", "sitting", "showing"}
 _DETAIL = frozenset({"with", "on", "in", "that"})
 """What follows these is where the VLM starts to embroider."""
-_UNCOUNTED = frozenset("paper food money text water fabric medicine people feet".split())
 _HOLDERS = frozenset("bottle box packet package pack tube jar label container carton".split())
 
 
@@ -86,14 +85,6 @@ def _plain_part(text: str) -> str:
     while kept and (kept[-1] in _TRAILING or not tokens(kept[-1])):
         kept.pop()
     return " ".join(kept).strip(",.;")
-
-
-def with_article(phrase: str) -> str:
-    head = tokens(phrase.partition(" of ")[0]) or ["the"]
-    plural = singular(head[-1]) != head[-1] or head[-1] in _UNCOUNTED
-    if head[0] in ("a", "an", "the", "some") or (plural and "'s" not in phrase):
-        return phrase
-    return ("an " if phrase[0] in "aeiou" else "a ") + phrase
 
 
 def _appearance(page: Page, vlm: "Vlm", check: CancelCheck, least: float) -> tuple[str, bool]:

@@ -8,13 +8,14 @@ import torch
 from torch import Tensor
 
 from model.captioner.config import Config
-from model.captioner.inputs import Prompt, SceneInputs, Steps, Turn, prompt_of, scene_inputs
+from model.captioner.cues import Cues
+from model.captioner.inputs import Prompt, SceneInputs, Steps, prompt_of, scene_inputs
 from model.captioner.language import Language
 from model.captioner.tokens import Token, line_end
 from model.captioner.vocabulary import END, PASS, START, UNKNOWN, Vocabulary
 from model.core.scene import Scene
-from train.data.fields.captions import CAPTIONS
-from train.data.fields.turns import Question
+from train.data.fields.captions import CAPTIONS, FLUENT_WORDS, Sentence
+from train.data.fields.turns import Exchange, Question
 
 Step = list[int]
 """The choices that are right at a step. The first is the one that the decoder is then given."""
@@ -27,9 +28,9 @@ class Batch(NamedTuple):
     targets: Tensor  # (B, S, at most V + 2N): whether each choice is right
 
 
-def make_vocabulary() -> Vocabulary:
+def make_vocabulary(config: Config) -> Vocabulary:
     words = {word for lead in CAPTIONS.values() for word in lead.split()}
-    return Vocabulary(sorted({*words, "and"}))
+    return Vocabulary([*sorted({*words, "and"}), *FLUENT_WORDS * config.fluent])
 
 
 def taught(
@@ -59,35 +60,39 @@ class FieldBatcher:
         self.config, self.vocabulary, self.language = config, vocabulary, language
 
     def row(
-        self,
-        rng: Random,
-        scene: Scene,
-        tokens: Sequence[Token],
-        turns: Sequence[tuple[str, Sequence[Question]]],
+        self, rng: Random, scene: Scene, tokens: Sequence[Token], turns: Sequence[Exchange]
     ) -> Batch:
-        """One scene and its turns, each an initial caption and its questions. Not yet stacked."""
-        replies = [self.reply(rng, tokens, questions) for _, questions in turns]
-        asked = [Turn([one.text for one in questions], initial) for initial, questions in turns]
+        """One scene and its turns. Not yet stacked."""
+        replies = [self.reply(rng, tokens, one.questions, one.initial) for one in turns]
+        cues = Cues(scene, tokens, self.language) if self.config.cues else None
         return Batch(
             scene_inputs(scene, tokens, self.language, self.config),
-            prompt_of(asked, self.language, self.config),
+            prompt_of([one.turn for one in turns], self.language, self.config, cues),
             *taught(self.config, self.vocabulary, tokens, replies),
         )
 
     def reply(
-        self, rng: Random, tokens: Sequence[Token], questions: Sequence[Question]
+        self, rng: Random, tokens: Sequence[Token], questions: Sequence[Question], initial: str = ""
     ) -> list[list[Step]]:
         """A clause for each question, or without `clauses` one sentence of all the answers."""
-        clauses = [self._clause(rng, tokens, question) for question in questions]
+        sentence, clauses = Sentence(initial), []
+        for one in questions:
+            if self.config.fluent:
+                words = list(self.language.split(one.text).values())
+                lead = sentence.lead(one.field, words, bool(one.places))
+            else:
+                lead = CAPTIONS.get(one.field, "it says" * bool(one.places)).split()
+            clauses.append(self._clause(rng, tokens, one, lead))
         if self.config.clauses:
             return clauses
         joiner = [self.vocabulary.word("and")]
         said = [step for one in clauses if one[-1] == [END] for step in (joiner, *one[:-1])]
         return [[*said[1:], [END]] if said else [[PASS]]]
 
-    def _clause(self, rng: Random, tokens: Sequence[Token], question: Question) -> list[Step]:
-        """A missing field is named before the pass, so that passing competes with the pointer."""
-        lead = CAPTIONS.get(question.field, "").split()
+    def _clause(
+        self, rng: Random, tokens: Sequence[Token], question: Question, lead: list[str]
+    ) -> list[Step]:
+        """The lead comes before a pass too, so that passing competes with the pointer."""
         steps = [[self.vocabulary.word(word)] for word in lead]
         if not question.places:
             return [*steps, [PASS]]

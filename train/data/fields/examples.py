@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from model.core.errors import InputError
 from model.core.files import sha256
@@ -27,6 +28,17 @@ _ON_A_PACK = frozenset(
 """What such a photo may show beyond its labels. It is taken not to show any other field."""
 
 
+class Asked(NamedTuple):
+    """A question that was written or made for one scene."""
+
+    text: str
+    answers: tuple[str, ...]
+    """Any one of them is right. With none, it should be passed on."""
+    field: str = ""
+    earlier: str = ""
+    """The question that it follows up."""
+
+
 @dataclass(frozen=True)
 class Example:
     scene: Scene
@@ -36,6 +48,11 @@ class Example:
     """For each field that it states, the value, in the pieces that it is printed in."""
     absent: frozenset[str]
     """The fields that it is known not to state."""
+    asked: tuple[Asked, ...] = ()
+    initial: str = ""
+    """A true caption with none of its print, if it has a fuller one than its name."""
+    caption: str = ""
+    """One with its most telling print."""
 
 
 def of_stage(staged: Stage, scene: Scene) -> Example:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,10 +33,15 @@ class Photo:
 class Collection:
     photos: list[Photo] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
+    answers: dict[str, list[str]] = field(default_factory=dict)
+    """To some of those questions, whose pictures are not here."""
+    answered: dict[Path, list[dict[str, Any]]] = field(default_factory=dict)
+    """Photos with their questions and answers, from `--answers`."""
 
     @property
     def digest(self) -> str:
-        data = [[(one.path.name, one.labels) for one in self.photos], self.questions]
+        data: list[Any] = [[(one.path.name, one.labels) for one in self.photos], self.questions]
+        data += [list(self.answered.values())] * bool(self.answered)
         return hashlib.sha256(json.dumps(data).encode()).hexdigest()
 
 
@@ -85,13 +91,22 @@ def _add_row(found: Collection, row: Any, path: Path, place: str) -> None:
     if not isinstance(row, dict):
         raise InputError(f"{place} is not a JSON object")
     if isinstance(row.get("question"), str):
-        found.questions.append(" ".join(row["question"].split()))
+        found.questions.append(question := " ".join(row["question"].split()))
+        if answer := _commonest_answer(row):
+            found.answers.setdefault(question, []).append(answer)
     elif not isinstance(row.get("image"), str):
         raise InputError(f'{place} has no "image" and no "question"')
     elif not (picture := named_file(path.parent, row["image"])).is_file():
         raise InputError(f"{place} names {picture}, which does not exist")
     else:
         found.photos.append(Photo(picture, _labels(row, place)))
+
+
+def _commonest_answer(row: dict[str, Any]) -> str:
+    given = row["answers"] if isinstance(row.get("answers"), list) else [row.get("answer")]
+    texts = (one.get("answer") if isinstance(one, dict) else one for one in given)
+    counts = Counter(" ".join(text.split()) for text in texts if isinstance(text, str))
+    return max(counts, key=lambda text: counts[text], default="")
 
 
 def _labels(row: Any, place: str) -> Labels:

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from random import Random
+from typing import NamedTuple
 
 from model.captioner.initial import main_objects
+from model.captioner.inputs import Turn
 from model.captioner.tokens import Token
-from train.data.fields.examples import Example
+from model.core.words import squashed, with_article
+from train.data.fields.examples import Asked, Example
 from train.data.fields.locating import Locator
 from train.data.fields.wordings import Intent, Wordings
 from train.data.rendered import inventing
@@ -15,6 +18,7 @@ from train.data.rendered.staging import KINDS
 
 ANSWERABLE, ABSENT = 0.64, 0.25
 """The shares of questions. The rest are not about any field."""
+_NAMES = ("title", "medicine", "shop", "brand", "sender")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,19 @@ class Question:
     field: str = ""
     places: tuple[Sequence[int], ...] = ()
     """Where its answer is printed, as token indices. With none, it should be passed on."""
+    earlier: str = ""
+
+
+class Exchange(NamedTuple):
+    """One turn, with its right reply."""
+
+    questions: Sequence[Question]
+    initial: str
+    earlier: str = ""
+
+    @property
+    def turn(self) -> Turn:
+        return Turn([one.text for one in self.questions], self.initial, self.earlier)
 
 
 @cache
@@ -39,6 +56,7 @@ def _usual() -> dict[str, set[str]]:
 class Asker:
     def __init__(self, example: Example, tokens: Sequence[Token], wordings: Wordings) -> None:
         locator, self._others = Locator(tokens), wordings.others
+        self._example, self._locator = example, locator
         self._usual = _usual().get(example.name, set())
         places = {field: locator.find(pieces) for field, pieces in example.facts.items()}
         self.answerable: list[tuple[Intent, str, list[list[int]]]] = []
@@ -54,8 +72,31 @@ class Asker:
 
     def questions(self, rng: Random, count: int) -> list[Question]:
         """With few facts there are fewer questions, so that passing does not become a habit."""
-        count = min(count, 2 + 3 * len(self.answerable))
-        return [self._question(rng) for _ in range(count)]
+        asked = self._example.asked
+        share = count // 3 if self.answerable else count
+        own = self.located(rng.sample(asked, min(len(asked), share)))
+        if self._example.facts or self._example.absent:
+            count = min(count - len(own), 2 + 3 * len(self.answerable))
+            own += [self._question(rng) for _ in range(count)]
+        return rng.sample(own, len(own))
+
+    def located(self, asked: Sequence[Asked]) -> list[Question]:
+        """One whose answer was not read is passed on. One that was read badly is left out."""
+        questions = []
+        for one in asked:
+            found = [self._locator.find([answer]) for answer in one.answers]
+            if (places := next(filter(None, found), [])) or None not in found:
+                questions.append(Question(one.text, "", one.field, tuple(places), one.earlier))
+        return questions
+
+    def unasked(self) -> list[Question]:
+        """With no question: the print that its caption has, its name, or else its largest line."""
+        example, lines = self._example, self._example.scene.lines
+        clear = [line for line in lines if len(squashed(line.text)) > 2 and line.confidence > 0.8]
+        told = [line for line in clear if squashed(line.text) in squashed(example.caption)]
+        largest = sorted(told or clear, key=lambda line: -line.page.height)[:1]
+        names = [" ".join(example.facts[field]) for field in _NAMES if field in example.facts]
+        return self.located([Asked("", (*names, *(line.text for line in largest)))])
 
     def _question(self, rng: Random) -> Question:
         draw = rng.random()
@@ -80,11 +121,26 @@ def grouped(rng: Random, questions: list[Question], most: int) -> list[list[Ques
     return turns
 
 
+def exchanges(
+    rng: Random, example: Example, questions: list[Question], most: int, strategy: str
+) -> list[Exchange]:
+    """A follow-up is a turn by itself. Some other turns come after a question that is no help."""
+    turns = grouped(rng, [one for one in questions if not one.earlier], most)
+    turns += [[one] for one in questions if one.earlier]
+    found, last = [], ""
+    for turn in turns:
+        earlier = turn[0].earlier or last * (rng.random() < 0.3)
+        found.append(Exchange(turn, initial_caption(rng, example, strategy), earlier))
+        last = turn[-1].text
+    return found
+
+
 def initial_caption(rng: Random, example: Example, strategy: str) -> str:
     """The pseudo caption is the truth without its print. The automatic one is what the app has."""
     if strategy == "pseudo" or (strategy == "rand" and rng.random() < 0.3):
-        return f"a {example.name}"
+        return example.initial or (example.name and with_article(example.name))
     draw = rng.random()
-    if draw < 0.55:  # a question about a picture that has not been described
+    if draw < 0.6:  # a question about a picture that has not been described
         return main_objects(example.scene)
-    return f"a {example.name.split()[-1] if draw < 0.8 else inventing.everyday(rng, 1)}"
+    known = draw < 0.8 and example.name
+    return with_article(example.name.split()[-1] if known else inventing.everyday(rng))

@@ -25,12 +25,16 @@ def _with_words(scene: Scene, change: Callable[[Word], Word]) -> Scene:
 
 
 def renamed(example: Example, rng: Random) -> Example:
-    """Invents a new shop or brand, as there are too few real ones not to be learnt by heart."""
-    field = next((field for field in ("shop", "brand") if field in example.facts), None)
-    if field is None:
-        return example
-    names = re.findall(r"[^\W\d_]{3,}", example.facts[field][0])
-    new = {name.lower(): inventing.word(rng) for name in names[: rng.choice((1, 1, 2))]}
+    """Invents new shops, brands and answers, as the few real ones would be learnt by heart."""
+    named = [example.facts[field][0] for field in ("shop", "brand") if field in example.facts][:1]
+    named += [one.answers[0] for one in example.asked if one.answers]
+    spoken = " ".join(one.text for one in example.asked).lower()
+    names = [
+        name.lower()
+        for text in named
+        for name in re.findall(r"[^\W\d_]{3,}", text)[: rng.choice((1, 1, 2))]
+    ]
+    new = {name: inventing.word(rng) for name in names if name not in spoken}
     if not new:
         return example
     rule = re.compile("|".join(new), re.IGNORECASE)
@@ -41,7 +45,9 @@ def renamed(example: Example, rng: Random) -> Example:
 
     scene = _with_words(example.scene, lambda word: replace(word, text=rule.sub(swap, word.text)))
     facts = {key: tuple(rule.sub(swap, x) for x in value) for key, value in example.facts.items()}
-    return replace(example, scene=scene, facts=facts)
+    asked = (x._replace(answers=tuple(rule.sub(swap, y) for y in x.answers)) for x in example.asked)
+    caption = rule.sub(swap, example.caption)
+    return replace(example, scene=scene, facts=facts, asked=tuple(asked), caption=caption)
 
 
 def thinned(example: Example, rng: Random) -> Example:
@@ -61,9 +67,10 @@ def bare(scene: Scene) -> Scene:
     return replace(plain, objects=None, concepts=None)
 
 
-def with_depth(scene: Scene, rng: Random, staged: Stage | None) -> Scene:
+def with_depth(scene: Scene, rng: Random, staged: Stage | None, worst: int = 80) -> Scene:
     """The stage's depths under heavy noise. Without a stage, they are noise alone."""
-    base, slope, spread = rng.uniform(0, 200), rng.gauss(0, 60), rng.choice((3, 10, 25, 80))
+    base, slope = rng.uniform(0, 200), rng.gauss(0, 0.75 * worst)
+    spread = worst * rng.choice((0.04, 0.12, 0.3, 1))
 
     def depth(box: Box) -> int:
         x, y = box.centre
@@ -103,15 +110,15 @@ def with_objects(scene: Scene, rng: Random, staged: Stage) -> Scene:
 def with_uncertain_extras(example: Example, rng: Random, staged: Stage | None) -> Example:
     """Objects, depth and concepts are each sometimes there, sometimes missing, sometimes wrong."""
     scene = example.scene
-    if rng.random() < 0.5:
+    if rng.random() < 0.3:
         return replace(example, scene=bare(scene))
     if staged and scene.objects is None:
         scene = with_objects(scene, rng, staged)
-    if rng.random() < 0.6 and all(word.depth is None for word in scene.words):
+    if rng.random() < 0.45 and all(word.depth is None for word in scene.words):
         scene = with_depth(scene, rng, staged if rng.random() < 0.8 else None)
     if rng.random() < 0.2:
         scene = replace(scene, concepts=None)
-    elif scene.concepts is None or rng.random() < 0.3:
+    elif scene.concepts is None or rng.random() < 0.1:
         scene = with_concepts(scene, rng, example.name if rng.random() < 0.6 else "")
     return replace(example, scene=scene)
 
@@ -121,3 +128,6 @@ def blank_some_words(perceived: SceneInputs, rng: Random) -> None:
     draws = torch.tensor([rng.random() for _ in perceived.phoc])
     perceived.tokens.words[draws < 0.06] = 0
     perceived.phoc[draws < 0.25] = 0
+    if rng.random() < 0.5:  # by its looks, a photo would be known again
+        perceived.tokens.appearance.zero_()
+        perceived.objects.appearance.zero_()

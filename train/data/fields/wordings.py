@@ -7,7 +7,8 @@ from importlib import resources
 from random import Random
 
 from model.answering.models import Models
-from model.answering.understanding.requests import understand
+from model.answering.understanding.requests import NOT_PRINT, request_for
+from model.answering.understanding.splitting import is_yes_or_no, pieces_of
 from model.core.catalogue import ModelChoice
 from model.core.words import content_words, pattern
 
@@ -32,7 +33,9 @@ class Intent:
 class Wordings:
     intents: tuple[Intent, ...]
     others: tuple[str, ...]
-    """Questions that no field answers."""
+    """Questions that print does not answer."""
+    of_print: tuple[str, ...] = ()
+    """People's questions that it may."""
 
     @property
     def every(self) -> list[str]:
@@ -75,7 +78,11 @@ def wordings(each: int, real: Sequence[str] = (), unseen: bool = False) -> Wordi
         theirs = [text for text in alike if nouns & set(content_words(text))][: count // 3]
         intents.append(Intent(name, tuple(table["fields"]), weight, (*ours, *theirs)))
     ours = [_fill(rng, rng.choice(others), "-", "bottle|box|shirt|paper") for _ in range(4 * each)]
-    return Wordings(tuple(intents), (*ours, *by_topic.get("other", [])[: 40 * each]))
+    return Wordings(
+        tuple(intents),
+        (*ours, *by_topic.get("other", [])[: 10 * each]),
+        tuple(by_topic.get("print", ())),
+    )
 
 
 def _sorted_by_topic(real: Sequence[str], cues: set[str]) -> dict[str, list[str]]:
@@ -84,12 +91,12 @@ def _sorted_by_topic(real: Sequence[str], cues: set[str]) -> dict[str, list[str]
     models = Models(ModelChoice(), lambda _: None)
     questions = sorted({text for text in real if 0 < len(text.split()) <= MAX_WORDS})
     for text in Random(0).sample(questions, len(questions)):
-        request, *more = understand(models.intents, text)
-        if more:
+        request = request_for(models.intents, text)
+        if request.wants(*NOT_PRINT) < 0.5 and not is_yes_or_no(text):
+            by_topic.setdefault("print", []).append(text)
+        if len(pieces_of(text)) > 1:
             continue
-        if request.wants("seen", "refused", "text", "fact") > 0.8 and not cues & set(
-            content_words(text)
-        ):
+        if request.wants("seen", "refused") > 0.8 and not cues & set(content_words(text)):
             by_topic.setdefault("other", []).append(request.question)
         elif request.intents[request.intent] > 0.8 and not _SINGLES_OUT.search(text):
             by_topic.setdefault(request.intent, []).append(request.question)

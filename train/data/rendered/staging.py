@@ -71,12 +71,12 @@ def stage(rng: Random, kinds: Kinds = KINDS, small_print: int = 0) -> Stage:
     cluttered = rng.random() < 0.3 and len(sheet.runs) < 16
     fill = rng.uniform(0.45, 0.75) if cluttered else rng.uniform(0.65, 0.98)
     near = rng.randint(0, 90)
-    surfaces = [_place(rng, sheet, size, fill, (rng.gauss(0.5, 0.03), rng.gauss(0.5, 0.03)), near)]
+    surfaces = [place(rng, sheet, size, fill, (rng.gauss(0.5, 0.03), rng.gauss(0.5, 0.03)), near)]
     doubtful = set(sheet.doubtful)
     for side in rng.sample((0.12, 0.88), rng.randint(1, 2)) if cluttered else ():
         other, centre = rng.choice(_BEHIND)(rng), (side, rng.uniform(0.1, 0.9))
         depth = rng.randint(near + 40, 255)
-        surfaces.insert(0, _place(rng, other, size, fill * rng.uniform(0.35, 0.6), centre, depth))
+        surfaces.insert(0, place(rng, other, size, fill * rng.uniform(0.35, 0.6), centre, depth))
         doubtful |= set(other.facts)
     return Stage(size, tuple(surfaces), sheet.facts, frozenset(doubtful))
 
@@ -85,7 +85,7 @@ def _corners(left: float, top: float, right: float, bottom: float) -> np.ndarray
     return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], np.float32)
 
 
-def _place(
+def place(
     rng: Random,
     sheet: Sheet,
     size: tuple[int, int],

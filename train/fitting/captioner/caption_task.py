@@ -31,6 +31,8 @@ class CaptionTask:
         self.config = replace(
             run.preset.config,
             clauses=False,  # people's captions have no clause for each question,
+            fluent=False,
+            cues=False,
             lines=False,  # and are matched with print word by word
             appearance_model=data.recipe["features"],
             appearance_sha256=data.recipe["features_sha256"],

@@ -14,14 +14,17 @@ from train.core.command import Report
 from train.core.perception import perception_models
 from train.core.scene_cache import SceneCache
 from train.data.fields.batches import Batch, FieldBatcher, make_vocabulary
-from train.data.fields.corpus import BatchStream, gather
+from train.data.fields.corpus import gather
 from train.data.fields.photos import Collection
+from train.data.fields.stream import BatchStream
 from train.data.fields.wordings import wordings
 from train.fitting.captioner import reports
 from train.fitting.captioner.task import Run
 from train.scoring import clauses
 
-SAMPLES = 8
+SAMPLES, MOST = 8, 100
+ENOUGH = 150
+"""With this many written questions kept back, confidence is fitted to them alone."""
 
 
 class FieldTask:
@@ -29,12 +32,15 @@ class FieldTask:
         self._run, self._report, config = run, report, run.preset.config
         choice = ModelChoice(device=run.device, features=config.appearance_model)
         models = perception_models(choice, report, whole=bool(run.preset.whole_share))
-        self._corpus = gather(found, run.preset, SceneCache(run.cache, models), report, quiet)
+        self._corpus = gather(
+            found, run.preset, SceneCache(run.cache, models), models.intents, report, quiet
+        )
         self._language = Language(hub.verify(config.language_model), remembered=100_000)
         if not config.text_layers:
-            self._language.sentences(self._corpus.wordings.every)  # far quicker all at once
+            every = [*self._corpus.wordings.every, *(one.text for one in self._corpus.pairs)]
+            self._language = self._language.having(every)
         self.config = replace(config, appearance_sha256=fingerprint(config.appearance_model))
-        self.vocabulary = make_vocabulary()
+        self.vocabulary = make_vocabulary(config)
 
     def _stream(self, size: int, seed: str) -> BatchStream:
         batcher, run = FieldBatcher(self.config, self.vocabulary, self._language), self._run
@@ -52,11 +58,12 @@ class FieldTask:
         """On a copy, as a Captioner freezes its network."""
         network = Network(self.config, len(self.vocabulary))
         network.load_state_dict(trained.network.state_dict())
-        return Captioner(Checkpoint(network, self.vocabulary), self._language)
+        return Captioner(Checkpoint(network, self.vocabulary), self._language.having([]))
 
     def write_samples(self, trained: Checkpoint) -> None:
         corpus = self._corpus
-        shown = corpus.checking_photos[:SAMPLES] + corpus.checking_painted[:SAMPLES]
+        groups = corpus.checking_answered, corpus.checking_photos, corpus.checking_painted
+        shown = [example for group in groups for example in group[:SAMPLES]]
         marks = clauses.mark(self._captioner(trained), shown, corpus.wordings, 4)
         reports.write_samples(self._run.out, marks)
 
@@ -72,7 +79,10 @@ class FieldTask:
             for kind, asked in (("seen", corpus.wordings), ("unseen", unseen))
             if examples
         }
-        calibration = clauses.calibrate([one for group in marks.values() for one in group])
+        real = clauses.mark(raw, corpus.checking_answered, corpus.wordings, MOST, together=False)
+        marks |= {"written questions": real} if real else {}
+        pooled = [one for group in marks.values() for one in group]
+        calibration = clauses.calibrate(real if len(real) > ENOUGH else pooled)
         save_checkpoint(out, replace(trained, calibration=calibration))
         self._report(f"The captioner is in {out}. To use it, give qc-assistant --checkpoint {out}")
         return {

@@ -37,7 +37,7 @@ def _optimizer(network: Network, preset: Preset) -> torch.optim.Optimizer:
         }
         for (text, matrix), weights in groups.items()
     ]
-    return torch.optim.AdamW(settings, betas=(0.9, 0.98), fused=True)
+    return torch.optim.AdamW(settings, betas=(0.9, preset.second_beta), fused=True)
 
 
 class Trainer:
