@@ -12,6 +12,7 @@ import numpy as np
 from model import answering
 from model.answering.document import bound, read_page
 from model.answering.models import Models
+from model.answering.summing import with_another
 from model.core import phrases
 from model.core.answer import Answer
 from model.core.catalogue import ANSWERERS, ModelChoice
@@ -27,6 +28,7 @@ Picture = str | os.PathLike[str] | Pixels
 
 class Reader:
     """Models load on first use. Consecutive calls about the same picture share its Scene.
+    They are one talk about it, which can be summed up.
 
     A picture is a file, which may have pages, or an RGB array.
     `notify` is told when a model is missing or replaced.
@@ -41,6 +43,7 @@ class Reader:
             raise InputError(f"the answerer must be one of {', '.join(ANSWERERS)}")
         self._models = Models(choice, lambda _: None)
         self._last: tuple[str, Pages] | None = None
+        self._described, self._asked = "", tuple[str, ...]()
         if choice.device != "auto":
             _ = self._models.device
         insisted = choice.checkpoint or choice.answerer == "captioner"
@@ -58,8 +61,18 @@ class Reader:
         pages = self._pages_of(picture)
         scene = pages.scene(0, never_cancelled)
         if question.strip():
-            return timed(answering.answer(self._models, scene, question, pages=pages))
+            answer = answering.answer(
+                self._models,
+                scene,
+                question,
+                described=self._described,
+                pages=pages,
+                asked=self._asked,
+            )
+            self._asked = with_another(self._asked, question)
+            return timed(answer)
         answer = answering.describe(self._models, scene)
+        self._described = answer.text if answer.status == "answered" else ""
         count = phrases.FIRST_OF.format(pages=len(pages)) if len(pages) > 1 else ""
         return timed(answer.introduced(lambda text: count + text))
 
@@ -102,5 +115,5 @@ class Reader:
             else:
                 pages = Pages(self._models, document)
                 pages.scene(0, never_cancelled)
-            self._last = identity, pages
+            self._last, self._described, self._asked = (identity, pages), "", ()
         return self._last[1]

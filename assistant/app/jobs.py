@@ -15,9 +15,11 @@ from assistant.core.messages import AimJudged, Event, Fault, Job, JobDone, Mode,
 from assistant.sight.current_picture import CurrentPicture
 from assistant.sight.watcher import Watcher
 from model import answering
+from model.answering.captioning import perceive_all
 from model.answering.document import read_page
 from model.answering.models import Models
 from model.answering.rules.description import described_lines
+from model.answering.summing import with_another
 from model.core.answer import Answer, compose
 from model.core.errors import CancelCheck
 from model.core.memory_orders import parse_order
@@ -41,6 +43,7 @@ class Jobs:
         self._models, self._picture, self._watcher, self._post = models, picture, watcher, post
         self._last_seen: Scene | None = None
         self._described: tuple[Pixels | None, str] = None, ""
+        self._asked: tuple[str, ...] = ()
         self._mode: Mode | None = None
         self._task: LiveReading | Scan | Search | None = None
         self._stepped_at = 0.0
@@ -69,8 +72,11 @@ class Jobs:
 
     def prepare(self, check: CancelCheck) -> None:
         """Reads and encodes the view while the user is still talking."""
-        if self._mode is None and (scene := self._picture.prepare(check)) and self._models.vlm:
-            self._models.vlm.look(scene, check)
+        if self._mode is None and (scene := self._picture.prepare(check)):
+            if self._models.captioner:
+                perceive_all(self._models, scene, check)
+            if self._models.vlm:
+                self._models.vlm.look(scene, check)
 
     def use_idle_time(self, check: CancelCheck) -> None:
         self._picture.complete(check)
@@ -114,9 +120,11 @@ class Jobs:
             self._scan(self._task, scene)
             sides = self._task.others(scene)
         pages = self._picture.pages(scene)
+        asked = self._asked if job.earlier else ()
         answer = answering.answer(
-            self._models, scene, job.question, job.earlier, check, described, sides, pages
+            self._models, scene, job.question, job.earlier, check, described, sides, pages, asked
         )
+        self._asked = with_another(asked, job.question)
         return with_pages_out_of_view(answer, pages, scene, check)
 
     def _describe(self, job: Job, scene: Scene, check: CancelCheck) -> Answer | None:
@@ -125,7 +133,7 @@ class Jobs:
             if self._is_familiar(scene):
                 return None
         answer = answering.describe(self._models, scene, check)
-        self._described = scene.image, answer.text if answer.status != "declined" else ""
+        self._described = scene.image, answer.text if answer.status == "answered" else ""
         if job.kind == "glance" and answer.source == "quality":
             self._last_seen = None
             return None

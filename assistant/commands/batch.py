@@ -53,7 +53,7 @@ def _reply(reader: Reader, row: Any, questions: Path, number: int) -> dict[str, 
         problem = f"it could not be answered: {first_line(error)}"
     text = f"{questions.name}, line {number}: {problem}"
     console.note(text)
-    empty = {"source": "error", "evidence": [], "seconds": 0.0, "parts": []}
+    empty = {"source": "error", "inputs": [], "evidence": [], "seconds": 0.0, "parts": []}
     return {"id": identity, "text": text, "status": "error", **empty}
 
 

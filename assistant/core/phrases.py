@@ -23,7 +23,8 @@ HELP = (
 MORE_HELP = (
     'Ask "are you sure?" to hear the printed line.'
     " In a document, say next, back, pause, continue, next heading, next paragraph or next page."
-    ' Say "copy that", "save this", "tell me more", or "remember this as" and a name.'
+    ' Say "sum it up", "copy that", "save this", "tell me more",'
+    ' or "remember this as" and a name.'
     ' Say "live reading" to hear text as it comes into view, "scan this" before you turn a box,'
     ' or "find" and what to look for. Ask for the barcode, the colour or the light level.'
     ' You can also say: look at my screen, hints off, hints on, "the camera faces me",'

@@ -24,6 +24,7 @@ MENUS = {
         Item("&Stop", "Esc", calls="stop"),
         Item("&Describe", "Ctrl+D", "describe"),
         Item("Tell me &more", "Ctrl+Shift+D", "tell me more"),
+        Item("S&um it up", "Ctrl+Shift+U", "sum it up"),
         Item("&Read everything", "Ctrl+R", "read everything"),
         Item("&Hold or let go", "Ctrl+Shift+H", calls="toggle_hold"),
         Item("R&epeat", "Ctrl+E", "repeat"),

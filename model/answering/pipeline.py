@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from model.answering.captioning import by_captioner, perceive_all
 from model.answering.models import Models
 from model.answering.readers import Query, Read, layout, seeing, text
 from model.answering.selection.features import feature_table, support
@@ -15,7 +16,9 @@ from model.core.timing import stage
 
 ENOUGH = 0.88
 """With a claim this likely, no slower reader is asked."""
-HOPELESS = 0.04
+AGREED = 0.5
+"""Nor is one, if the captioner's confidence and the selector's chance multiply to this."""
+HOPELESS, LEAST_TO_CHOOSE = 0.04, 0.2
 SMALL_PRINT = 60
 """With this many words in view, the VLM can make out little for itself."""
 
@@ -26,14 +29,18 @@ class RankedClaim(NamedTuple):
     source: str
     value: str
     """The words at its heart."""
+    caption: Candidate | None = None
+    """The captioner's, if that chose it."""
 
 
 def rounds(models: Models, query: Query, look: bool = True) -> Iterator[list[Candidate]]:
-    """What each round of readers proposes. Without `look`, the VLM is not asked."""
+    """What each round of readers proposes. Without `look`, no model is run on the picture."""
     scene, only_captioner = query.page.scene, models.choice.answerer == "captioner"
     if only_captioner and models.captioner is None:
         raise ModelError(phrases.NEEDS_MODEL.format(part=phrases.PARTS["captioner"]))
-    quick: list[Read] = [partial(seeing.by_captioner, models.captioner)] if models.captioner else []
+    if look and models.captioner:
+        perceive_all(models, scene, query.check)
+    quick: list[Read] = [partial(by_captioner, models)]
     if not only_captioner:
         quick += [layout.read_values, layout.read_statements]
         quick += [partial(text.rank, models.ranker)] if models.ranker else []
@@ -55,8 +62,13 @@ def choose(models: Models, query: Query, look: bool = True) -> list[RankedClaim]
         with stage("selector"):
             claims = verified(query, candidates)
             chances = models.selector.chances(feature_table(query, claims, candidates))
-        choices = ranked(claims, chances.tolist(), candidates)
-        if is_settled(choices[0].chance if choices else 0.0, query.request.wants(*layout.FITS)):
+            choices = _credited(query, ranked(claims, chances.tolist(), candidates), candidates)
+        best = choices[0] if choices else None
+        if models.choice.answerer == "captioner":  # the selector only says how much to quote
+            return [best._replace(chance=best.caption.score)] if best and best.caption else []
+        if best and best.caption and best.caption.score * best.chance >= AGREED:
+            break
+        if is_settled(best.chance if best else 0.0, query.request.wants(*layout.FITS)):
             break
     return choices
 
@@ -71,10 +83,21 @@ def ranked(
 ) -> list[RankedClaim]:
     choices = []
     for claim, chance in zip(claims, chances, strict=True):
-        models = (x for x in candidates if x.reader in (*VLM_READERS, "captioner"))
-        backers = [x for x in models if support(x, claim) > 0.8]
-        names = {one.reader for one in backers}
-        source = "vlm" if names & set(VLM_READERS) else "captioner" if names else "ocr"
+        seen = any(x.reader in VLM_READERS and support(x, claim) > 0.8 for x in candidates)
         value = claim.field.text if claim.field else (claim.core or claim).text.rpartition(": ")[2]
-        choices.append(RankedClaim(claim, chance, source, value))
+        choices.append(RankedClaim(claim, chance, "vlm" if seen else "ocr", value))
     return sorted(choices, key=lambda one: -one.chance)
+
+
+def _credited(
+    query: Query, choices: list[RankedClaim], candidates: list[Candidate]
+) -> list[RankedClaim]:
+    """The captioner chose a claim if, left alone, it would have led to the same one."""
+    own = [x for x in candidates if x.reader == "captioner" and x.score >= LEAST_TO_CHOOSE]
+    chosen = {(claim.field, claim.text) for claim in verified(query, own)}
+    return [
+        one._replace(source="vlm" if one.source == "vlm" else "captioner", caption=own[0])
+        if (one.claim.field, one.claim.text) in chosen
+        else one
+        for one in choices
+    ]

@@ -6,14 +6,14 @@ from model.answering.pipeline import RankedClaim
 from model.answering.readers import Query
 from model.answering.readers.layout import agreement
 from model.answering.selection.selector import Selector
-from model.answering.selection.verify import Claim, precedes_another, risk_of
+from model.answering.selection.verify import NEGATION, Claim, precedes_another, risk_of
 from model.answering.text.matching import likeness
 from model.answering.text.page import Field
 from model.answering.text.quoting import doubt, is_broken, not_printed
 from model.answering.text.values import spaced
 from model.answering.understanding.requests import CLEAR
 from model.core import phrases
-from model.core.answer import Evidence, Finding
+from model.core.answer import Evidence, Fact, Finding
 from model.core.request import KIND_OF
 from model.core.words import squashed
 
@@ -50,39 +50,54 @@ def _is_a_date(choice: RankedClaim) -> bool:
     return choice.claim.field is not None and choice.claim.field.form == "date"
 
 
-def _clause(query: Query, claim: Claim) -> str:
-    field, intent = claim.field, query.request.intent
-    if not claim.statements:
-        return phrases.NAMED.format(value=claim.text)
-    if not field:
-        return phrases.SAYS.format(text=claim.text)
+def _fact(query: Query, choice: RankedClaim) -> Fact:
+    """A value is named only by its label. A name is, if it is a whole statement and sure."""
+    claim, intent = choice.claim, query.request.intent
+    if not (field := claim.field):
+        own, whole = choice.caption, claim.core and claim.core.text
+        name = intent in phrases.LINKS and own and own.score > CLEAR and own.text == whole
+        bare = not (claim.delicate or NEGATION.search(claim.text))
+        return Fact(claim.text, intent, choice.value) if name and bare else Fact(claim.text)
     value = spaced(field.text) if field.form == "date" else field.text
     named = intent in phrases.THINGS and intent not in ("price", "time", "opened")
     fits = named and field.form == KIND_OF[intent] and field.form in ("date", "amount", "phone")
     plain = not field.column and not is_broken(field.statement.text)
-    if fits and plain and agreement(query, field.label) > NAMED:
-        return phrases.VALUE.format(name=phrases.THINGS[intent][0], value=value)
-    return phrases.SAYS.format(text=claim.text.replace(field.text, value))
+    labelled = fits and plain and agreement(query, field.label) > NAMED
+    return Fact(claim.text.replace(field.text, value), intent * labelled, value)
+
+
+def _clause(query: Query, choice: RankedClaim) -> str:
+    """In plain words, which are not the captioner's."""
+    fact = _fact(query, choice)
+    if not choice.claim.statements:
+        return phrases.NAMED.format(value=fact.quotation)
+    if fact.field and choice.claim.field:
+        return phrases.VALUE.format(name=phrases.THINGS[fact.field][0], value=fact.value)
+    return phrases.SAYS.format(text=fact.quotation)
 
 
 def said(query: Query, choice: RankedClaim) -> Finding:
     """As if it were sure, unless the print itself is in doubt."""
-    claim, field, clause = choice.claim, choice.claim.field, _clause(query, choice.claim)
-    evidence = dict.fromkeys((*(field.label_lines if field else ()), *claim.lines))
-    finding = Finding(
-        clause,
-        "answered",
-        choice.source,
-        tuple(map(Evidence.of, evidence)),
-        choice.value,
-        choice.chance,
-    )
+    claim, field, fact = choice.claim, choice.claim.field, _fact(query, choice)
     lines = claim.core.lines if claim.core and not (field or claim.delicate) else claim.lines
     hedge = doubt(
         query.page.scene, lines, risk_of(query), field.text if field else "", weighed=True
     )
     if field and field.form == "date":
         hedge = hedge or _doubt_of_expiry(query, field)
+    caption = fact.worded(choice.caption.wording) if choice.caption else ""
+    if len((hedge or phrases.GUESS).format(clause=caption).split()) > MAX_WORDS:
+        caption = ""
+    evidence = dict.fromkeys((*(field.label_lines if field else ()), *claim.lines))
+    finding = Finding(
+        caption or _clause(query, choice),
+        "answered",
+        choice.source,
+        tuple(map(Evidence.of, evidence)),
+        choice.value,
+        choice.chance,
+        fact if choice.caption else None,
+    )
     return finding.hedged(hedge) if hedge else finding
 
 
@@ -127,6 +142,6 @@ def _adds_to(query: Query, first: Claim, second: Claim) -> bool:
 
 def _both(query: Query, first: RankedClaim, second: RankedClaim) -> Finding:
     one, other = said(query, first), said(query, second)
-    either = phrases.EITHER.format(first=_clause(query, first.claim), second=second.claim.text)
+    either = phrases.EITHER.format(first=_clause(query, first), second=second.claim.text)
     clause = phrases.NOT_SURE_WHICH.format(clause=either)
     return replace(one, clause=clause, status="unsure", evidence=one.evidence + other.evidence)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 
+from model.answering.captioning import Known, captioned, perceive_all
 from model.answering.models import Models
 from model.answering.pipeline import choose
 from model.answering.readers import Query
@@ -24,6 +25,7 @@ from model.answering.rules import (
     ticks,
 )
 from model.answering.rules.looks import answer_looks
+from model.answering.selection.depths import at_depth, depth_asked
 from model.answering.selection.verify import risk_of
 from model.answering.text.allergens import named_in
 from model.answering.text.banknotes import note_print
@@ -67,6 +69,7 @@ def finding_for(models: Models, query: Query, look: bool = True) -> Finding:
         return (
             _measured(models, query)
             or _guarded(query)
+            or _by_depth(models, query, look)
             or _of_its_kind(models, query)
             or _found(models, query, look)
         )
@@ -81,6 +84,10 @@ def described(models: Models, page: Page, check: CancelCheck) -> Finding:
         closer = partial(looked_closer, models, scene, check)
         return money.answer_note(scene, closer, models.vlm, check)
     finding = description.describe(page, models.vlm, check)
+    if finding.source == "ocr" and models.captioner:
+        perceive_all(models, scene, check)
+        captions = captioned(models, Known(page, check), [], [""])
+        finding = description.as_captioned(page, captions) or finding
     shown = displays.figures_shown(scene)
     if any(one.lines[0].on_display for one in shown) and not page.is_medicine:
         reading = displays.answer_display(scene, None, shown)
@@ -230,9 +237,20 @@ def _by_role(query: Query) -> Finding | None:
 
 def _from_print(models: Models, query: Query, look: bool) -> Finding:
     query = replace(query, request=as_print(query.request))
-    finding = render(query, choose(models, query, look), models.selector)
-    only_captioner = models.choice.answerer == "captioner" and finding.source == "grounding"
-    return finding.by("captioner") if only_captioner else finding
+    return render(query, choose(models, query, look), models.selector)
+
+
+def _by_depth(models: Models, query: Query, look: bool) -> Finding | None:
+    """Verification then keeps to the print at that depth."""
+    scene, request = query.page.scene, query.request
+    asked = depth_asked(request.question, scene)
+    if not asked or scene.exact or request.chance("hazard") >= MAY_BE_HAZARD:
+        return None
+    scene = perceive_all(models, scene, query.check)
+    finding = _from_print(models, replace(query, page=Page(scene, query.page.intents)), look)
+    if at_depth(scene, asked):
+        return finding
+    return finding.hedged(phrases.NOT_SURE_NEARER)
 
 
 def _special(models: Models, query: Query, look: bool) -> Finding | None:

@@ -2,7 +2,6 @@
 
 import re
 
-from model.core import phrases
 from model.core.scene import Box, Scene, SceneObject
 from model.core.words import (
     FUNCTION_WORDS,
@@ -17,15 +16,11 @@ SURE, CLOSE_UP, MOST_WORDS = 0.985, 0.7, 12
 
 
 def initial_caption(scene: Scene, description: str) -> str:
-    """The opening description with its printed words pruned, or else the main object."""
+    """The opening description, if it was sure, with its print pruned. Or else the main object."""
     said = re.split(r'[,"]', description)[0].casefold()
-    words = tokens(said.removeprefix(phrases.LOOKS_LIKE.format(clause="")))
+    words = tokens(said)
     printed = set(content_words(scene.text))
-    if (
-        words
-        and not said.startswith(phrases.SAYS.partition('"')[0])
-        and all(map(is_everyday, words))
-    ):
+    if words and not {"it", "i", "im"} & set(words[:1]) and all(map(is_everyday, words)):
         kept = [word for word in words if singular(word) not in printed]
         if words[-1] in kept and kept[-1] not in FUNCTION_WORDS:  # or it has lost its noun
             return with_article(" ".join(kept[kept[0] in ("a", "an") :]))

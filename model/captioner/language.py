@@ -46,9 +46,11 @@ class Language:
     def split(self, text: str) -> dict[int, str]:
         """Its words and marks in lower case, each by the position of its first piece."""
         pieces = self._tokenizer.encode(text.encode(errors="replace").decode())
-        numbers = sorted({number for number in pieces.word_ids if number is not None})
-        spans = {pieces.word_to_tokens(n)[0]: pieces.word_to_chars(n) for n in numbers}
-        return {at: text[start:end].lower() for at, (start, end) in spans.items()}
+        numbers, words = pieces.word_ids, {}
+        for at, number in enumerate(numbers):
+            if number is not None and number != numbers[at - 1]:
+                words[at] = text[slice(*pieces.word_to_chars(number) or (0, 0))].lower()
+        return words
 
     def having(self, texts: Sequence[str]) -> "Language":
         """A copy that has these encoded, all at once, which is far quicker than one by one."""

@@ -60,6 +60,8 @@ class Answer:
     """The selector's, for the least likely part. It is 1 where a rule answered."""
     pages_follow: bool = False
     """It is a whole page, and not the last."""
+    inputs: tuple[str, ...] = ()
+    """What was known of the picture: some of "text", "objects", "depth" and "concepts"."""
 
     def introduced(self, introduce: Callable[[str], str]) -> "Answer":
         """With some words in front, whether it is spoken whole or in steps."""
@@ -76,6 +78,7 @@ class Answer:
             "text": self.text,
             "status": self.status,
             "source": self.source,
+            "inputs": list(self.inputs),
             "evidence": [
                 {
                     "text": one.text,
@@ -93,6 +96,32 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Wording:
+    """A clause of the captioner's, with room for the print."""
+
+    before: str
+    after: str
+    field: str
+    """What it calls the print, such as "total". Empty if it only quotes."""
+
+
+@dataclass(frozen=True)
+class Fact:
+    """What was verified, apart from how it is worded."""
+
+    quotation: str
+    field: str = ""
+    value: str = ""
+    """This may be said without the rest of the quotation, under the field's name."""
+
+    def worded(self, wording: Wording | None) -> str:
+        """Empty if the wording would say more than was verified."""
+        if wording is None or wording.field not in ("", self.field):
+            return ""
+        return wording.before + (self.value if wording.field else self.quotation) + wording.after
+
+
+@dataclass(frozen=True)
 class Finding:
     """The grounded result for one question. `clause` has any hedge in it already."""
 
@@ -102,6 +131,8 @@ class Finding:
     evidence: tuple[Evidence, ...] = ()
     value: str = ""
     chance: float = 1.0
+    fact: Fact | None = None
+    """All that the clause says, if the captioner chose it."""
 
     def hedged(self, hedge: str) -> "Finding":
         """The first hedge stands: one is enough to warn the listener."""
@@ -110,7 +141,7 @@ class Finding:
         return replace(self, clause=hedge.format(clause=self.clause), status="unsure")
 
     def followed_by(self, text: str) -> "Finding":
-        return replace(self, clause=f"{phrases.sentence(self.clause)} {text}")
+        return replace(self, clause=f"{phrases.sentence(self.clause)} {text}", fact=None)
 
     def by(self, source: str) -> "Finding":
         return replace(self, source=source)
@@ -130,6 +161,7 @@ def joined_findings(findings: Sequence[Finding]) -> Finding:
         clause=" ".join(dict.fromkeys(phrases.sentence(one.clause) for one in findings)),
         status="answered" if all(one.status == "answered" for one in findings) else "unsure",
         evidence=tuple(one for finding in findings for one in finding.evidence),
+        fact=None,
     )
 
 
@@ -138,8 +170,11 @@ def as_answer(finding: Finding) -> Answer:
     return replace(compose([("", finding)]), parts=())
 
 
-def compose(asked: list[tuple[str, Finding]]) -> Answer:
-    """Sure findings come first, so that no hedge seems to cover them and none of them is lost."""
+def compose(asked: list[tuple[str, Finding]], caption: str = "") -> Answer:
+    """Sure findings come first, so that no hedge seems to cover them and none of them is lost.
+
+    `caption` says all the sure ones at once.
+    """
     findings = [finding for _, finding in asked]
 
     def clauses(status: Status) -> list[str]:
@@ -149,7 +184,7 @@ def compose(asked: list[tuple[str, Finding]]) -> Answer:
     refusals = clauses("declined")
     said = unsure.copy()
     if sure:
-        said.insert(0, phrases.one_clause(sure))
+        said.insert(0, caption or phrases.one_clause(sure))
     if refusals and sure and not unsure:
         said.append(phrases.NOT_SURE_OF_REST)
     statuses = {finding.status for finding in findings}
@@ -158,7 +193,7 @@ def compose(asked: list[tuple[str, Finding]]) -> Answer:
     return Answer(
         text=" ".join(map(phrases.sentence, [*said, *refusals])),
         status=statuses.pop() if len(statuses) == 1 else "unsure",
-        source=next((name for name in ("vlm", "captioner") if name in sources), sources[0]),
+        source=min(sources, key=lambda name: (name != "vlm", name == "captioner")),
         evidence=tuple(dict.fromkeys(one for finding in findings for one in finding.evidence)),
         parts=tuple(Part(q, phrases.sentence(f.clause), f.status) for q, f in asked),
         value=" ".join(dict.fromkeys(finding.value for finding in findings if finding.value)),

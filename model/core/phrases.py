@@ -1,7 +1,7 @@
 """The wording of every answer and refusal, in one place for review and translation.
 
 A hedge must be audible: each reply that is not sure starts with one. A refusal gives its true
-cause, and no wording takes a piece of the question.
+cause, and no wording here takes a piece of the question.
 """
 
 from collections.abc import Sequence
@@ -126,6 +126,7 @@ LOOKS_LIKE = "it looks like {clause}"
 CUT_OFF = "I'm not sure, as the text is cut off: {clause}"
 UNCLEAR = "I'm not sure, as the print is unclear: {clause}"
 UNSURE_NUMBER = "I'm not sure of the number: {clause}"
+NOT_SURE_NEARER = "I'm not sure which is nearer: {clause}"
 NOT_SURE = "I'm not sure: {clause}"
 NOT_SURE_WHICH = "I'm not sure which: {clause}"
 NOT_SURE_SAFE = "I can't be sure what is safe, but {clause}"
@@ -184,6 +185,7 @@ NO_NOTE_VALUE = "I can't read a banknote's value. Hold it flat, with all of it i
 NO_GENUINE = "I can't tell whether money is genuine. Please ask a bank."
 NO_READING = "I can't read a number on a display. Tilt it away from the light, and move closer."
 NO_TICKS, NO_EMPTY_BOXES = "I can't see a ticked box.", "I can't see an empty box."
+NOTHING_TO_SUM_UP = "I found no answer here to what you asked, so I have nothing to sum up."
 TOO_MANY_QUESTIONS = "That's too many questions at once. Please ask a few at a time."
 
 # What was asked for: the bare name, and the form that follows "I can't see".

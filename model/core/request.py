@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from model.core.answer import Wording
 from model.core.layout import Lines
 
 Risk = Literal["ordinary", "medicine", "allergen"]
@@ -65,3 +66,5 @@ class Candidate:
     """The reader's own, on its own scale."""
     lines: Lines = ()
     """The print that it rests on, if the reader knows."""
+    wording: Wording | None = None
+    """The captioner's sentence, if all that it says of the thing is borne out."""

@@ -4,10 +4,12 @@ from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from model.core import phrases
 from model.core.catalogue import OPTIONAL_PARTS
 from model.core.errors import ModelError
+from model.core.scene import Scene
 from model.perception.ocr.engines import Engine, PaddleEngine, RapidEngine
 from model.runtime import hub
 from model.runtime.loading import Loader
@@ -51,6 +53,11 @@ class PerceptionModels(Loader):
     @cached_property
     def concepts(self) -> "ConceptRanker | None":
         return self._optional("concepts", "concepts", "ConceptRanker")
+
+    @cached_property
+    def completed(self) -> WeakKeyDictionary[Scene, Scene]:
+        """Each Scene that they have completed, with the result."""
+        return WeakKeyDictionary()
 
     def absent(self) -> list[str]:
         """The optional parts that are chosen but not on disk, which then go unmentioned."""

@@ -57,6 +57,26 @@ def complete_scene(
     """Adds objects, their features, the depth of every box, and concepts, where models allow."""
     if scene.objects is not None:
         return scene
+    if scene not in models.completed:
+        models.completed[scene] = _completed(models, scene, check)
+    return models.completed[scene]
+
+
+def inputs_of(models: PerceptionModels, scene: Scene) -> tuple[str, ...]:
+    """The parts of it that have been worked out so far."""
+    scene = models.completed.get(scene, scene)
+    detecting = models.choice.detector and "detector" not in models.problems
+    had = {
+        "text": True,
+        "objects": scene.objects is not None and detecting,
+        "depth": any(line.depth is not None for line in scene.lines)
+        or any(thing.depth is not None for thing in scene.objects or ()),
+        "concepts": scene.concepts,
+    }
+    return tuple(name for name, there in had.items() if there)
+
+
+def _completed(models: PerceptionModels, scene: Scene, check: CancelCheck) -> Scene:
     image = scene.image
     objects = models.detector.detect(image, check) if models.detector else []
     check()

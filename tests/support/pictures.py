@@ -84,3 +84,13 @@ def video(path, shots, rate=10):
 def handheld(picture, random, tremor=3):
     moved = np.roll(picture, random.integers(-tremor, tremor + 1, 2), axis=(0, 1))
     return np.clip(moved + random.normal(0, 3, (*moved.shape[:2], 1)), 0, 255).astype(np.uint8)
+
+
+def two_signs(left, right):
+    """Each is its text and its shade of grey."""
+    picture = Image.new("RGB", (960, 720), (40, 44, 48))
+    draw, font = ImageDraw.Draw(picture), ImageFont.load_default(44)
+    for (text, shade), x, y in ((left, 240, 270), (right, 720, 450)):
+        draw.rectangle((x - 200, y - 170, x + 200, y + 170), fill=(shade,) * 3)
+        draw.text((x, y), text, fill="black", font=font, anchor="mm")
+    return np.asarray(picture)

@@ -16,4 +16,4 @@ def typed(*rows):
             right, bottom = left + 9 * len(text), top + 20
             quad = np.float32([[left, top], [right, top], [right, bottom], [left, bottom]])
             found.append(TextRegion(quad, Reading(text, (0.99,) * len(text))))
-    return Scene(image, Quality(0.5, 0.5, 0.5), lay_out(found, image, Orientation()))
+    return Scene(image, Quality(0.5, 0.5, 0.5), lay_out(found, image, Orientation()), objects=())

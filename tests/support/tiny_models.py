@@ -5,7 +5,8 @@ import json
 import torch
 
 
-def depth_anything(folder):
+def depth_anything(folder, pictures=()):
+    """Given pictures, it learns from them that brighter is nearer."""
     from transformers import (
         DepthAnythingConfig,
         DepthAnythingForDepthEstimation,
@@ -32,8 +33,18 @@ def depth_anything(folder):
     )
     network = DepthAnythingForDepthEstimation(config)
     torch.nn.init.ones_(network.head.conv3.weight)  # or its last ReLU may give zero everywhere
+    processor = DPTImageProcessor(size={"height": 56, "width": 56})
+    if pictures:
+        pixels = processor(images=pictures, return_tensors="pt").pixel_values
+        optimizer = torch.optim.Adam(network.parameters(), 3e-3)
+        torch.nn.init.ones_(network.head.conv2.bias)
+        torch.nn.init.constant_(network.head.conv3.weight, 0.25)
+        for _ in range(150):
+            optimizer.zero_grad()
+            (network(pixels).predicted_depth - pixels.mean(1) - 2).square().mean().backward()
+            optimizer.step()
     network.save_pretrained(folder)
-    DPTImageProcessor(size={"height": 56, "width": 56}).save_pretrained(folder)
+    processor.save_pretrained(folder)
     return str(folder)
 
 

@@ -17,7 +17,7 @@ class Preset:
     """In each step, shared among the processes."""
     questions: int = 3
     """About each scene."""
-    painted: int = 100
+    painted: int = 64
     """How many rendered pictures go through real perception."""
     whole_share: float = 0.15
     """The share of pictures that get objects, depth and concepts as well as OCR."""
@@ -64,7 +64,7 @@ PRESETS = {
     ),
     "compact": Preset(
         config=replace(_OURS, width=192, feed_forward=384),
-        steps=6000,
+        steps=5600,
         scenes=16,
         questions=8,
         rate=1e-3,

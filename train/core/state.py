@@ -12,6 +12,7 @@ from torch import nn
 
 from model.core.errors import InputError, first_line
 from model.core.files import write_atomically
+from train.core.command import check_same_recipe
 
 VERSION = 1
 
@@ -48,6 +49,14 @@ def read_progress(path: Path) -> Progress:
         return Progress(**json.loads(header["progress"]))
     except (SafetensorError, OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged ({first_line(error)}); use another --out") from None
+
+
+def resumed(progress: Progress, recipe: dict[str, Any], folder: Path) -> Progress:
+    """Another run's progress is refused, and its file left as it is."""
+    recipe = json.loads(json.dumps(recipe))
+    check_same_recipe(f"{folder} holds a run that differs", progress.recipe, recipe)
+    progress.recipe = progress.recipe or recipe
+    return progress
 
 
 def load_state(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer) -> None:

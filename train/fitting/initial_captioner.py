@@ -21,7 +21,7 @@ from model.captioner.vocabulary import END, START, UNKNOWN
 from model.core.errors import InputError
 from model.runtime import hub
 from train.core.caption_words import vocabulary_of, words_of
-from train.core.state import load_state, read_progress, save_state
+from train.core.state import load_state, read_progress, resumed, save_state
 from train.data.prepared.dataset import SPLITS, DataSet, Row, Shard
 from train.data.prepared.scenes import Picture, read_pictures
 from train.data.prepared.shuffling import shuffled
@@ -75,7 +75,8 @@ class InitialCaptioner:
         shards, file = self._data.shards("train"), self._data.folder / STATE
         steps = epochs * -(-sum(len(_captioned(shard)) for shard in shards) // BATCH)
         optimizer = torch.optim.Adam(self._network.train().parameters())
-        progress = read_progress(file, {"words": self._vocabulary.words, "steps": steps})
+        recipe = {"words": self._vocabulary.words, "steps": steps}
+        progress = resumed(read_progress(file), recipe, file.parent)
         if progress.step:
             load_state(file, self._network, optimizer)
         batches = shuffled(shards, _captioned, self._regions, BATCH, "initial", progress.step)

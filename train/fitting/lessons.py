@@ -53,7 +53,7 @@ class Lesson(NamedTuple):
     real: bool = False
     """Its questions were written for it, and not made from templates."""
     learnt: bool = False
-    """The captioner knows its answers by heart, so what it says here is no guide, and is dropped."""
+    """The captioner knows its answers by heart, so what it says here is dropped."""
 
 
 def read_answers(paths: list[Path], pictures: Path | None) -> dict[Path, list[Question]]:

@@ -1,6 +1,6 @@
 """What every reader is given: one request about one page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,6 +23,8 @@ class Query:
     check: CancelCheck
     described: str = ""
     """The picture's opening description, if it has had one."""
+    asked: Sequence[str] = ()
+    """The earlier questions about the same thing."""
 
     @cached_property
     def words(self) -> list[str]:

@@ -1,17 +1,15 @@
-"""Readers that look at the picture: the captioner, and the VLM with and without the print."""
+"""The VLM as a reader, with and without the print."""
 
 import re
 from typing import TYPE_CHECKING
 
 from model.answering.readers.query import Query
-from model.captioner.initial import initial_caption
 from model.core.errors import CancelCheck
 from model.core.request import Candidate
 from model.core.scene import Scene
 from model.core.words import pattern, tokens
 
 if TYPE_CHECKING:
-    from model.captioner.captioner import Captioner
     from model.vlm import Vlm
 
 BRIEF = "Give a very brief answer."
@@ -45,16 +43,6 @@ def by_sight(vlm: "Vlm", query: Query) -> list[Candidate]:
 def with_text(vlm: "Vlm", query: Query) -> list[Candidate]:
     prompt = WITH_TEXT.format(text=query.excerpt.replace("\n", ", "), question=query.request.said)
     return [ask_vlm(vlm, query.page.scene, prompt, query.check, "text")]
-
-
-def by_captioner(captioner: "Captioner", query: Query) -> list[Candidate]:
-    """Only what it copied is proposed, and none of its own words."""
-    scene = query.page.scene
-    initial = initial_caption(scene, query.described)
-    caption = captioner.caption(scene, [query.request.question], initial, check=query.check)
-    clause = caption.clauses[0]
-    lines = tuple(dict.fromkeys(token.line for token in clause.copied))
-    return [Candidate("captioner", clause.value, clause.confidence, lines)]
 
 
 def is_refusal(text: str) -> bool:

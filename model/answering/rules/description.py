@@ -9,9 +9,10 @@ from model.answering.text.doses import DOSE, STRENGTH
 from model.answering.text.page import Page
 from model.answering.text.quoting import not_printed, quote, refusal, risk_by_form
 from model.core import phrases
-from model.core.answer import Finding, declined
+from model.core.answer import Fact, Finding, declined
 from model.core.errors import CancelCheck
 from model.core.layout import Lines, Statement, lines_of, quotation
+from model.core.request import Candidate
 from model.core.scene import Line, Scene
 from model.core.words import FUNCTION_WORDS, content_words, is_everyday, tokens, with_article
 from model.perception.layout import layout_of
@@ -116,6 +117,15 @@ def describe(page: Page, vlm: "Vlm | None", check: CancelCheck) -> Finding:
     wording = phrases.SEEN_MARKED.format(text=seen, printed="{text}")
     finding = (_quoted(page, printed, wording) if printed else Finding(seen, "answered")).by("vlm")
     return finding if sure else finding.hedged(phrases.LOOKS_LIKE)
+
+
+def as_captioned(page: Page, captions: list[Candidate]) -> Finding | None:
+    """The caption that was written with no question, if it points at the most prominent print."""
+    printed = _banner(page.scene)
+    for one in captions:
+        if one.wording and set(one.lines) & set(lines_of(printed)):
+            return _quoted(page, printed, Fact("{text}").worded(one.wording)).by("captioner")
+    return None
 
 
 def has_label(page: Page) -> bool:

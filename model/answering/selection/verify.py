@@ -12,6 +12,7 @@ from model.answering.readers import Query
 from model.answering.readers.layout import FITS, fit
 from model.answering.readers.seeing import is_refusal
 from model.answering.rules import cautions
+from model.answering.selection.depths import at_depth, depth_asked
 from model.answering.text.matching import has_word, likeness, share_asked, shared_words
 from model.answering.text.page import LIKELY, Field, Page
 from model.answering.text.quoting import POLICIES, is_broken
@@ -200,6 +201,9 @@ def _may_be_guessed(query: Query, text: str) -> bool:
 def _is_ruled_out(query: Query, claim: Claim) -> bool:
     request, page = query.request, query.page
     asked, named = request.intent, page.named(claim.label)
+    layer = at_depth(page.scene, depth_asked(request.question, page.scene))
+    if layer and not (claim.lines and set(layer).issuperset(claim.lines)):
+        return True
     if request.intents[asked] > LIKELY and (claim.field or KIND_OF[asked] in ("name", "code")):
         rivals = next((x.split() for x in RIVALS if asked in x.split()), [])
         other = sum(named.get(name, 0) for name in rivals if name != asked)

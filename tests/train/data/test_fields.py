@@ -10,18 +10,20 @@ import pytest
 from model.captioner.caption import Clause
 from model.captioner.config import Config
 from model.captioner.tokens import spell_out, tokenise
-from model.captioner.vocabulary import END, PASS
+from model.captioner.vocabulary import ECHOES, END, INITIAL, PASS
 from model.perception.perceiver import complete_scene
 from tests.support.pictures import SOUP, label
 from tests.support.scenes import typed
 from train.core.scene_cache import SceneCache, load_scene, save_scene
 from train.data.fields import varying
+from train.data.fields.asking import agreed
 from train.data.fields.batches import FieldBatcher, make_vocabulary
-from train.data.fields.captions import CAPTIONS
+from train.data.fields.captions import CAPTIONS, Sentence
 from train.data.fields.corpus import split
-from train.data.fields.examples import of_photo, of_stage, read_painted
+from train.data.fields.examples import Asked, Example, of_photo, of_stage, read_painted
 from train.data.fields.locating import Locator, key
 from train.data.fields.photos import Photo, collect
+from train.data.fields.planting import planted
 from train.data.fields.turns import Asker, Question, initial_caption
 from train.data.fields.wordings import wordings
 from train.data.rendered import paperwork
@@ -155,7 +157,7 @@ def test_a_photo_is_only_asked_what_its_labels_settle():
 
 
 def test_a_reply_points_at_lines_and_names_a_missing_field_before_it_passes(language):
-    words, tokens = make_vocabulary(), tokenise(TILL, 99)
+    words, tokens = make_vocabulary(Config()), tokenise(TILL, 99)
     asked = [Question("", "", "address", ([2, 3, 4, 5],)), Question("", "", "tax"), Question("")]
 
     def reply(**switches):
@@ -170,6 +172,38 @@ def test_a_reply_points_at_lines_and_names_a_missing_field_before_it_passes(lang
         [PASS],
     ]
     assert reply(lines=False, clauses=False) == [[*lead, *map(words.copy, (2, 3, 4, 5)), END]]
+
+
+@pytest.mark.parametrize(
+    ("initial", "asked", "sentence"),
+    [
+        ("a book", [("title", ""), ("author", "")], "a book titled X by X"),
+        ("a bill", [("total", ""), ("date", "")], "a bill with a total of X and a date of X"),
+        ("", [("total", ""), ("", "")], 'the total is X , and it says " X'),
+        ("", [("", "what does the green sign say")], 'the green sign says " X'),
+        ("a red bus", [("", "what is on the bus")], 'a red bus that says " X'),
+    ],
+)
+def test_the_clauses_that_are_taught_make_one_sentence(initial, asked, sentence):
+    taught, said = Sentence(initial), []
+    for field, question in asked:
+        taken = {INITIAL: initial, **dict(zip(ECHOES, question.split(), strict=False))}
+        said += [*(taken.get(x, x) for x in taught.lead(field, question.split(), True)), "X"]
+    assert " ".join(said) == sentence
+
+
+def test_a_planted_answer_is_printed_in_its_host():
+    host, pair = Example(TILL, "", {}, frozenset()), Asked("Who makes it?", ("quillon",))
+    for seed in range(20):
+        example = planted(host, [pair], Random(seed))
+        assert key(example.asked[0].answers[0]) in key(example.scene.text)
+        assert len(example.scene.lines) == len(TILL.lines)
+
+
+def test_a_made_question_is_kept_where_the_readers_agree(models):
+    menu = typed(("Carrot cake", "3.20"), ("Lentil soup", "4.75"), ("Tea", "1.50"), ("Tea", "1.90"))
+    kept = {one.answers[0]: one.text for one in agreed(menu, models.intents, 9)}
+    assert set(kept) == {"3.20", "4.75"} and "lentil soup" in kept["4.75"]
 
 
 def test_the_three_strategies():

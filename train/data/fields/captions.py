@@ -35,7 +35,7 @@ NAMED_FIELDS = frozenset(
     [*"date expiry made due total subtotal change tax tip discount balance phone".split(), *LINKS]
 )
 """A fluent caption says what these are. Any other print it quotes."""
-FLUENT_WORDS = (*"a with that marked ,".split(), *LINKS.values(), QUOTE, INITIAL, *ECHOES)
+FLUENT_WORDS = (*"a with that marked saying ,".split(), *LINKS.values(), QUOTE, INITIAL, *ECHOES)
 SHORT = 4
 """With more words than this, an initial caption is of a whole scene, and not of one thing."""
 _BEFORE_A_THING = frozenset("on does do did me what's s is in".split())
@@ -71,6 +71,8 @@ class Sentence:
         """`words` are the question's. One that is passed on leaves the sentence as it was."""
         named = field in NAMED_FIELDS and (self._begun or len(self._initial) <= SHORT)
         thing = [ECHOES[number] for number in bearer(words)]
+        if thing and words[bearer(words)[-1]] in self._initial:  # it has been named already
+            thing = []
         lead = self._naming(field) if named else self._quoting(thing)
         if answered:
             self._begun, self._of_a_thing = True, self._of_a_thing and named
@@ -84,9 +86,10 @@ class Sentence:
         return [*[INITIAL] * (not self._begun), *link.split()]
 
     def _quoting(self, thing: list[str]) -> list[str]:
-        if not self._begun and len(self._initial) > SHORT:
-            link = ["with", "a", *thing, "that", "says"] if thing else ["marked"]
-            return [INITIAL, ",", *link, QUOTE]
+        if len(self._initial) > SHORT:
+            one = ["a", *thing, "saying"] if thing else []
+            first = ["with", *one] if thing else ["marked"]
+            return ["and", *one, QUOTE] if self._begun else [INITIAL, ",", *first, QUOTE]
         if not self._begun and self._initial and not thing:
             return [INITIAL, "that", "says", QUOTE]
         return [*[",", "and"] * self._begun, *(["the", *thing] if thing else ["it"]), "says", QUOTE]

@@ -1,6 +1,7 @@
 """Teaches the product's task: fields of rendered scenes and labelled photos, and when to pass."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -42,6 +43,13 @@ class FieldTask:
         self.config = replace(config, appearance_sha256=fingerprint(config.appearance_model))
         self.vocabulary = make_vocabulary(config)
 
+    def changed(self, run: Run) -> "FieldTask":
+        """For another run on the same data, which takes minutes to gather."""
+        other, config = copy(self), run.preset.config
+        other._run, other.vocabulary = run, make_vocabulary(config)
+        other.config = replace(config, appearance_sha256=self.config.appearance_sha256)
+        return other
+
     def _stream(self, size: int, seed: str) -> BatchStream:
         batcher, run = FieldBatcher(self.config, self.vocabulary, self._language), self._run
         return BatchStream(
@@ -54,7 +62,7 @@ class FieldTask:
     def checking(self, size: int) -> list[Batch]:
         return self._stream(size, "").checking()
 
-    def _captioner(self, trained: Checkpoint) -> Captioner:
+    def captioner(self, trained: Checkpoint) -> Captioner:
         """On a copy, as a Captioner freezes its network."""
         network = Network(self.config, len(self.vocabulary))
         network.load_state_dict(trained.network.state_dict())
@@ -64,14 +72,14 @@ class FieldTask:
         corpus = self._corpus
         groups = corpus.checking_answered, corpus.checking_photos, corpus.checking_painted
         shown = [example for group in groups for example in group[:SAMPLES]]
-        marks = clauses.mark(self._captioner(trained), shown, corpus.wordings, 4)
+        marks = clauses.mark(self.captioner(trained), shown, corpus.wordings, 4)
         reports.write_samples(self._run.out, marks)
 
     def finish(self, trained: Checkpoint) -> dict[str, Any]:
         """Confidence is fitted on pictures, and wordings, that the network was not trained on."""
         self._report("Calibrating.")
         corpus, out = self._corpus, self._run.out
-        raw, unseen = self._captioner(trained), wordings(self._run.preset.wordings, unseen=True)
+        raw, unseen = self.captioner(trained), wordings(self._run.preset.wordings, unseen=True)
         groups = {"photos": corpus.checking_photos, "rendered": corpus.checking_painted}
         marks = {
             f"{name}, {kind} wordings": clauses.mark(raw, examples, asked, 6)

@@ -16,9 +16,9 @@ from model.captioner.network import Network
 from model.core.errors import InputError
 from model.core.files import write_atomically
 from model.runtime import hub
-from train.core.command import Report, check_same_recipe
+from train.core.command import Report
 from train.core.presets import as_begun
-from train.core.state import read_progress
+from train.core.state import read_progress, resumed
 from train.data.prepared.dataset import DataSet
 from train.fitting.captioner import reports
 from train.fitting.captioner.caption_task import CaptionTask
@@ -44,9 +44,7 @@ def train(run: Run, report: Report) -> None:
     report = report if main else lambda _: None
     progress = read_progress(run.out / STATE)
     run = replace(run, preset=as_begun(run.preset, progress.recipe))
-    recipe = json.loads(json.dumps(_recipe(run, accelerator.num_processes)))
-    check_same_recipe(f"{run.out} holds a run that differs", progress.recipe, recipe)
-    progress.recipe = progress.recipe or recipe
+    progress = resumed(progress, _recipe(run, accelerator.num_processes), run.out)
     if not progress.step and (run.out / WEIGHTS).exists():
         raise InputError(f"{run.out} already holds a model; use another --out")
     with accelerator.local_main_process_first():
