@@ -65,7 +65,11 @@ def choose(models: Models, query: Query, look: bool = True) -> list[RankedClaim]
             choices = _credited(query, ranked(claims, chances.tolist(), candidates), candidates)
         best = choices[0] if choices else None
         if models.choice.answerer == "captioner":  # the selector only says how much to quote
-            return [best._replace(chance=best.caption.score)] if best and best.caption else []
+            return [
+                one._replace(chance=one.caption.score * (one is best))
+                for one in choices
+                if one.caption
+            ]
         if best and best.caption and best.caption.score * best.chance >= AGREED:
             break
         if is_settled(best.chance if best else 0.0, query.request.wants(*layout.FITS)):

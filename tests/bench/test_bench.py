@@ -2,8 +2,10 @@
 
 import pytest
 
-from bench import compare, curve, medicine
+from bench import captions, compare, curve, medicine
 from model.core.files import json_rows
+from tests.support.scenes import typed
+from train.data.fields.examples import Asked, Example
 
 
 @pytest.mark.slow
@@ -16,6 +18,20 @@ def test_the_benchmark_reports_accuracy_stages_and_memory(tmp_path, capsys):
     for figure in ("wrong and sure", "first question, 5", "text reading", "product, peak memory"):
         assert figure in printed
     assert len(json_rows(tmp_path / "out")) == len(json_rows(questions))
+
+
+@pytest.mark.slow
+def test_captions_are_scored_beside_their_baselines(models):
+    def example(shop, total):
+        scene, asked = typed(shop, ("Total", total)), (Asked("What's the total?", (total,)),)
+        caption = f"A receipt with a total of {total}."
+        return Example(scene, "", {}, frozenset(), asked, "a receipt", caption)
+
+    examples = [example("Kestrel Stores", "8.10"), example("Orvane Bakery", "3.25")]
+    scores, seconds = captions.scores(models.captioner, examples)
+    (ours, recall), *baselines = scores.values()
+    assert (recall, len(seconds)) == (100, 2)
+    assert all(likeness < ours and recall == 0 for likeness, recall in baselines)
 
 
 def test_the_curve_counts_errors_from_the_surest_answer_down(capsys):

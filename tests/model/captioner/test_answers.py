@@ -21,7 +21,7 @@ from model.core.errors import Cancelled, ModelError
 from model.core.scene import Box, SceneObject
 from model.perception.perceiver import complete_scene
 from model.runtime import hub
-from tests.support.pictures import MEDICINE, RECEIPT, SOUP
+from tests.support.pictures import MEDICINE, RECEIPT, SOUP, label
 from tests.support.running import run
 from tests.support.scenes import typed
 
@@ -65,7 +65,7 @@ class TestTheShippedModel:
     def test_several_questions_get_one_sentence_with_the_tokens_copied(self, alone, receipt, beam):
         asked = ["Which shop was this?", "When does it expire?", "How much did I spend?"]
         caption = alone.captioner.caption(receipt, asked, "a receipt", beam)
-        assert caption.sentence == "The shop is Kestrel Stores, and the total is $8.10."
+        assert caption.sentence == "A receipt from Kestrel Stores with a total of $8.10."
         copied = [[token.text for token in clause.copied] for clause in caption.clauses]
         assert copied == [["Kestrel", "Stores"], [], ["$8.10"]]
         assert all(0.5 < clause.confidence <= 1 for clause in caption.clauses)
@@ -83,12 +83,36 @@ class TestTheShippedModel:
     @pytest.mark.parametrize("question", ["When does it expire?", "Who is the author?"])
     def test_alone_it_declines_what_it_passes_on(self, alone, receipt, question):
         answer = answering.answer(alone, receipt, question)
-        assert (answer.status, answer.source, alone.vlm) == ("declined", "captioner", None)
+        assert (answer.status, answer.source, alone.vlm) == ("declined", "grounding", None)
 
     def test_a_medicine_keeps_its_rules(self, alone, see):
         answer = answering.answer(alone, see(MEDICINE), "What's the dose, and when does it expire?")
         assert all(text in answer.text for text in (MEDICINE[2], MEDICINE[3], "is 11/2028"))
-        assert (answer.source, answer.status) == ("captioner", "answered")
+        assert (answer.source, answer.status) == ("ocr", "answered")
+
+    def test_it_joins_the_thing_and_the_answers_and_sums_them_up(self, alone, see):
+        cover = see([("Winter Harbour", 84), "A novel", ("by Ann Lee", 48)])
+        asked = "What is the title?", "Who is the author?"
+
+        def say(question, asked=()):
+            return answering.answer(alone, cover, question, described="A book.", asked=asked).text
+
+        assert say(asked[0]) == "It's a book titled Winter Harbour."
+        assert say("Sum it up", asked) == "It's a book titled Winter Harbour by Ann Lee."
+        assert say("Sum it up", ["When does it expire?"]) == phrases.NOTHING_TO_SUM_UP
+
+    def test_a_reader_sums_up_only_what_was_asked_of_this_picture(self):
+        reader = model.Reader(ModelChoice(answerer="captioner", detector=""))
+        reader.ask(label(MEDICINE), "When does it expire?")
+        for question in ("What's the total?", "What's the date?"):
+            reader.ask(label(RECEIPT), question)
+        summed = reader.ask(label(RECEIPT), "Can you sum that up?")
+        assert summed.text == "The total is $8.10, and the date is 03/04/2026."
+        assert len(summed.parts) == 2
+
+    def test_with_no_question_it_captions_the_print(self, alone, see):
+        answer = answering.describe(alone, see(SOUP))
+        assert (answer.source, answer.text) == ("captioner", 'It says "Harlow Farm".')
 
     def test_it_can_be_turned_off(self, receipt):
         without = Models(ModelChoice(answerer="vlm"), pytest.fail)
@@ -118,8 +142,8 @@ class TestCheckpoints:
             ("model.safetensors", lambda data: data[:-1] + b"?", "model.safetensors is damaged"),
             ("captioner.json", lambda data: data[:50], "cannot be used"),
             ("captioner.json", lambda _: b"{}", "has no 'version'"),
-            ("captioner.json", lambda _: b'{"version": 2}', "from a later release"),
-            ("captioner.json", lambda data: data.replace(b'h": 256', b'h": 8'), "cannot be used"),
+            ("captioner.json", lambda _: b'{"version": 3}', "from a later release"),
+            ("captioner.json", lambda data: data.replace(b'h": 192', b'h": 8'), "cannot be used"),
         ],
     )
     def test_damage_is_named(self, copy, name, damage, cause):
@@ -160,11 +184,12 @@ class TestCheckpoints:
 def misled(alone):
     """What becomes of a clause that a faulty network might give, with no other reader."""
 
-    def ask(scene, question, value):
+    def ask(scene, question, value, lead="zorvex costs 5", **taken):
         tokens = tokenise(scene, 99)
         runs = (tokens[a:b] for a in range(len(tokens)) for b in range(a + 1, len(tokens) + 1))
         copied = tuple(next(run for run in runs if spell_out(run) == value))
-        caption = Caption((Clause(f"zorvex costs 5 {value}", copied, "zorvex costs 5", 0.99),))
+        own = lead.replace(taken.get("echoed", "a bus"), "")
+        caption = Caption((Clause(f"{lead} {value}", copied, own, 0.99, lead, **taken),), True)
         alone.load_for_answers()
         faulty = copy.copy(alone)
         faulty.captioner = SimpleNamespace(caption=lambda *_, **__: caption)
@@ -203,19 +228,39 @@ class TestGuards:
     def test_a_neighbours_value_is_dropped(self, misled, question, value):
         assert misled(TILL, question, value).status == "declined"
 
-    def test_none_of_its_own_words_is_said(self, misled):
-        assert misled(TILL, "Total?", "8.10").text == "The total is 8.10."
+    @pytest.mark.parametrize("lead", ["zorvex costs 5", "the tip is", ", and the total is"])
+    def test_words_that_claim_more_or_make_no_sentence_are_not_said(self, misled, lead):
+        assert misled(TILL, "Total?", "8.10", lead).text == "The total is 8.10."
+
+    def test_an_object_is_named_only_if_it_bears_the_print(self, misled):
+        scene = typed("Orvane Express", "", "", "", "Kestrel Hotel")
+        scene = replace(scene, objects=(SceneObject("bus", Box(0, 0, 1, 0.4), 0.999),))
+        on, off = (
+            misled(scene, "What is the name?", text, 'a bus that says "', has_initial=True).text
+            for text in ("Orvane Express", "Kestrel Hotel")
+        )
+        assert (on, off) == ('It\'s a bus that says "Orvane Express".', 'It says "Kestrel Hotel".')
+
+    def test_the_users_name_for_a_medicine_is_not_repeated(self, misled):
+        question, lead = "What name is on the red box?", 'the red box says "'
+        for scene, value, repeated in ((LABEL, "Velmarin", False), (TILL, "Kestrel", True)):
+            text = misled(scene, question, value, lead, echoed="red box").text
+            assert value in text and ("red box" in text) == repeated
 
     def test_a_cut_off_line_is_hedged(self, misled):
         scene = replace(TILL, lines=tuple(replace(line, cut_off=True) for line in TILL.lines))
         assert "cut off" in misled(scene, "Total?", "8.10").text
 
 
-def test_the_initial_caption_holds_no_print():
-    assert (
-        initial_caption(typed("Tomato Soup"), 'It looks like a can, marked "Tomato Soup".')
-        == "a can"
-    )
-    assert initial_caption(typed("Tomato Soup"), "A red soup can.") == "a red can"
-    with_cup = replace(TILL, objects=(SceneObject("cup", Box(0, 0, 1, 1), 0.9),))
-    assert initial_caption(with_cup, 'It says "Kestrel Stores".') == "cup"
+@pytest.mark.parametrize(
+    ("described", "initial"),
+    [
+        ('A can, marked "Tomato Soup".', "a can"),
+        ("A red soup can.", "a red can"),
+        ('It looks like a can, marked "Tomato Soup".', "a cup"),
+        ('It says "Tomato Soup".', "a cup"),
+    ],
+)
+def test_the_initial_caption_holds_no_print_and_no_guess(described, initial):
+    cup = SceneObject("cup", Box(0, 0, 0.5, 1), 0.99)
+    assert initial_caption(replace(typed("Tomato Soup"), objects=(cup,)), described) == initial
