@@ -64,7 +64,7 @@ PRESETS = {
     ),
     "compact": Preset(
         config=replace(_OURS, width=192, feed_forward=384),
-        steps=5600,
+        steps=3600,
         scenes=16,
         questions=8,
         rate=1e-3,
