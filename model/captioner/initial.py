@@ -3,14 +3,7 @@
 import re
 
 from model.core.scene import Box, Scene, SceneObject
-from model.core.words import (
-    FUNCTION_WORDS,
-    content_words,
-    is_everyday,
-    singular,
-    tokens,
-    with_article,
-)
+from model.core.words import content_words, is_everyday, singular, tokens, with_article
 
 SURE, CLOSE_UP, MOST_WORDS = 0.985, 0.7, 12
 
@@ -18,12 +11,12 @@ SURE, CLOSE_UP, MOST_WORDS = 0.985, 0.7, 12
 def initial_caption(scene: Scene, description: str) -> str:
     """The opening description, if it was sure, with its print pruned. Or else the main object."""
     said = re.split(r'[,"]', description)[0].casefold()
-    words = tokens(said)
     printed = set(content_words(scene.text))
-    if words and not {"it", "i", "im"} & set(words[:1]) and all(map(is_everyday, words)):
-        kept = [word for word in words if singular(word) not in printed]
-        if words[-1] in kept and kept[-1] not in FUNCTION_WORDS:  # or it has lost its noun
-            return with_article(" ".join(kept[kept[0] in ("a", "an") :]))
+    for words in map(tokens, (said, said.partition(" of ")[0])):
+        if words and words[0] not in ("it", "i", "im") and all(map(is_everyday, words)):
+            kept = [x for x in words[words[0] in ("a", "an") :] if singular(x) not in printed]
+            if words[-1] in kept:  # or it has lost its noun
+                return with_article(" ".join(kept))
     return main_objects(scene)
 
 

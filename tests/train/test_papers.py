@@ -199,7 +199,14 @@ def test_an_epoch_has_every_row_and_a_resume_opens_only_its_own_shards(tmp_path,
 
 class TestCaptionTeacher:
     WORDS = Vocabulary(["a", "sign", "box", "says", "stop"])
-    CONFIG = replace(PRESETS["smoke"].config, clauses=False, lines=False, scoring="sigmoid")
+    CONFIG = replace(
+        PRESETS["smoke"].config,
+        clauses=False,
+        fluent=False,
+        cues=False,
+        lines=False,
+        scoring="sigmoid",
+    )
 
     def test_a_word_is_said_or_copied_at_random_and_an_unknown_one_is_not_taught(self, language):
         batcher, words = CaptionBatcher(self.CONFIG, self.WORDS, language), self.WORDS

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 DESCRIBE = "What is the main object in this picture? Answer in a few words."
 MAX_READ_WORDS, MAX_BANNER_WORDS = 40, 10
-_TRAILING = FUNCTION_WORDS | {"next", "near", "sitting", "showing"}
+_TRAILING = FUNCTION_WORDS - {"can"} | {"next", "near", "sitting", "showing"}
 _DETAIL = frozenset({"with", "on", "in", "that"})
 """What follows these is where the VLM starts to embroider."""
 _HOLDERS = frozenset("bottle box packet package pack tube jar label container carton".split())

@@ -257,6 +257,7 @@ class TestGuards:
     [
         ('A can, marked "Tomato Soup".', "a can"),
         ("A red soup can.", "a red can"),
+        ("A tin of tomato soup.", "a tin"),
         ('It looks like a can, marked "Tomato Soup".', "a cup"),
         ('It says "Tomato Soup".', "a cup"),
     ],

@@ -22,18 +22,20 @@ from model.runtime import devices
 from tests.support.scenes import typed
 from train.core.presets import PRESETS
 from train.data.fields.batches import FieldBatcher, make_vocabulary
-from train.data.fields.turns import Question
+from train.data.fields.turns import Exchange, Question
 from train.data.fields.varying import with_depth
 from train.fitting.captioner.loss import caption_loss
 
 TINY = Config(width=16, heads=2, feed_forward=16, appearance_width=8, decoder_layers=2)
 PAPERS = replace(TINY, layout=False, lines=False, clauses=False, shared_scene=False)
+FLUENT = replace(TINY, fluent=True, cues=True)
 CONFIGS = {
+    "fluent": FLUENT,
     **{name: named(name, TINY) for name in NAMED},
     "paper": replace(PAPERS, scoring="sigmoid", text_layers=1, text_size=16),
 }
 every_config = pytest.mark.parametrize("config", CONFIGS.values(), ids=CONFIGS)
-WORDS = make_vocabulary()
+WORDS = make_vocabulary(FLUENT)
 SHOP = Question("Which shop?", "shop", "shop", ([0, 1],))
 TOTAL = Question("How much did I pay?", "total", "total", ([3], [5]))
 ABSENT = Question("When does it expire?", "expiry", "expiry")
@@ -54,7 +56,7 @@ def scene(*more):
 @pytest.fixture
 def row(language):
     def row(config, turns=(("a receipt", [SHOP, ABSENT, TOTAL]),), seen=None):
-        seen = seen or scene()
+        seen, turns = seen or scene(), [Exchange(asked, initial) for initial, asked in turns]
         return FieldBatcher(config, WORDS, language).row(Random(0), seen, tokenise(seen, 99), turns)
 
     return row
@@ -62,7 +64,10 @@ def row(language):
 
 def network(config, words=WORDS, seed=0):
     torch.manual_seed(seed)
-    return Network(config, len(words)).eval()
+    net = Network(config, len(words)).eval()
+    if net.decoder.cueing:  # it starts at zero, which would hide any fault in it
+        net.decoder.cueing.weigh.reset_parameters()
+    return net
 
 
 def scores(config, *rows):
@@ -98,6 +103,8 @@ def test_the_order_of_regions_changes_nothing(row, config):
         shuffled = shuffled._replace(relations=relations, shapes=perceived.shapes[order])
     copied = torch.where(first.steps.token > 0, moved_to[first.steps.token - 1] + 1, 0)
     second = first._replace(perceived=shuffled, steps=first.steps._replace(token=copied))
+    if config.cues:
+        second = second._replace(prompt=first.prompt._replace(cues=first.prompt.cues[:, order]))
     choices = [*range(len(WORDS)), *(WORDS.copy(n, x) for n in order.tolist() for x in (0, 1))]
     assert_close(scores(config, second), scores(config, first)[..., choices], atol=1e-4, rtol=1e-4)
 
@@ -122,9 +129,10 @@ def test_no_step_sees_the_future(row, config):
     assert torch.equal(before[:4], after[:4]) and not torch.allclose(before[4], after[4])
 
 
-def test_turns_that_share_a_scene_do_not_see_each_other(row):
-    alone = scores(TINY, row(TINY, [("a bill", [SHOP])]))[0]
-    packed = scores(TINY, row(TINY, [("a receipt", [TOTAL, ABSENT]), ("a bill", [SHOP])]))[0]
+@pytest.mark.parametrize("config", [TINY, FLUENT], ids=["plain", "fluent"])
+def test_turns_that_share_a_scene_do_not_see_each_other(row, config):
+    alone = scores(config, row(config, [("a bill", [SHOP])]))[0]
+    packed = scores(config, row(config, [("a receipt", [TOTAL, ABSENT]), ("a bill", [SHOP])]))[0]
     assert_close(packed[-len(alone) :], alone, atol=1e-4, rtol=1e-4)
 
 
@@ -142,7 +150,9 @@ def test_a_config_hears_exactly_the_inputs_that_it_has_stages_for(row, config):
     assert matters(seen=replace(scene(), concepts=(Concept("dog", 0.9),))) == config.concepts
 
 
-@pytest.mark.parametrize("config", [TINY, CONFIGS["paper"]], ids=["full", "paper"])
+@pytest.mark.parametrize(
+    "config", [TINY, FLUENT, CONFIGS["paper"]], ids=["full", "fluent", "paper"]
+)
 def test_every_weight_learns(row, config):
     net, (*given, targets) = network(config), stack([row(config)])
     caption_loss(net(*given), targets, config.scoring).backward()
@@ -192,8 +202,9 @@ def test_a_wide_beam_finds_the_best_of_all_paths_and_a_beam_of_one_is_greedy(row
 
 @pytest.mark.parametrize("beam", [1, 3])
 @pytest.mark.parametrize("seen", [typed(), scene()], ids=["empty", "receipt"])
-def test_every_question_gets_a_clause_whatever_the_weights(language, seen, beam):
-    captioner = Captioner(Checkpoint(network(replace(TINY, max_steps=5)), WORDS), language)
+@pytest.mark.parametrize("config", [TINY, FLUENT], ids=["plain", "fluent"])
+def test_every_question_gets_a_clause_whatever_the_weights(language, config, seen, beam):
+    captioner = Captioner(Checkpoint(network(replace(config, max_steps=5)), WORDS), language)
     clauses = captioner.caption(
         seen, ["Why?", "", "Who? " * 99, "\ud800", "When?"], beam=beam
     ).clauses
