@@ -53,6 +53,8 @@ class Jobs:
             self._mode, self._task, self._stepped_at = job.mode, self._begin(job.mode), 0.0
         if job.kind == "step":
             return self._step(job, check)
+        if job.recalled:
+            return JobDone(job.id, None, out_of_view=not self._picture.shows(job.recalled, check))
         if job.kind in ("page", "copy", "save"):
             return JobDone(job.id, self._with_pages(job, check))
         order = parse_order(job.question)
@@ -164,16 +166,19 @@ class Jobs:
         self._wait_for_change(check, isinstance(task, LiveReading) and task.unsettled)
         scene = self._picture.scene(check, settle=False)
         self._stepped_at = self._picture.taken_at
-        if isinstance(task, LiveReading):
-            return JobDone(job.id, task.step(scene))
-        if isinstance(task, Search):
-            answer = task.step(scene, self._stepped_at, check)
-            return JobDone(job.id, answer, ends_mode=answer is not None)
         assert task
-        self._scan(task, scene)
-        if task.abandoned:
-            self._tell(phrases.SCAN_ENDED)
-        return JobDone(job.id, None, task.abandoned)
+        if isinstance(task, Scan):
+            self._scan(task, scene)
+            if task.abandoned:
+                self._tell(phrases.SCAN_ENDED)
+            return JobDone(job.id, None, task.abandoned)
+        if isinstance(task, LiveReading):
+            answer = task.step(scene)
+        else:
+            answer = task.step(scene, self._stepped_at, check)
+        if answer:
+            self._picture.answered_from(scene)
+        return JobDone(job.id, answer, ends_mode=bool(answer) and isinstance(task, Search))
 
     def _scan(self, scan: Scan, scene: Scene) -> None:
         taken = self._picture.taken_at

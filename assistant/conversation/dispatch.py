@@ -83,10 +83,8 @@ def _obey(state: State, command: Command) -> None:
             state.stop()
             state.mode = None
             state.say(m.Say(phrases.SCAN_ENDED if scanning else phrases.STOPPED))
-        case Command.REPEAT | Command.SPELL:
-            state.reply(state.last_answer.again(spell=command is Command.SPELL))
-        case Command.SURE:
-            state.reply(state.last_answer.read_back())
+        case Command.REPEAT | Command.SPELL | Command.SURE:
+            _recall(state, command.name.lower())
         case Command.NEXT | Command.BACK:
             _read_on(state, state.bookmark.move(1 if command is Command.NEXT else -1))
         case Command.CONTINUE:
@@ -121,6 +119,19 @@ def _obey(state: State, command: Command) -> None:
             state.reply(phrases.MORE_HELP)
         case _:
             _adjust(state, command)
+
+
+def _recall(state: State, way: str) -> None:
+    """The view is checked first. A question under way leaves no time for that, and carries on."""
+    answer = None if state.held else state.last_answer.to_check
+    if answer and state.job and state.job.asked and state.job.kind != "recall":
+        state.last_answer.view_left()
+    elif answer:
+        state.silence()
+        state.start("recall", way, answer)
+        state.last_cue = state.now
+        return
+    state.reply(state.last_answer.recalled(way))
 
 
 def _read_on(state: State, say: m.Say | str | None) -> None:

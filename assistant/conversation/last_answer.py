@@ -24,6 +24,11 @@ class LastAnswer:
         self._stale = True
 
     @property
+    def to_check(self) -> Answer | None:
+        """The answer, if its print is taken to be in view. A look-alike may be there instead."""
+        return self._last if self.boxes else None
+
+    @property
     def boxes(self) -> tuple[Box, ...]:
         """Where its evidence is, while that is still in view."""
         evidence = self._last.evidence if self._last and not self._stale else ()
@@ -38,7 +43,11 @@ class LastAnswer:
         bare = last.status == "answered" and (len(last.parts) == 1 or bool(last.sentences))
         return (last.value if bare else "") or last.text
 
-    def again(self, spell: bool) -> str:
+    def recalled(self, way: str) -> m.Say:
+        """`way` is "repeat", "spell" or "sure"."""
+        return self._read_back() if way == "sure" else m.Say(self._again(spell=way == "spell"))
+
+    def _again(self, spell: bool) -> str:
         if self._last is None:
             return phrases.NOTHING_TO_REPEAT
         text = self._last.text
@@ -49,7 +58,7 @@ class LastAnswer:
         stale = any(self._stale or (spell and one.earlier) for one in self._last.evidence)
         return from_earlier(text) if stale else text
 
-    def read_back(self) -> m.Say:
+    def _read_back(self) -> m.Say:
         """The print itself. It never says "yes": it cannot be surer than it was."""
         last = self._last
         if last is None:
@@ -65,7 +74,7 @@ class LastAnswer:
         else:
             text, status = phrases.NOT_FROM_PRINT, "unsure"
         answer = replace(last, text=text, status=status, parts=(), sentences=(), seconds=0.0)
-        if printed and self._stale:
+        if last.evidence and self._stale:
             answer = answer.from_earlier()
         elif any(one.earlier for one in last.evidence):
             answer = answer.introduced(from_earlier)

@@ -116,7 +116,11 @@ class Conversation:
                 state.say(m.Say(text))
             case m.JobDone() if job and event.job == job.id:
                 state.job, state.mode = None, None if event.ends_mode else state.mode
-                if event.answer:
+                if event.out_of_view:
+                    state.last_answer.view_left()
+                if job.kind == "recall":
+                    state.say(state.last_answer.recalled(job.question))
+                elif event.answer:
                     self._finish(job, event.answer)
             case m.JobFailed() if job and event.job == job.id:
                 state.job, state.mode = None, state.mode if job.asked else None

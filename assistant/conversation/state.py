@@ -12,6 +12,7 @@ from assistant.core import messages as m
 from assistant.core import phrases
 from assistant.core.cues import Cue
 from assistant.core.settings import Settings
+from model.core.answer import Answer
 
 
 class State:
@@ -74,8 +75,8 @@ class State:
         self.aiming.rest()
         self.do(m.Cancel())
 
-    def start(self, kind: m.JobKind, question: str = "") -> None:
-        self.job = m.Job(next(self.ids), kind, question, self.earlier, self.mode)
+    def start(self, kind: m.JobKind, question: str = "", recalled: Answer | None = None) -> None:
+        self.job = m.Job(next(self.ids), kind, question, self.earlier, self.mode, recalled)
         self.do(self.job)
 
     def look(self, kind: m.JobKind, question: str = "", with_camera: bool = True) -> None:
@@ -96,6 +97,7 @@ class State:
     def hold(self, on: bool, opened: m.PictureOpened | None = None) -> None:
         if opened or (self.held and not on):
             self.earlier = ""
+        if opened or self.held != on:
             self.last_answer.view_left()
         self.held, self.mode = on, None
         self.do(m.Hold(on, opened))

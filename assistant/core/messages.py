@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 Origin = Literal["camera", "picture", "document", "screen"]
 ModeKind = Literal["live", "scan", "find"]
-JobKind = Literal["question", "describe", "read", "page", "copy", "save", "glance", "step"]
+JobKind = Literal[
+    "question", "describe", "read", "page", "copy", "save", "recall", "glance", "step"
+]
 
 
 class Priority(IntEnum):
@@ -130,6 +132,8 @@ class JobDone(Event):
     answer: Answer | None
     """None when there is nothing new to say."""
     ends_mode: bool = False
+    out_of_view: bool = False
+    """The print behind the answer that is being recalled has gone."""
 
 
 class JobFailed(Event):
@@ -184,10 +188,13 @@ class Job(Action):
     id: int
     kind: JobKind
     question: str = ""
-    """For a page, "next", "previous" or its number. To copy or save, the text, or none for all."""
+    """For a page, "next", "previous" or its number. To copy or save, the text, or none for all.
+    To recall, which way.
+    """
     earlier: str = ""
     mode: "Mode | None" = None
     """The mode that is on. A job of the kind "step" is one look for it."""
+    recalled: Answer | None = None
 
     @property
     def asked(self) -> bool:

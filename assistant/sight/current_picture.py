@@ -1,6 +1,7 @@
 """Which picture a question is about, and whether its answer is still true of what is in view."""
 
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol
@@ -16,7 +17,7 @@ from model.answering.freshness import (
     telling_lines,
 )
 from model.answering.models import Models
-from model.core.answer import Answer
+from model.core.answer import Answer, Evidence
 from model.core.errors import CancelCheck
 from model.core.scene import Pixels, Scene
 from model.perception.barcodes import read_barcodes
@@ -60,6 +61,8 @@ class CurrentPicture:
         self.shown: tuple[PictureOpened, Pixels] | None = None
         """An opened file, and the page of it that was last read."""
         self._scene_is_of: PictureOpened | None = None
+        self._lately: deque[Scene] = deque(maxlen=2)
+        """The Scenes behind the last answers."""
         self.gathering = Gathering(models)
         self._pages = Pages(models)
         self.prepared = False
@@ -129,12 +132,26 @@ class CurrentPicture:
         if self._scene_is_of:
             wording = phrases.FROM_HELD[self._scene_is_of.origin]
             return answer.introduced(lambda text: wording.format(text=text))
-        printed = tuple(one for one in answer.evidence if one.kind == "text" and not one.earlier)
-        if not printed or self._in_view(replace(answer, evidence=printed), scene, check):
-            return answer
-        return answer.from_earlier()
+        self.answered_from(scene)
+        return answer if self._in_view(answer, scene, check) else answer.from_earlier()
+
+    def answered_from(self, scene: Scene) -> None:
+        self._lately.append(scene)
+
+    def shows(self, answer: Answer, check: CancelCheck) -> bool:
+        """Whether the print behind an answer that was given is still in front of the camera."""
+        if answer.source == "barcode":
+            codes = {code.text for code in read_barcodes(self._frame(check, -1))}
+            return codes >= {one.text for one in answer.evidence}
+        wanted = {one.box for one in _printed(answer)}
+        for scene in reversed(self._lately):
+            if wanted <= {line.box for line in (*scene.lines, *closest_look(scene).lines)}:
+                return self._in_view(answer, scene, check)
+        return False
 
     def _in_view(self, answer: Answer, scene: Scene, check: CancelCheck) -> bool:
+        if not (answer := replace(answer, evidence=_printed(answer))).evidence:
+            return True
         closer, boxes = closest_look(scene), {line.box for line in scene.lines}
         closely = closer is not scene and not boxes.issuperset(one.box for one in answer.evidence)
         lines = telling_lines(answer, closer if closely else scene)
@@ -163,6 +180,10 @@ class CurrentPicture:
             if waited > FIRST_FRAME_SECONDS:
                 raise NoPictureError
             time.sleep(0.05)
+
+
+def _printed(answer: Answer) -> tuple[Evidence, ...]:
+    return tuple(one for one in answer.evidence if one.kind == "text" and not one.earlier)
 
 
 def _same_view(old: Scene, new: Scene) -> bool:

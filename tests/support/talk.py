@@ -30,6 +30,12 @@ class Talk:
     def finish(self, answer):
         return self.send(m.JobDone(self.job.id, answer))
 
+    def recall(self, text, out_of_view=False):
+        """Lets the view be checked, if that is asked for."""
+        if self.hear(text).jobs:
+            self.send(m.JobDone(self.job.id, None, out_of_view=out_of_view))
+        return self
+
     def wait(self, seconds):
         self.now += seconds
         return self.send(m.Tick())

@@ -60,7 +60,7 @@ def test_next_and_back_read_on_until_paused():
     assert talk.hear("next").said == ["Two.\nThree."]
     talk.send(m.SentenceReached(talk.actions[-1].mark, 1), m.SentenceReached(1, 0)).hear("pause")
     talk.talking = False
-    assert talk.hear("back").said == ["Two."] and talk.hear("repeat").said == ["Two."]
+    assert talk.hear("back").said == ["Two."] and talk.recall("repeat").said == ["Two."]
     assert talk.hear("back").hear("back").said == ["One."]
     assert talk.hear("next").hear("next").hear("next").said == [phrases.DOCUMENT_END]
     assert talk.hear("back").hear("continue").said == ["Two.\nThree."]
@@ -77,7 +77,7 @@ def test_a_page_that_was_put_down_says_so_once():
 def test_are_you_sure_reads_back_the_print_and_claims_no_more():
     talk = Talk().hear("When does it expire?").finish(EXPIRY)
     line = phrases.READ_BACK.format(text="EXP 11/2028")
-    assert talk.hear("Are you sure?").said == talk.hear("Are you sure?").said == [line]
+    assert talk.recall("Are you sure?").said == talk.recall("Are you sure?").said == [line]
     assert talk.send(m.ViewLeft()).hear("Are you sure?").said == [from_earlier(line)]
     assert talk.hear("Are you sure?").said == [from_earlier(line)]
     assert talk.hear("describe").finish(BOTTLE).hear("Are you sure?").said == [

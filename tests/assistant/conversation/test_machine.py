@@ -1,5 +1,6 @@
 """The state machine, with no devices."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -95,9 +96,23 @@ def test_repeat_and_spell():
     talk = Talk()
     assert talk.hear("repeat").said == [phrases.NOTHING_TO_REPEAT]
     talk.hear("When does it expire?").finish(EXPIRY)
-    assert talk.hear("spell that").said == ["1, 1, slash, 2, 0, 2, 8."]
-    assert talk.hear("repeat").said == [EXPIRY.text]
+    assert talk.recall("spell that").said == ["1, 1, slash, 2, 0, 2, 8."]
+    assert talk.recall("repeat").said == [EXPIRY.text]
     assert talk.send(m.ViewLeft()).hear("repeat").said == [from_earlier(EXPIRY.text)]
+
+
+@pytest.mark.parametrize("text", ["repeat", "spell that", "are you sure?"])
+def test_an_answer_is_recalled_as_earlier_unless_the_view_was_checked(text):
+    def asked():
+        return Talk().hear("When does it expire?").finish(EXPIRY)
+
+    assert not asked().hear(text).said
+    (plain,) = asked().recall(text).said
+    assert asked().recall(text, out_of_view=True).said == [from_earlier(plain)]
+    assert asked().hear("hold this").recall(text).said == [from_earlier(plain)]
+    busy = asked().hear("What is it?")
+    assert busy.hear(text).said == [from_earlier(plain)]
+    assert busy.finish(BOTTLE).said == [BOTTLE.text]
 
 
 def test_the_rate_stops_at_its_limits():

@@ -18,7 +18,7 @@ from model import answering
 from model.core import timing
 from model.core.errors import InputError, never_cancelled
 from model.core.phrases import from_earlier
-from tests.support.pictures import MEDICINE, SOUP, handheld, label, video
+from tests.support.pictures import MEDICINE, SOUP, handheld, label, video, with_code
 from tests.support.pulse import wait_until
 
 
@@ -171,6 +171,25 @@ class TestLookAlikeBottles:
             models, CurrentPicture(hand, models), lambda: setattr(hand, "lines", other)
         )
         assert text == from_earlier('It says "Take 2 tablets a day."')
+
+    @pytest.mark.parametrize("other", LOOK_ALIKES)
+    def test_a_swap_before_the_answer_is_recalled_is_noticed(self, models, other):
+        hand = Hand(BOTTLE)
+        jobs = Jobs(models, CurrentPicture(hand, models), hand, print)
+        answer = jobs.do(Job(1, "question", "What's the dose?"), never_cancelled).answer
+        recall = Job(2, "recall", "repeat", recalled=answer)
+        assert not jobs.do(recall, never_cancelled).out_of_view
+        hand.lines = other
+        assert jobs.do(recall, never_cancelled).out_of_view
+
+    def test_a_code_is_read_again_before_it_is_recalled(self, models):
+        hand = Hand([])
+        hand.sharpest = lambda: with_code(label(BOTTLE), "LOT 41")
+        subject = CurrentPicture(hand, models)
+        answer = answering.answer(models, subject.scene(never_cancelled), "Read the QR code.")
+        assert subject.shows(answer, never_cancelled)
+        hand.sharpest = lambda: with_code(label(BOTTLE), "LOT 47")
+        assert not subject.shows(answer, never_cancelled)
 
     def test_a_held_picture_is_said(self, models):
         hand = Hand(BOTTLE)
