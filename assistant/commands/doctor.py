@@ -91,7 +91,7 @@ def _camera(settings: Settings) -> Result:
     with closing(Camera(source_for(settings.camera))) as camera:
         while camera.newest() is None and not camera.fault:
             time.sleep(0.05)
-        time.sleep(0 if camera.fault else 1)  # the first frames are often black
+        time.sleep(0 if camera.fault else 1)  # its exposure takes a moment to settle
         frame = camera.newest()
         if frame is None:
             raise InputError(camera.fault.removesuffix(phrases.KEEP_TRYING))

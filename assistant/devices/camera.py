@@ -13,6 +13,8 @@ from model.core.scene import Pixels
 RETRY_SECONDS = 1.0
 FROZEN_SECONDS = 3.0
 OPENING_SECONDS = 12.0
+WARMING_SECONDS, BLACK = 3.0, 20
+"""Many cameras open with black frames. Any later, black is what is in view."""
 
 
 class Camera:
@@ -20,6 +22,7 @@ class Camera:
         self.source = source
         self._newest: Pixels | None = None
         self._due = time.monotonic() + OPENING_SECONDS
+        self._changed_at = 0.0
         self._fault = ""
         self._worked = False
         self._closed = threading.Event()
@@ -56,16 +59,23 @@ class Camera:
             self._closed.wait(RETRY_SECONDS)
 
     def _read_frames(self) -> None:
-        opened = time.monotonic()
+        opened, longest = time.monotonic(), self.source.longest_repeat
+        warming = longest is not None
         while not self._closed.is_set():
             frame = self.source.read()
             if frame is None:
                 self._fault = phrases.CAMERA_LOST if self._worked else phrases.NO_CAMERA
                 return
-            if not (self.source.live and _is_repeat(frame, self._newest)):
-                self._newest, self._due = frame, time.monotonic() + FROZEN_SECONDS
+            now = time.monotonic()
+            warming = warming and now - opened < WARMING_SECONDS and frame.max() < BLACK
+            if warming:
+                continue
+            if longest is None or not _is_repeat(frame, self._newest):
+                self._changed_at = now
+            if now - self._changed_at <= (longest or 0):
+                self._newest, self._due = frame, now + FROZEN_SECONDS
                 self._fault, self._worked = "", True
-            elif time.monotonic() > max(self._due, opened + FROZEN_SECONDS):
+            elif now > opened + FROZEN_SECONDS:
                 self._fault = phrases.CAMERA_FROZEN
                 return
 

@@ -27,8 +27,11 @@ class CameraError(Exception):
 
 
 class Source(Protocol):
-    live: bool
-    """A real sensor, whose frames always differ a little. If they do not, it has frozen."""
+    longest_repeat: float | None
+    """A sensor's frames differ a little. After so many seconds of one frame, it has frozen.
+
+    None for a file.
+    """
 
     def open(self) -> None: ...
 
@@ -39,15 +42,19 @@ class Source(Protocol):
 
 
 class _Capture:
-    live = False
+    longest_repeat: float | None = None
     _capture: cv2.VideoCapture
     _decoded_at = 0.0
 
     def read(self) -> Pixels | None:
-        """Frames between those that are wanted are taken, but not decoded, which costs the most."""
+        """Frames between those that are wanted are taken, but not decoded, which costs the most.
+
+        The interval starts once decoding ends, so that frames which queued meanwhile are passed.
+        """
         while self._grab():
-            if (now := time.monotonic()) - self._decoded_at >= DECODE_EVERY:
-                self._decoded_at, (ok, frame) = now, self._capture.retrieve()
+            if time.monotonic() - self._decoded_at >= DECODE_EVERY:
+                ok, frame = self._capture.retrieve()
+                self._decoded_at = time.monotonic()
                 return np.asarray(frame, np.uint8) if ok else None
         return None
 
@@ -59,7 +66,7 @@ class _Capture:
 
 
 class Device(_Capture):
-    live = True
+    longest_repeat = 3.0
 
     def __init__(self, index: int) -> None:
         self._index, self._node = index, DEVICE_FOLDER / f"video{index}"
@@ -78,6 +85,9 @@ class Device(_Capture):
 
 
 class Stream(_Capture):
+    longest_repeat = 10.0
+    """A codec can repeat a still view exactly, until its next key frame."""
+
     def __init__(self, url: str) -> None:
         self._url = url
 
@@ -117,7 +127,7 @@ class Video(_Capture):
 class Still:
     """Read again whenever the file changes."""
 
-    live = False
+    longest_repeat: float | None = None
 
     def __init__(self, path: Path) -> None:
         self._path = path

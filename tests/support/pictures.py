@@ -86,6 +86,11 @@ def handheld(picture, random, tremor=3):
     return np.clip(moved + random.normal(0, 3, (*moved.shape[:2], 1)), 0, 255).astype(np.uint8)
 
 
+def held_up(picture, tremor=8):
+    random = np.random.default_rng(1)
+    return [handheld(picture, random, tremor) for _ in range(12)]
+
+
 def two_signs(left, right):
     """Each is its text and its shade of grey."""
     picture = Image.new("RGB", (960, 720), (40, 44, 48))

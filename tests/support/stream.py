@@ -43,8 +43,8 @@ class StreamCamera:
         for number in range(20_000):
             if self.state == "unplugged":
                 return
-            if self.state == "working":
-                frame = self._frames[number % 3]
+            if self.state in ("working", "repeating"):
+                frame = self._frames[number % 3 if self.state == "working" else 0]
                 head = (
                     f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(frame)}\r\n\r\n"
                 )

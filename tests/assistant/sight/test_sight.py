@@ -1,36 +1,25 @@
 import threading
-from contextlib import closing
 
 import cv2
 import numpy as np
 import pytest
 
 from assistant.app.jobs import Jobs
-from assistant.core import phrases
 from assistant.core.messages import Job, ViewLeft, ViewSteady
-from assistant.devices import camera as camera_module
-from assistant.devices.camera import Camera
-from assistant.devices.camera_sources import CameraError, source_for
 from assistant.sight.current_picture import CurrentPicture
 from assistant.sight.views import ViewTracker, thumbnail
 from assistant.sight.watcher import Watcher
 from model import answering
 from model.core import timing
-from model.core.errors import InputError, never_cancelled
+from model.core.errors import never_cancelled
 from model.core.phrases import from_earlier
-from tests.support.pictures import MEDICINE, SOUP, handheld, label, video, with_code
-from tests.support.pulse import wait_until
+from tests.support.pictures import MEDICINE, SOUP, handheld, held_up, label, with_code
 
 
 def events_for(frames):
     tracker = ViewTracker()
     events = (tracker.feed(thumbnail(frame), 0.12 * n) for n, frame in enumerate(frames))
     return [event for event in events if event]
-
-
-def held_up(picture, tremor=8):
-    random = np.random.default_rng(1)
-    return [handheld(picture, random, tremor) for _ in range(12)]
 
 
 class TestViews:
@@ -46,58 +35,7 @@ class TestViews:
         assert events_for(np.roll(label(SOUP), 40 * n, axis=1) for n in range(20)) == []
 
 
-class Sensor:
-    """A camera device whose frames the test decides."""
-
-    live = True
-
-    def __init__(self, frames):
-        self.frames, self.count = frames, 0
-
-    def open(self):
-        if not self.frames:
-            raise CameraError(phrases.NO_CAMERA)
-
-    def read(self):
-        threading.Event().wait(0.02)
-        self.count += 1
-        frames = self.frames
-        return frames[self.count % len(frames)] if frames else None
-
-    def close(self):
-        pass
-
-
-class TestCamera:
-    def test_a_device_that_repeats_its_frame_is_frozen_until_it_stops(self, monkeypatch):
-        monkeypatch.setattr(camera_module, "FROZEN_SECONDS", 0.5)
-        sensor = Sensor([label(SOUP)])
-        with closing(Camera(sensor)) as camera:
-            wait_until(lambda: camera.fault == phrases.CAMERA_FROZEN)
-            assert camera.newest() is None
-            sensor.frames = held_up(label(SOUP))
-            wait_until(lambda: camera.newest() is not None)
-            sensor.frames = []
-            wait_until(lambda: camera.fault == phrases.CAMERA_LOST)
-
-    def test_a_covered_lens_is_not_frozen(self, monkeypatch):
-        monkeypatch.setattr(camera_module, "FROZEN_SECONDS", 1)
-        sensor = Sensor([np.zeros((48, 64, 3), np.uint8)])
-        with closing(Camera(sensor)) as camera:
-            wait_until(lambda: sensor.count > 80 or camera.fault)
-            assert camera.fault == ""
-
-    def test_a_video_loops(self, tmp_path):
-        dark, light = (np.full((64, 64, 3), level, np.uint8) for level in (20, 220))
-        source = source_for(str(video(tmp_path / "v.avi", [(dark, 0.1), (light, 0.1)])))
-        source.open()
-        assert [source.read().mean() > 100 for _ in range(5)] == [False, True, False, True, False]
-
-    def test_a_file_that_is_no_video_is_bad_input(self, tmp_path):
-        (tmp_path / "notes.mp4").write_text("not a video")
-        with pytest.raises(InputError, match=r"notes\.mp4 is not a video"):
-            source_for(str(tmp_path / "notes.mp4"))
-
+class TestWatcher:
     def test_the_sharpest_recent_frame_is_chosen(self):
         sharp = label(SOUP)
         frames = iter([sharp, *(cv2.GaussianBlur(sharp, (0, 0), 2 + n / 10) for n in range(2))])
