@@ -7,9 +7,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from assistant.app.jobs import Jobs
 from assistant.app.startup import Startup
+from assistant.app.undoing import Replaced
 from assistant.app.worker import Worker
 from assistant.conversation.machine import Conversation
 from assistant.core import console, phrases
@@ -58,6 +60,7 @@ class App:
         jobs = Jobs(self._models, self._picture, self._watcher, self._post)
         self._worker = Worker(jobs, self._post)
         self._startup = Startup(settings, self._models, self._watcher, self._post)
+        self._replaced: list[Replaced] = []
         self._listening = self._quitting = False
 
     def run(self) -> None:
@@ -150,6 +153,8 @@ class App:
                     self._startup.listener.listen(on)
             case m.ChangeSettings():
                 self._change(action)
+            case m.UndoChange():
+                self._undo()
             case m.LookAtScreen():
                 self._spawn(lambda: self._look_at_screen(action))
             case m.SkipDownload():
@@ -185,7 +190,26 @@ class App:
         self._post(outcome)
 
     def _change(self, change: m.ChangeSettings) -> None:
-        values, before = dict(change.values), self._settings
+        before, saved = self._settings, self._store.load().settings
+        values = self._use(change.values)
+        replaced = Replaced.of(values, before, saved)
+        if replaced != (values, values):
+            self._replaced.append(replaced)
+        if self._save(values) and change.announce and values:
+            self._post(m.Notice(phrases.SETTINGS_SAVED))
+
+    def _undo(self) -> None:
+        if not self._replaced:
+            self._post(m.Notice(phrases.NOTHING_TO_UNDO))
+            return
+        replaced = self._replaced.pop()
+        if used := self._use(replaced.in_use):
+            self._post(m.Notice(replaced._replace(in_use=used).said))
+            self._save({name: replaced.saved[name] for name in used})
+
+    def _use(self, wanted: dict[str, Any]) -> dict[str, Any]:
+        """Returns those that could be used."""
+        values, before = dict(wanted), self._settings
         if values.get("camera", before.camera) != before.camera:
             try:
                 self._watcher.switch(Camera(source_for(values["camera"])))
@@ -201,11 +225,13 @@ class App:
             self._startup.listener.configure(settings)
         self._window.configure(settings)
         self._post(m.Configured(settings))
+        return values
+
+    def _save(self, values: dict[str, Any]) -> bool:
         try:
             self._store.save(**values)
         except InputError as error:
             console.note(str(error))
             self._post(m.Fault(phrases.SETTINGS_NOT_SAVED))
-        else:
-            if change.announce and values:
-                self._post(m.Notice(phrases.SETTINGS_SAVED))
+            return False
+        return True

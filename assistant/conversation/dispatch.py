@@ -150,6 +150,9 @@ def _adjust(state: State, command: Command) -> None:
             _change_rate(state, RATE_STEP, phrases.FASTER, phrases.FASTEST)
         case Command.SLOWER:
             _change_rate(state, -RATE_STEP, phrases.SLOWER, phrases.SLOWEST)
+        case Command.UNDO:
+            state.silence()
+            state.do(m.UndoChange())
         case Command.STOP_LISTENING:
             state.attention.paused = True
             state.reply(phrases.NOT_LISTENING)

@@ -76,6 +76,9 @@ class Command(Enum):
     HINT_TONES = r"hints (as|in) tones|use tones"
     FACES_ME = r"(the )?camera (faces|is facing|facing|points at) (towards? )?me"
     FACES_AWAY = r"(the )?camera (faces|is facing|facing|points) away( from me)?"
+    UNDO = (
+        r"undo( (that|it|this|(that|the|the last|my last) (change|setting)))?|change (it|that) back"
+    )
     SKIP = r"skip( (it|the download))?|(stop|pause|cancel) (the )?download(ing)?"
     TOUR = r"((start|give me|take) )?(the |a )?tour( again)?"
     MORE_HELP = r"more (help|commands)|what else can (i say|you do)"

@@ -234,6 +234,10 @@ class ChangeSettings(Action):
     announce: bool = False
 
 
+class UndoChange(Action):
+    """Put back the settings that were last changed."""
+
+
 class LookAtScreen(Action):
     then: Literal["describe", "read"] = "describe"
 

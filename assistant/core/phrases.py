@@ -28,7 +28,7 @@ MORE_HELP = (
     ' Say "live reading" to hear text as it comes into view, "scan this" before you turn a box,'
     ' or "find" and what to look for. Ask for the barcode, the colour or the light level.'
     ' You can also say: look at my screen, hints off, hints on, "the camera faces me",'
-    ' "the camera faces away", or tour.'
+    ' "the camera faces away", "undo that", or tour.'
 )
 READ_BACK = 'I read it from this print: "{text}".'
 READ_BACK_UNSURE = "No, I'm not sure. " + READ_BACK
@@ -104,6 +104,15 @@ FACING_SET = {
     "away": "Directions are now for a camera that faces away from you.",
 }
 SETTINGS_SAVED = "Settings saved."
+UNDONE = "I've put back the setting for {names}."
+NOTHING_TO_UNDO = "I can only undo a change of settings, and there is none to undo."
+SETTING_NAMES = {
+    "rate": "speed",
+    "hints": "aiming hints",
+    "facing": "which way the camera faces",
+    "own_voice": "my own voice",
+}
+"""Where a setting's own name would not be understood."""
 
 # The first run.
 TOUR = (

@@ -79,6 +79,10 @@ def test_views_follow_ups_holding_and_look_alikes(launch, private_settings):
         wait_until(
             lambda: private_settings.exists() and "rate = 440" in private_settings.read_text()
         )
+        for reply in (phrases.UNDONE.format(names="speed"), phrases.NOTHING_TO_UNDO):
+            app.type("undo that\n")
+            app.expect("notice", reply)
+        assert "rate = 160" in private_settings.read_text()  # and not this run's flag
         camera.show(np.zeros((720, 960, 3), np.uint8))
         app.expect("hint", phrases.HINTS["dark"])
 
