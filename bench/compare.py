@@ -14,6 +14,7 @@ import numpy as np
 from bench import contestants
 from model.core.catalogue import ANSWERERS
 from model.core.errors import InputError
+from model.core.words import content_words
 from train.scoring import answers as scoring
 
 
@@ -32,8 +33,29 @@ def spread(rows, count):
 
 def accuracy(rows, replies):
     marks = [scoring.mark(row, replies[row["id"]]) for row in rows]
-    counts = scoring.figures(marks) | scoring.right_by_set(marks)
+    counts = scoring.figures(marks) | scoring.right_by_set(marks) | credit(rows, replies)
     return {name: f"{100 * x / of:.1f}% of {of}" for name, (x, of) in counts.items() if of}
+
+
+def names_the_thing(row, reply):
+    """Whether its words before the print share one with the photo's captions, less their print."""
+    lead = reply["text"].partition('"')[0]
+    printed = " ".join(one["text"] for one in reply.get("evidence", ()))
+    own = set(content_words(lead)) - set(content_words(f"{printed} says saying reads marked think"))
+    return bool(own & set(content_words(f"{row['initial_caption']} {row['caption']}")))
+
+
+def credit(rows, replies):
+    """What the captioner did for the right answers."""
+    pairs = [(row, replies[row["id"]]) for row in rows if row["wanted"]]
+    right = [(row, reply) for row, reply in pairs if scoring.mark(row, reply)["right"]]
+    flags = {
+        "right, by the captioner, no VLM": [
+            x["source"] == "captioner" and "VLM" not in x["stages"] for _, x in right
+        ],
+        "right, naming the thing": [names_the_thing(*x) for x in right if "caption" in x[0]],
+    }
+    return {name: (sum(found), len(found)) for name, found in flags.items()}
 
 
 def by_kind(rows, replies):

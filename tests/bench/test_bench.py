@@ -39,3 +39,17 @@ def test_the_curve_counts_errors_from_the_surest_answer_down(capsys):
     assert ours == [(0, 0), (2, 0), (3, 1), (4, 1), (5, 2)]
     curve.report(ours, curve.curve([(0.9, False)]), 25)
     assert "Ours, with no threshold: 5 given, 3 right, 2 wrong." in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ('The van says "Orvane Bakery".', True),
+        ('I think it says "Orvane Bakery van".', False),
+        ("The shop is Orvane Bakery.", False),
+    ],
+)
+def test_a_reply_names_the_thing_only_in_words_of_its_own(text, named):
+    row = {"initial_caption": "a white van", "caption": 'A van that says "Orvane Bakery".'}
+    reply = {"text": text, "evidence": [{"text": "Orvane Bakery"}]}
+    assert compare.names_the_thing(row, reply) is named
