@@ -12,6 +12,7 @@ from model.core.files import sha256
 from model.runtime.downloading import PATIENCE_SECONDS, Progress, download_file
 
 _FILES = ["*.json", "*.txt", "*.jinja", "*.model"]
+_CONFIGS = ("config.json", "open_clip_config.json")
 WEIGHTS = ["model.safetensors", "model*-of-*.safetensors"]
 CLIP_WEIGHTS = ["open_clip_model.safetensors"]
 _USERS_OFFLINE = os.environ.get("HF_HUB_OFFLINE", "")
@@ -45,7 +46,7 @@ def locate(name: str) -> Path:
         return folder
     from huggingface_hub import try_to_load_from_cache
 
-    for config in ("config.json", "open_clip_config.json"):
+    for config in _CONFIGS:
         try:
             cached = try_to_load_from_cache(name, config)
         except ValueError:
@@ -57,19 +58,25 @@ def locate(name: str) -> Path:
 
 def verify(name: str) -> Path:
     """Like `locate`, and also catches files that were cut short, without loading them."""
-    from safetensors import safe_open
-
     folder = locate(name)
     for path in sorted(folder.iterdir()):
-        try:
-            if path.suffix == ".safetensors":
-                with safe_open(path, framework="numpy"):
-                    pass
-            elif path.name.endswith("config.json"):
-                json.loads(path.read_bytes())
-        except Exception as error:
-            raise ModelError(f"{name} is damaged, in {path.name}") from error
+        if path.name.endswith((".safetensors", "config.json")) and not _is_intact(path):
+            raise ModelError(f"{name} is damaged, in {path.name}")
     return folder
+
+
+def _is_intact(path: Path) -> bool:
+    from safetensors import SafetensorError, safe_open
+
+    try:
+        if path.suffix == ".safetensors":
+            with safe_open(path, framework="numpy"):
+                pass
+        elif path.suffix == ".json":
+            json.loads(path.read_bytes())
+    except (OSError, SafetensorError, ValueError):
+        return False
+    return True
 
 
 class WeightsFile(NamedTuple):
@@ -81,34 +88,42 @@ class WeightsFile(NamedTuple):
     is_cached: bool
 
 
+def _listed(name: str, patterns: list[str]) -> list[str]:
+    import huggingface_hub as client
+
+    files = [] if client.is_offline_mode() else client.list_repo_files(name)
+    return [file for file in files if any(fnmatch(file, pattern) for pattern in patterns)]
+
+
 def weights_on_hub(name: str, patterns: list[str]) -> Iterator[WeightsFile]:
     """Raises whatever the hub's client does, except when told to stay offline."""
     import huggingface_hub as client
 
-    for file in [] if client.is_offline_mode() else client.list_repo_files(name):
-        if any(fnmatch(file, pattern) for pattern in patterns):
-            plan = client.hf_hub_download(name, file, dry_run=True)
-            url = client.hf_hub_url(name, file)
-            if len(digest := client.get_hf_file_metadata(url).etag or "") == 64:
-                path = Path(plan.local_path)
-                yield WeightsFile(url, path, plan.file_size or 0, digest, plan.is_cached)
+    for file in _listed(name, patterns):
+        plan = client.hf_hub_download(name, file, dry_run=True)
+        url = client.hf_hub_url(name, file)
+        if len(digest := client.get_hf_file_metadata(url).etag or "") == 64:
+            path = Path(plan.local_path)
+            yield WeightsFile(url, path, plan.file_size or 0, digest, plan.is_cached)
 
 
 def download(name: str, weights: list[str] = WEIGHTS, progress: Progress = lambda _: None) -> Path:
     """Fetches what is missing, and replaces what is damaged.
 
     The hub's client throws a partial file away, so the weights are fetched here, to the place that
-    it names for them. It fetches the small files last, and only then does `locate` find the model.
+    it names for them. The client fetches the rest by name, as a mirror may not list a whole commit.
+    The config comes last, and only then does `locate` find the model.
     """
     if Path(name).expanduser().is_dir():
         return verify(name)
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download
 
     try:
         for file in weights_on_hub(name, weights):
             _fetch(file, progress)
-        if not _is_intact(Path(snapshot_download(name, allow_patterns=_FILES + weights))):
-            snapshot_download(name, allow_patterns=_FILES + weights, force_download=True)
+        for rest in sorted(_listed(name, _FILES + weights), key=_CONFIGS.__contains__):
+            if not _is_intact(Path(hf_hub_download(name, rest))):
+                hf_hub_download(name, rest, force_download=True)
     except Exception as error:
         raise ModelError(f"{name} could not be downloaded: {first_line(error)}") from error
     return verify(name)
@@ -134,12 +149,3 @@ def ensure(name: str, weights: list[str] = WEIGHTS) -> Path:
         return verify(name)
     except ModelError:
         return download(name, weights)
-
-
-def _is_intact(folder: Path) -> bool:
-    try:
-        for path in verify(str(folder)).glob("*.json"):
-            json.loads(path.read_bytes())
-    except (ModelError, ValueError):
-        return False
-    return True

@@ -16,6 +16,8 @@ class Hub:
         self._hashes = {
             file: hashlib.sha256(data).hexdigest() for file, data in self._files.items()
         }
+        self.head = COMMIT
+        """What its API calls the newest commit. A stale mirror holds the files of another."""
         self.stall_at, self.starts = None, []
         """How far into the weights to send, and where each request for them began."""
         self._closed = threading.Event()
@@ -36,7 +38,7 @@ class Hub:
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
 
     def _content(self, path):
-        if self._name not in path:
+        if self._name not in path or (self.head != COMMIT and self.head in path):
             return None
         if "/tree/" in path:
             rows = [
@@ -45,7 +47,7 @@ class Hub:
             ]
             return json.dumps(rows).encode()
         if path.startswith("/api/"):
-            return json.dumps({"id": self._name, "sha": COMMIT}).encode()
+            return json.dumps({"id": self._name, "sha": self.head}).encode()
         return self._files.get(path.rpartition("/")[2])
 
     def _serve(self, request):

@@ -72,3 +72,13 @@ def test_weights_that_the_hubs_client_fetched_are_kept_unless_damaged(mirror):
     assert call("hub.download('our/model')").returncode == 0 and server.starts == [0]
     file.write_bytes(weights[:-4] + bytes(4))
     assert call("hub.download('our/model')").returncode == 0 and file.read_bytes() == weights
+
+
+def test_a_mirror_that_names_a_commit_which_it_lacks_still_serves_and_mends(mirror):
+    server, call, weights = mirror
+    server.head = "2" * 40
+    folder = Path(call("print(hub.download('our/model'))").stdout.strip())
+    assert (folder / "model.safetensors").read_bytes() == weights
+    (folder / "config.json").write_text("{")
+    assert call("hub.download('our/model')").returncode == 0
+    assert (folder / "config.json").read_text() == "{}"
