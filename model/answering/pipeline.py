@@ -17,7 +17,7 @@ from model.core.timing import stage
 ENOUGH = 0.88
 """With a claim this likely, no slower reader is asked."""
 AGREED = 0.5
-"""Nor is one, if the captioner's confidence and the selector's chance multiply to this."""
+"""Nor for the captioner's choice, if that is sure, or its confidence times its chance is this."""
 HOPELESS, LEAST_TO_CHOOSE = 0.04, 0.2
 SMALL_PRINT = 60
 """With this many words in view, the VLM can make out little for itself."""
@@ -70,11 +70,16 @@ def choose(models: Models, query: Query, look: bool = True) -> list[RankedClaim]
                 for one in choices
                 if one.caption
             ]
-        if best and best.caption and best.caption.score * best.chance >= AGREED:
+        if best and _is_agreed(best, models.selector.sure):
             break
         if is_settled(best.chance if best else 0.0, query.request.wants(*layout.FITS)):
             break
     return choices
+
+
+def _is_agreed(best: RankedClaim, sure: float) -> bool:
+    own = best.caption
+    return own is not None and (best.chance >= sure or own.score * best.chance >= AGREED)
 
 
 def is_settled(chance: float, figure_wanted: float) -> bool:

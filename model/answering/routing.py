@@ -162,7 +162,9 @@ def _of_its_kind(models: Models, query: Query) -> Finding | None:
     shown = displays.figures_shown(scene, request)
     if shown and (of_a_display or any(one.lines[0].on_display for one in shown)):
         finding = displays.answer_display(scene, request, shown)
-        if of_a_display or plain or (request.intent != "time" and finding.status == "answered"):
+        # A shirt's number can pass for a display, so "the number on" a thing is for the readers.
+        measures = request.intent not in ("time", "number", "text")
+        if of_a_display or plain or (measures and finding.status == "answered"):
             return finding
     return declined(phrases.NO_READING) if of_a_display and len(scene.words) < FEW_WORDS else None
 

@@ -41,3 +41,10 @@ def test_a_blank_display_is_not_answered_with_its_label(models):
 @pytest.mark.parametrize("lines", [MEDICINE, RECEIPT, [("Room 118", 120)]])
 def test_ordinary_print_is_no_display(see, lines):
     assert not any(line.on_display for line in see(lines).lines)
+
+
+def test_a_number_worn_on_a_thing_is_not_called_a_reading(models):
+    scene = read_scene(models, display([("", "28", "")], **LIT))
+    reply = answering.answer(models, scene, "What number is on the player's shirt?")
+    assert "28" in reply.text
+    assert "it shows" not in reply.text.lower()
