@@ -66,7 +66,7 @@ class _Capture:
 
 
 class Device(_Capture):
-    longest_repeat = 3.0
+    longest_repeat: float | None = 3.0
 
     def __init__(self, index: int) -> None:
         self._index, self._node = index, DEVICE_FOLDER / f"video{index}"
@@ -85,7 +85,7 @@ class Device(_Capture):
 
 
 class Stream(_Capture):
-    longest_repeat = 10.0
+    longest_repeat: float | None = 10.0
     """A codec can repeat a still view exactly, until its next key frame."""
 
     def __init__(self, url: str) -> None:
