@@ -94,7 +94,9 @@ class Jobs:
         else:
             answer = self._describe(job, scene, check)
         if answer:
-            answer, self._last_seen = self._picture.confirmed(answer, scene, check), scene
+            answer = self._picture.confirmed(answer, scene, check)
+            check()  # what is never spoken must not make the view familiar
+            self._last_seen = scene
         return answer
 
     def _with_pages(self, job: Job, check: CancelCheck) -> Answer | None:

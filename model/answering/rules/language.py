@@ -9,27 +9,32 @@ from model.core import phrases
 from model.core.answer import Evidence, Finding
 from model.core.scene import Line, Scene
 
-LANGUAGES = """english french german spanish italian portuguese dutch swedish danish bokmal finnish
-polish czech slovak hungarian romanian croatian turkish indonesian vietnamese greek russian
-ukrainian bulgarian serbian chinese japanese""".split()
+LANGUAGES = {
+    "en": "English", "fr": "French", "de": "German", "es": "Spanish", "it": "Italian",
+    "pt": "Portuguese", "nl": "Dutch", "sv": "Swedish", "da": "Danish", "no": "Norwegian",
+    "fi": "Finnish", "pl": "Polish", "cs": "Czech", "sk": "Slovak", "hu": "Hungarian",
+    "ro": "Romanian", "hr": "Croatian", "tr": "Turkish", "id": "Indonesian", "vi": "Vietnamese",
+    "el": "Greek", "ru": "Russian", "uk": "Ukrainian", "bg": "Bulgarian", "sr": "Serbian",
+    "zh": "Chinese", "ja": "Japanese",
+}  # fmt: skip
 SURE, ENOUGH_LETTERS, MAX_LINES = 0.7, 24, 30
 
 
 @cache
 def _detector() -> Any:
-    from lingua import Language, LanguageDetectorBuilder
+    """A small one. Lingua holds every thread for seconds as it loads, which stalls the devices."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageDetectorBuilder.from_languages(
-        *(getattr(Language, x.upper()) for x in LANGUAGES)
-    ).build()
+    detector = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    detector.set_languages(list(LANGUAGES))
+    return detector
 
 
 def _language_of(lines: list[Line]) -> tuple[str, bool]:
     """Its name, and whether that is sure. Names and a few words fit any language."""
     text = " ".join(line.text for line in lines)
-    best = _detector().compute_language_confidence_values(text)[0]
-    name = best.language.name.replace("BOKMAL", "NORWEGIAN").title()
-    return name, best.value > SURE and len(re.findall(r"[^\W\d_]", text)) >= ENOUGH_LETTERS
+    code, chance = _detector().classify(text)
+    return LANGUAGES[code], chance > SURE and len(re.findall(r"[^\W\d_]", text)) >= ENOUGH_LETTERS
 
 
 def _worded(scene: Scene) -> list[Line]:

@@ -25,7 +25,7 @@ def test_ask_gives_the_contracts_json_offline(medicine_file, tmp_path):
     done = run("ask", medicine_file, "When does it expire", "Any nuts in it?", "--json", env=env)
     answer = json.loads(done.stdout)
     assert (done.returncode, done.stderr) == (0, "")
-    assert set(answer) == {"text", "status", "source", "evidence", "seconds", "parts"}
+    assert set(answer) == {"text", "status", "source", "evidence", "seconds", "parts", "inputs"}
     assert answer["status"] == "unsure" and "11/2028" in answer["text"]
     assert [part["status"] for part in answer["parts"]] == ["answered", "declined"]
     assert set(answer["parts"][0]) == {"question", "text", "status"}

@@ -11,7 +11,7 @@ from assistant.sight.views import ViewTracker, thumbnail
 from assistant.sight.watcher import Watcher
 from model import answering
 from model.core import timing
-from model.core.errors import never_cancelled
+from model.core.errors import Cancelled, never_cancelled
 from model.core.phrases import from_earlier
 from tests.support.pictures import MEDICINE, SOUP, handheld, held_up, label, with_code
 
@@ -119,6 +119,20 @@ class TestLookAlikeBottles:
         assert not jobs.do(recall, never_cancelled).out_of_view
         hand.lines = other
         assert jobs.do(recall, never_cancelled).out_of_view
+
+    def test_a_description_that_was_cancelled_at_the_last_moment_is_given_again(self, models):
+        hand, finished = Hand(BOTTLE), []
+        jobs = Jobs(models, subject := CurrentPicture(hand, models), hand, print)
+        subject.confirmed = lambda answer, *_: finished.append(answer) or answer
+
+        def check():
+            if finished:
+                raise Cancelled
+
+        with pytest.raises(Cancelled):
+            jobs.do(Job(1, "glance"), check)
+        assert "Velmarin" in jobs.do(Job(2, "glance"), never_cancelled).answer.text
+        assert jobs.do(Job(3, "glance"), never_cancelled).answer is None
 
     def test_a_code_is_read_again_before_it_is_recalled(self, models):
         hand = Hand([])
