@@ -115,8 +115,10 @@ class Fact:
     """This may be said without the rest of the quotation, under the field's name."""
 
     def worded(self, wording: Wording | None) -> str:
-        """Empty if the wording would say more than was verified."""
+        """Empty if the wording claims too much, or has only "it says" for a known field."""
         if wording is None or wording.field not in ("", self.field):
+            return ""
+        if self.field and wording.before.endswith('it says "'):
             return ""
         return wording.before + (self.value if wording.field else self.quotation) + wording.after
 

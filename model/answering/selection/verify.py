@@ -222,7 +222,16 @@ def _is_ruled_out(query: Query, claim: Claim) -> bool:
         return True  # "the date" of a pack is its expiry
     if asked == "date" and {"today", "todays"} & set(tokens(request.question)):
         return len(page.scene.words) > SIGN_WORDS and not has_word("today", claim.text)
-    return _is_another_item(query, claim) or _is_another_column(query, claim)
+    return any(x(query, claim) for x in (_is_another_item, _is_another_column, _heads_the_table))
+
+
+def _heads_the_table(query: Query, claim: Claim) -> bool:
+    """The question names a row, and this is only the columns' headings, such as "per 100 g"."""
+    if not (row := claim.core) or any(cell.column for cell in row.cells):
+        return False
+    under = [x for x in query.page.fields if x.column and x.column in row.text]
+    words = [word for word in query.words if not has_word(word, row.text)]
+    return any(shared_words(words, one.label) for one in under)
 
 
 def _is_another_column(query: Query, claim: Claim) -> bool:

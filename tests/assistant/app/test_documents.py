@@ -1,6 +1,5 @@
 """Documents in the running app: opened, gathered from the camera, copied and saved."""
 
-import re
 import subprocess
 
 import pytest
@@ -11,8 +10,6 @@ from tests.support.pictures import label, save
 from tests.support.pulse import wait_until
 from tests.support.running import SMALL, run
 
-TOTAL = re.compile(r'On page 1, (the total is|it says "Total due:) \$86\.40')
-
 
 def test_a_pdf_is_read_turned_asked_copied_and_saved(launch, desktop, tmp_path):
     env = {**desktop.env, "XDG_DOCUMENTS_DIR": str(tmp_path / "Post")}
@@ -20,7 +17,7 @@ def test_a_pdf_is_read_turned_asked_copied_and_saved(launch, desktop, tmp_path):
     app.expect("speech_start", "Page 1 of 2")
     assert "meter check" in app.ask("next page")["text"]
     assert "How to reach us" in app.ask("next heading")["text"].split("\n")[0]
-    assert TOTAL.search(app.ask("What is the total?")["text"])
+    assert "On page 1, the total is $86.40" in app.ask("What is the total?")["text"]
     app.type("copy that\n")
     app.expect("notice", phrases.COPIED)
     pasted = subprocess.run(
@@ -46,7 +43,7 @@ def test_pages_are_gathered_from_the_camera(launch, tmp_path):
     save(second, tmp_path / "next.png").replace(camera)
     wait_until(lambda: "Page 2 of 2" in app.ask("read everything")["text"], 60)
     total = app.ask("What is the total?")
-    assert TOTAL.match(total["text"]) and total["evidence"][0]["earlier"]
+    assert total["text"] == "On page 1, the total is $86.40." and total["evidence"][0]["earlier"]
     app.type("look again\n")
     app.expect("description")
     assert "86.40" not in app.ask("What is the total?")["text"]

@@ -202,10 +202,7 @@ class TestOtherPrint:
             ("How much change did I get?", "The change is $1.90."),
             ("How much was the lamp oil?", 'It says "Lamp oil $7.50".'),
             ("What shop is this?", "The shop is Kestrel Stores."),
-            (
-                "What's the total and the date?",
-                'It says "Total $8.10", and the date is 03/04/2026.',
-            ),
+            ("What's the total and the date?", "The total is $8.10, and the date is 03/04/2026."),
         ],
     )
     def test_a_receipt(self, ask, question, text):

@@ -91,7 +91,7 @@ class TestTheShippedModel:
         assert (answer.source, answer.status) == ("ocr", "answered")
 
     def test_it_joins_the_thing_and_the_answers_and_sums_them_up(self, alone, see):
-        cover = see([("Winter Harbour", 84), "A novel", ("by Ann Lee", 48)])
+        cover = see([("Winter Harbour", 84), ("Ann Lee", 48)])
         asked = "What is the title?", "Who is the author?"
 
         def say(question, asked=()):
@@ -233,7 +233,7 @@ class TestGuards:
         assert misled(TILL, "Total?", "8.10", lead).text == "The total is 8.10."
 
     def test_an_object_is_named_only_if_it_bears_the_print(self, misled):
-        scene = typed("Orvane Express", "", "", "", "Kestrel Hotel")
+        scene = typed("Orvane Express", (), (), (), "Kestrel Hotel")
         scene = replace(scene, objects=(SceneObject("bus", Box(0, 0, 1, 0.4), 0.999),))
         on, off = (
             misled(scene, "What is the name?", text, 'a bus that says "', has_initial=True).text

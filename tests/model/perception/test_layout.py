@@ -121,7 +121,11 @@ def test_a_neighbour_does_not_stand_in_for_what_is_missing(ask, scene, question)
 
 @pytest.mark.parametrize(
     ("question", "cell", "other"),
-    [("How much sugar per serving?", "9.3 g", "31.0"), ("Fat per 100 g?", "12.5 g", "3.8")],
+    [
+        ("How much sugar per serving?", "9.3 g", "31.0"),
+        ("How much fat per serving?", "3.8 g", "12.5"),
+        ("Fat per 100 g?", "12.5 g", "3.8"),
+    ],
 )
 def test_a_cell_is_found_by_its_row_and_column(ask, nutrition, question, cell, other):
     text = ask(nutrition, question).text
