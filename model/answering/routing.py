@@ -206,13 +206,15 @@ def _found(models: Models, query: Query, look: bool) -> Finding:
         # Another medicine is never confirmed.
         return description.name_medicine(query.page, phrases.NOT_CALLED).hedged(phrases.NOT_SURE)
     finding = printed or _from_print(models, query, look)
+    where = not special and models.choice.detector and _WHERE.match(request.question)
+    if where and finding.status != "answered":  # a thing that is seen beats a guess from print
+        placed = places.answer_where(_with_objects(models, query), request.question)
+        if placed.source == "objects" and placed.evidence:
+            return placed
     if finding.status != "declined":
         return finding
     if request.intent in _SECTIONS and not shared_words(request.subject, scene.text):
         return _by_role(query) or finding
-    if not special and models.choice.detector and _WHERE.match(request.question):
-        placed = places.answer_where(_with_objects(models, query), request.question)
-        return placed if placed.source == "objects" and placed.evidence else finding
     if request.intent == "change":
         return reasoning.change_due(query) or finding
     if request.intent == "medicine" and query.page.is_medicine:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -25,6 +26,8 @@ def session(path: Path) -> Any:
 
     options = onnxruntime.SessionOptions()
     options.log_severity_level, options.enable_mem_pattern = 4, False
+    threads = os.environ.get("OMP_NUM_THREADS", "")  # PyTorch heeds it, and ONNX Runtime does not
+    options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 

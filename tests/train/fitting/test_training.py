@@ -85,6 +85,7 @@ def test_the_question_model_and_selector_are_refitted_too(trained, flags, medici
     row = {"id": 1, "image": medicine_file.name, "question": "Expiry date?", "wanted": wanted}
     (answers := tmp_path / "answers.jsonl").write_text(json.dumps(row))
     more = ["--answers", answers, "--pictures", medicine_file.parent]
+    more += ["--fit", "questions", "--fit", "selector"]
     done = run(*flags[: -len(ONLY)], "--out", out, *more, program=TRAIN)
     assert done.returncode == 0, done.stderr
     assert json.loads((out / "answering/selector.json").read_text())["requests"] == 1
