@@ -110,7 +110,7 @@ def test_pictures_the_screen_and_hot_keys(app, desktop, pulse, tmp_path):
     desktop.copy(save(label(RECEIPT), tmp_path / "receipt.png"), "image/png")
     desktop.press("ctrl+v")
     app.expect("description", "Kestrel")
-    desktop.enter("How much did I pay?")
+    desktop.enter("What is the total?")
     assert app.expect("answer")["text"] == "From your picture: The total is $8.10."
     (tmp_path / "notes.png").write_text("no picture")
     (tmp_path / "files").write_text((tmp_path / "notes.png").as_uri())
