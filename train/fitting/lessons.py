@@ -104,7 +104,8 @@ def labelled(photos: list[Photo], count: int) -> Iterator[Lesson]:
         facts = {k: (v,) for k, v in photo.labels.items() if v and k not in ("address", "product")}
         absent = [name for name, value in photo.labels.items() if value is None]
         asked = _about(dict(facts), [*absent, "password", "seat", "doctor", "serial"], rng)
-        yield Lesson(photo.path.name, sha256(photo.path), partial(load_picture, photo.path), asked)
+        picture = partial(load_picture, photo.path)
+        yield Lesson(photo.path.name, sha256(photo.path), picture, asked, learnt=True)
 
 
 def rendered(count: int) -> Iterator[Lesson]:
