@@ -1,6 +1,7 @@
 """Every model that an answer can need: those of perception, the readers, and our own."""
 
 import time
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,9 @@ from model.runtime.encoders import Encoder
 if TYPE_CHECKING:
     from model.captioner.captioner import Captioner
     from model.vlm import Vlm
+
+SURE_ALONE = 0.75
+"""The captioner's confidence has its own calibration, so a refitted selector must not move this."""
 
 
 class Models(PerceptionModels):
@@ -70,7 +74,9 @@ class Models(PerceptionModels):
 
     @cached_property
     def selector(self) -> Selector:
-        return Selector.load(self.choice.fitted("selector"))
+        selector = Selector.load(self.choice.fitted("selector"))
+        alone = self.choice.answerer == "captioner"
+        return replace(selector, sure=SURE_ALONE) if alone else selector
 
     @cached_property
     def memory(self) -> Memory:

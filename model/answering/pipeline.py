@@ -63,6 +63,7 @@ def choose(models: Models, query: Query, look: bool = True) -> list[RankedClaim]
             claims = verified(query, candidates)
             chances = models.selector.chances(feature_table(query, claims, candidates))
             choices = _credited(query, ranked(claims, chances.tolist(), candidates), candidates)
+        choices = _briefest_first(choices)
         best = choices[0] if choices else None
         if models.choice.answerer == "captioner":  # the selector only says how much to quote
             return [
@@ -75,6 +76,13 @@ def choose(models: Models, query: Query, look: bool = True) -> list[RankedClaim]
         if is_settled(best.chance if best else 0.0, query.request.wants(*layout.FITS)):
             break
     return choices
+
+
+def _briefest_first(choices: list[RankedClaim]) -> list[RankedClaim]:
+    """A longer quotation is likelier only as it holds more. A part that is enough is better."""
+    parts = [x for x in choices if x.chance >= ENOUGH and x.claim.text in choices[0].claim.text]
+    briefest = min(parts, key=lambda one: len(one.claim.text), default=None)
+    return sorted(choices, key=lambda one: one is not briefest)
 
 
 def _is_agreed(best: RankedClaim, sure: float) -> bool:

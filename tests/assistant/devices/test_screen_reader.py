@@ -49,11 +49,11 @@ if "assistant.devices.voice" in sys.orig_argv:
     wait_until(lambda: "You said: When" in desktop.orca_said(), what=desktop.orca_said)
 
     desktop.run("xdotool", "getactivewindow", "windowminimize", "--sync")
-    pulse.say("How many tablets should I take?")
+    pulse.say("When was it made?")
     desktop.press("ctrl+shift+space")
     time.sleep(0.6)
-    pulse.say("When was it made?")
-    wait_until(lambda: "03/2026" in desktop.orca_said(), what=desktop.orca_said)
+    pulse.say("How many tablets should I take?")
+    wait_until(lambda: "take 2 tablets" in desktop.orca_said(), what=desktop.orca_said)
     assert len(app.events("heard")) == 2 and not log.exists()
 
     orca.send_signal(signal.SIGSTOP)
