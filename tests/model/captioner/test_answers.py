@@ -101,6 +101,7 @@ class TestTheShippedModel:
         assert say("Sum it up", asked) == "It's a book titled Winter Harbour by Ann Lee."
         assert say("Sum it up", ["When does it expire?"]) == phrases.NOTHING_TO_SUM_UP
 
+    @pytest.mark.slow
     def test_a_reader_sums_up_only_what_was_asked_of_this_picture(self):
         reader = model.Reader(ModelChoice(answerer="captioner", detector=""))
         reader.ask(label(MEDICINE), "When does it expire?")
