@@ -16,8 +16,6 @@ from model.core.timing import stage
 
 ENOUGH = 0.88
 """With a claim this likely, no slower reader is asked."""
-AGREED = 0.5
-"""Nor for the captioner's choice, if that is sure, or its confidence times its chance is this."""
 HOPELESS, LEAST_TO_CHOOSE = 0.04, 0.2
 SMALL_PRINT = 60
 """With this many words in view, the VLM can make out little for itself."""
@@ -71,8 +69,6 @@ def choose(models: Models, query: Query, look: bool = True) -> list[RankedClaim]
                 for one in choices
                 if one.caption
             ]
-        if best and _is_agreed(best, models.selector.sure):
-            break
         if is_settled(best.chance if best else 0.0, query.request.wants(*layout.FITS)):
             break
     return choices
@@ -85,13 +81,11 @@ def _briefest_first(choices: list[RankedClaim]) -> list[RankedClaim]:
     return sorted(choices, key=lambda one: one is not briefest)
 
 
-def _is_agreed(best: RankedClaim, sure: float) -> bool:
-    own = best.caption
-    return own is not None and (best.chance >= sure or own.score * best.chance >= AGREED)
-
-
 def is_settled(chance: float, figure_wanted: float) -> bool:
-    """A figure must be read by OCR, so where none could fit, the VLM cannot help."""
+    """The selector's thresholds are fitted to this rule, so no other may end the rounds.
+
+    A figure must be read by OCR, so where none could fit, the VLM cannot help.
+    """
     return chance >= ENOUGH or (chance < HOPELESS and figure_wanted > 0.9)
 
 
