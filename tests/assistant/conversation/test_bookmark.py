@@ -5,46 +5,11 @@ from assistant.core import phrases
 from model import answering
 from model.core.answer import Answer, Sentence
 from model.core.phrases import from_earlier
-from tests.support.pictures import page, save
+from tests.support.newsletter import NEWSLETTER, SENTENCES
+from tests.support.pictures import save
 from tests.support.running import SMALL
 from tests.support.scenes import typed
 from tests.support.talk import BOTTLE, EXPIRY, Talk
-
-LEFT = [
-    "The garden opens again in spring,",
-    "and members may bring a guest.",
-    "Dogs must stay on a lead near the",
-    "pond. Please leave your bicycle at",
-]
-RIGHT = [
-    "the north gate. Tea is served in the",
-    "old barn until four. Our thanks go to",
-    "all who helped to mend the wall.",
-]
-TABLE = [
-    (80, ["Day", "Monday", "Friday"]),
-    (450, ["Opens", "9:00", ""]),
-    (800, ["Closes", "17:00", "13:00"]),
-]
-NEWSLETTER = page(
-    [
-        (330, 50, ["News from the Harlow Garden Society this season"]),
-        (80, 130, LEFT),
-        (640, 130, RIGHT),
-        *((left, 420, cells) for left, cells in TABLE),
-    ]
-)
-SENTENCES = [
-    "News from the Harlow Garden Society this season",
-    "The garden opens again in spring, and members may bring a guest.",
-    "Dogs must stay on a lead near the pond.",
-    "Please leave your bicycle at the north gate.",
-    "Tea is served in the old barn until four.",
-    "Our thanks go to all who helped to mend the wall.",
-    "Day, Opens, Closes",
-    "Monday, Opens: 9:00, Closes: 17:00",
-    "Friday, Closes: 13:00",
-]
 
 
 def reading():
