@@ -20,7 +20,7 @@ from model.core.words import squashed
 NAMED = 0.6
 """With this much agreement between question and label, a value is said under its field's name."""
 MAX_WORDS = 25
-SECOND = 0.4
+SECOND = 0.6
 """A guess also gives the runner-up, if it has this share of the first one's chance."""
 
 
