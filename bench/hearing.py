@@ -14,8 +14,9 @@ import soxr
 from num2words import num2words
 
 from assistant.core.settings import Settings
-from assistant.devices.microphone import BLOCK, RATE
-from assistant.hearing.endpointing import Endpointer, VoiceDetector
+from assistant.devices.microphone import BLOCK
+from assistant.devices.playback import RATE
+from assistant.hearing.endpointing import PAUSE, Endpointer, VoiceDetector
 from assistant.hearing.recognisers import load_recogniser
 from model.core.words import tokens
 from model.runtime import hub
@@ -30,7 +31,11 @@ def utterances(samples: np.ndarray) -> list[np.ndarray]:
     detector, endpointer = VoiceDetector(), Endpointer()
     padded = np.pad(samples, (RATE // 2, 2 * RATE))
     blocks = padded[: len(padded) // BLOCK * BLOCK].reshape(-1, BLOCK)
-    taken = [endpointer.take() for block in blocks if endpointer.feed(block, detector(block))]
+    taken = [
+        endpointer.take()
+        for block in blocks
+        if endpointer.feed(block, detector(block)) or endpointer.silence >= PAUSE
+    ]
     return [utterance for utterance in taken if utterance is not None]
 
 

@@ -14,6 +14,7 @@ import numpy as np
 import psutil
 import soundfile
 
+from assistant.app.wiring import DOZE_AFTER_SECONDS
 from assistant.core import phrases
 from tests.support.desktop import Desktop
 from tests.support.pictures import MEDICINE, label, video
@@ -62,11 +63,11 @@ def measure(folder, pulse, recorded, device, desktop):
         yield "launch to first sound, s", (np.abs(recorded()[silent:]) > LOUD).argmax() / RATE
         yield "launch to ready, s", ready - launched
         yield "ready to description, s", app.spoken("description")["t"] - ready
-        time.sleep(10)
+        time.sleep(DOZE_AFTER_SECONDS + 3)
         processes = app.survivors()
         for process in processes:
             process.cpu_percent()
-        time.sleep(5)
+        time.sleep(10)
         yield "idle, percent of one core", sum(process.cpu_percent() for process in processes)
         for question in QUESTIONS:
             source, seconds = answer_delay(app, pulse, question, folder / "asked.wav")

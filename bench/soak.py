@@ -21,7 +21,7 @@ from tests.support.pulse import Pulse
 from tests.support.running import Live, returning_user
 from tests.support.stream import StreamCamera
 
-QUESTIONS_A_VIEW, FAULT_EVERY, SPOKEN_EVERY = 10, 50, 25
+QUESTIONS_A_VIEW, FAULT_EVERY, SPOKEN_EVERY = 10, 50, 5
 ALLOWED = {"memory, MB": 100, "threads": 2, "open files": 4, "processes": 0}
 """How far the last third's median may be above the middle third's."""
 
@@ -75,11 +75,13 @@ def ask_aloud(app, pulse):
     app.expect("answer")
 
 
-def soak(app, camera, pulse, count):
+def soak(app, camera, pulse, count, minutes):
     rng, samples, wrong = Random(0), [], 0
     app.expect("description")
     time.sleep(10)  # the models that load when it is idle
+    began = time.monotonic()
     for number in range(count):
+        time.sleep(max(began + 60 * minutes * number / count - time.monotonic(), 0))
         if number % FAULT_EVERY == FAULT_EVERY // 2:
             drop_devices(app, camera, pulse)
         if number % QUESTIONS_A_VIEW == 0:
@@ -102,6 +104,7 @@ def soak(app, camera, pulse, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--questions", type=int, default=300)
+    parser.add_argument("--minutes", type=float, default=0, help="spreads them over this long")
     parser.add_argument("--device", default="cpu")
     given = parser.parse_args()
     with ExitStack() as stack:
@@ -112,7 +115,7 @@ def main():
         app = stack.enter_context(
             closing(Live(folder, *options, env=returning_user(folder, pulse)))
         )
-        samples, wrong = soak(app, camera, pulse, given.questions)
+        samples, wrong = soak(app, camera, pulse, given.questions, given.minutes)
     grown = []
     for name, allowed in ALLOWED.items():
         thirds = [np.median(x) for x in np.array_split([one[name] for one in samples], 3)]

@@ -17,6 +17,7 @@ from model.core.catalogue import LANGUAGE_MODEL  # noqa: E402
 from model.perception.perceiver import read_scene  # noqa: E402
 from tests.support import pictures  # noqa: E402
 from tests.support.desktop import Desktop  # noqa: E402
+from tests.support.person import Person  # noqa: E402
 from tests.support.pulse import Pulse  # noqa: E402
 from tests.support.running import ROOT, Live  # noqa: E402
 
@@ -25,7 +26,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-SLOW_FIXTURES = {"models", "language", "transcribe", "overhear", "shared", "side_install"}
+SLOW_FIXTURES = {"models", "language", "transcribe", "overhear", "person", "shared", "side_install"}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -83,6 +84,12 @@ def transcribe():
     from assistant.hearing.recognisers import load_recogniser
 
     return load_recogniser("whisper", Settings(), "cpu", print).transcribe
+
+
+@pytest.fixture(scope="session")
+def person():
+    """Words as 16 kHz samples, in a voice that is more like a user's than espeak's is."""
+    return Person()
 
 
 @pytest.fixture(scope="session")

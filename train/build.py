@@ -75,7 +75,7 @@ def _parse(arguments: Sequence[str]) -> Given:
 
 
 def _models(given: Given) -> "Models":
-    from model.runtime.devices import choose_device
+    from model.runtime.device_choice import choose_device
     from train.core.perception import perception_models
 
     return perception_models(ModelChoice(device=choose_device(given.device)), report)
@@ -109,7 +109,7 @@ def _text(given: Given) -> None:
     from train.data.papers.caption_files import read_captioned
 
     captioned = read_captioned(given.captions, report)
-    from model.runtime.devices import choose_device
+    from model.runtime.device_choice import choose_device
     from train.data.papers.text_stages import TextStages
 
     stages = TextStages(given.t5, choose_device(given.device))

@@ -65,7 +65,7 @@ def _run(arguments: Sequence[str]) -> None:
     data, out = _data(given.data), given.out or Path("runs", given.preset)
     for folder in (out, given.cache):
         check_writable(folder)
-    from model.runtime.devices import choose_device
+    from model.runtime.device_choice import choose_device
     from train.fitting.answering import FULL, SMOKE, fit_answering
     from train.fitting.captioner.task import Run
     from train.fitting.captioner.training import train

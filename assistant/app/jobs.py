@@ -15,7 +15,7 @@ from assistant.core.messages import AimJudged, Event, Fault, Job, JobDone, Mode,
 from assistant.sight.current_picture import CurrentPicture
 from assistant.sight.watcher import Watcher
 from model import answering
-from model.answering.captioning import perceive_all
+from model.answering.ahead import work_ahead
 from model.answering.document import read_page
 from model.answering.models import Models
 from model.answering.rules.description import described_lines
@@ -73,15 +73,14 @@ class Jobs:
         return JobDone(job.id, self._reply(job, self._picture.scene(check), check))
 
     def prepare(self, check: CancelCheck) -> None:
-        """Reads and encodes the view while the user is still talking."""
+        """Checks or reads the view while the user is still talking."""
         if self._mode is None and (scene := self._picture.prepare(check)):
-            if self._models.captioner:
-                perceive_all(self._models, scene, check)
-            if self._models.vlm:
-                self._models.vlm.look(scene, check)
+            work_ahead(self._models, scene, check)
 
     def use_idle_time(self, check: CancelCheck) -> None:
-        self._picture.complete(check)
+        scene = self._picture.last_read
+        if self._mode is None and scene and not scene.quality.flaw:
+            work_ahead(self._models, scene, check)
 
     def _reply(self, job: Job, scene: Scene, check: CancelCheck) -> Answer | None:
         if job.kind == "question":
@@ -97,6 +96,7 @@ class Jobs:
             answer = self._picture.confirmed(answer, scene, check)
             check()  # what is never spoken must not make the view familiar
             self._last_seen = scene
+            self._picture.doubted = job.kind == "question" and answer.status != "answered"
         return answer
 
     def _with_pages(self, job: Job, check: CancelCheck) -> Answer | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assistant.core.settings import Settings
+from assistant.devices import piper
 from assistant.devices.processes import Parent, serve
 from assistant.hearing import vosk_models
 from model.core import phrases
@@ -13,6 +14,8 @@ from model.core.catalogue import LANGUAGE_MODEL, OPTIONAL_PARTS, TEXT_PARTS
 from model.core.errors import ModelError
 from model.runtime import hub
 from model.runtime.downloading import Progress, fetched_of
+
+VOICE = "voice"
 
 
 class NeededModel(NamedTuple):
@@ -22,6 +25,8 @@ class NeededModel(NamedTuple):
     """None for a Vosk model, which is not on the hub."""
 
     def is_here(self) -> bool:
+        if self.job == VOICE:
+            return piper.locate(self.name) is not None
         try:
             (hub.locate if self.weights else vosk_models.locate)(self.name)
         except ModelError:
@@ -31,7 +36,7 @@ class NeededModel(NamedTuple):
     def sizes(self) -> tuple[int, int]:
         """The bytes of its missing weights, and how many of them an earlier run fetched."""
         try:
-            files = hub.weights_on_hub(self.name, self.weights) if self.weights else ()
+            files = hub.weights_on_hub(self._repository, self.weights) if self.weights else ()
             missing = [file for file in files if not file.is_cached]
         except Exception:  # fetching it will say what is wrong
             return 0, 0
@@ -40,7 +45,17 @@ class NeededModel(NamedTuple):
     def fetch(self, progress: Progress) -> Path:
         if self.weights is None:
             return vosk_models.download(self.name)
+        if self.job == VOICE:
+            rest = [f"{self.weights[0]}.json"]
+            hub.download_files(self._repository, self.weights, rest, progress)
+            if path := piper.locate(self.name):
+                return path
+            raise ModelError(f"Piper has no voice {self.name}")
         return hub.download(self.name, self.weights, progress)
+
+    @property
+    def _repository(self) -> str:
+        return piper.REPOSITORY if self.job == VOICE else self.name
 
 
 def needed_models(settings: Settings, device: str) -> Iterator[NeededModel]:
@@ -49,6 +64,9 @@ def needed_models(settings: Settings, device: str) -> Iterator[NeededModel]:
         if name := getattr(settings, part):
             weights = hub.CLIP_WEIGHTS if part == "concepts" else hub.WEIGHTS
             yield NeededModel(phrases.PARTS[part], name, weights)
+    for name in dict.fromkeys((piper.VOICES[0], settings.voice)):
+        if file := piper.file_on_hub(name):
+            yield NeededModel(VOICE, name, [file])
     if settings.recognizer == "vosk":
         yield NeededModel("speech", settings.vosk, None)
     yield NeededModel("speech", settings.whisper)

@@ -1,13 +1,16 @@
 """Everything between launch and "Ready": the first run, the models and the microphone."""
 
+import threading
 from collections.abc import Callable
 
 from assistant.app.first_run import Download, remember_tour, tour_marker
+from assistant.conversation.meaning import Interpreter
 from assistant.core import console, phrases
 from assistant.core import messages as m
 from assistant.core.settings import Settings
 from assistant.hearing.listener import Listener
 from assistant.hearing.recognisers import Recogniser, load_recogniser
+from assistant.hearing.turns import Turns
 from assistant.sight.watcher import Watcher
 from assistant.speech.speech_queue import SpeechQueue
 from model.answering.models import Models
@@ -17,9 +20,15 @@ from model.core.phrases import PARTS, listed
 
 class Startup:
     def __init__(
-        self, settings: Settings, models: Models, watcher: Watcher, post: Callable[[m.Event], None]
+        self,
+        settings: Settings,
+        models: Models,
+        watcher: Watcher,
+        interpreter: Interpreter,
+        post: Callable[[m.Event], None],
     ) -> None:
         self._settings, self._models, self._watcher, self._post = settings, models, watcher, post
+        self._interpreter = interpreter
         self.download = Download(settings, post)
         self.listener: Listener | None = None
 
@@ -31,14 +40,20 @@ class Startup:
             self._post(m.Notice(phrases.TOUR))
         if absent := [PARTS[part] for part in models.absent()]:
             self._post(m.Notice(phrases.GOING_WITHOUT.format(parts=listed(absent))))
+        reading = threading.Thread(target=models.load_for_reading, daemon=True)
+        reading.start()
+        self._interpreter.model = models.utterances
         try:
-            self.listener = Listener(self._settings, self._recogniser(), speech, self._post)
+            turns = Turns(self._recogniser(), speech, self._post, self._interpreter.patience)
+            self.listener = Listener(self._settings, turns, self._post)
         except ModelError as error:
             console.note(str(error))
             self._fault(phrases.CANNOT_HEAR)
         else:
             on_listener(self.listener)
-        models.load_for_answers()
+        _ = models.ranker, models.extractor, models.vlm
+        reading.join()
+        models.load_for_answers(in_haste=True)
         if self.listener:
             self.listener.tried.wait(10)
         if complete:

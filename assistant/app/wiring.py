@@ -14,6 +14,7 @@ from assistant.app.startup import Startup
 from assistant.app.undoing import Replaced
 from assistant.app.worker import Worker
 from assistant.conversation.machine import Conversation
+from assistant.conversation.meaning import Interpreter
 from assistant.core import console, phrases
 from assistant.core import messages as m
 from assistant.core.event_log import EventLog
@@ -24,6 +25,7 @@ from assistant.devices.camera_sources import source_for
 from assistant.devices.speaker import Speaker
 from assistant.devices.voice import Voice
 from assistant.hearing.listener import Listener
+from assistant.hearing.near_misses import names_in
 from assistant.sight.current_picture import CurrentPicture
 from assistant.sight.opening import grab_screen, open_file
 from assistant.sight.watcher import Watcher
@@ -33,8 +35,10 @@ from assistant.window.viewfinder import send_frames
 from model.answering import page_text
 from model.answering.models import Models
 from model.core.errors import InputError
+from model.core.scene import Scene
 
 TICK_SECONDS = 0.25
+DOZE_AFTER_SECONDS, FIRST_JOB_SECONDS = 20.0, 6.0
 
 
 class App:
@@ -51,17 +55,17 @@ class App:
     ) -> None:
         self._settings, self._store, self._speech, self._window = settings, store, speech, window
         self._events, self._inbox, self._post = events, inbox, inbox.put
-        self._conversation = Conversation(settings)
+        interpreter = Interpreter()
+        self._conversation = Conversation(settings, interpreter)
         self._models = Models(settings, lambda text: self._post(m.Fault(text)))
         self._watcher = Watcher(Camera(source_for(settings.camera)), self._post)
-        self._picture = CurrentPicture(
-            self._watcher, self._models, lambda scene: self._post(m.ShowText(page_text(scene)))
-        )
+        self._picture = CurrentPicture(self._watcher, self._models, self._on_read)
         jobs = Jobs(self._models, self._picture, self._watcher, self._post)
         self._worker = Worker(jobs, self._post)
-        self._startup = Startup(settings, self._models, self._watcher, self._post)
+        self._startup = Startup(settings, self._models, self._watcher, interpreter, self._post)
         self._replaced: list[Replaced] = []
         self._listening = self._quitting = False
+        self._active_at = time.monotonic()
 
     def run(self) -> None:
         """Returns when the user quits. Raises what ended any thread."""
@@ -94,15 +98,33 @@ class App:
         self._watcher.close()
 
     def _handle(self, event: m.Event) -> None:
+        self._doze_if_idle(event)
         if isinstance(event, m.UserStarted | m.Typed):
             self._picture.prepared = False
         if isinstance(event, m.UserStarted):
             self._worker.make_way(self._conversation.attentive)
         if isinstance(event, m.ViewLeft | m.CameraState) and not self._picture.held:
             self._window.show_text("")
+            self._prime([])
         for action in self._conversation.handle(event, time.monotonic(), self._speech.talking):
             self._perform(action)
         self._window.show_status(*self._conversation.status)
+
+    def _doze_if_idle(self, event: m.Event) -> None:
+        if not isinstance(event, m.Tick) or self._speech.talking:
+            self._active_at = time.monotonic()
+        idle = time.monotonic() - self._active_at > DOZE_AFTER_SECONDS
+        if idle != self._watcher.dozing:
+            self._watcher.dozing = idle
+            self._speech.doze(idle)
+
+    def _on_read(self, scene: Scene) -> None:
+        self._post(m.ShowText(page_text(scene)))
+        self._prime(names_in(scene))
+
+    def _prime(self, names: list[str]) -> None:
+        if self._startup.listener:
+            self._startup.listener.turns.names = names
 
     def _spawn(self, work: Callable[[], None]) -> None:
         def guarded() -> None:
@@ -116,17 +138,23 @@ class App:
     def _load_then_work(self) -> None:
         self._startup.run(self._speech, self._start_listening)
         self._post(m.Ready(self._window.hot_key))
+        self._spawn(self._load_the_rest)
         file = Path(self._settings.camera).expanduser()
         opened = open_file(str(file)) if self._watcher.shows_a_file else None
         if isinstance(opened, m.PictureOpened) and opened.document:
             self._post(opened)  # as a camera, it would show only its first page
         self._worker.run()
 
+    def _load_the_rest(self) -> None:
+        """It would more than double the time to the first description, so it follows that."""
+        self._worker.has_worked.wait(FIRST_JOB_SECONDS)
+        self._models.load_the_rest()
+
     def _start_listening(self, listener: Listener) -> None:
         listener.configure(self._settings)
         listener.listen(self._listening)
         self._spawn(listener.capture)
-        self._spawn(listener.recognise)
+        self._spawn(listener.turns.recognise)
 
     def _perform(self, action: m.Action) -> None:
         match action:
@@ -141,6 +169,8 @@ class App:
                 self._speech.cue(cue)
             case m.StopSpeech():
                 self._speech.stop()
+            case m.PauseSpeech(on):
+                (self._speech.pause if on else self._speech.resume)()
             case m.Job():
                 self._worker.start(action)
             case m.Cancel():

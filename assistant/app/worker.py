@@ -12,7 +12,7 @@ from assistant.core.messages import Event, Job, JobDone, JobFailed
 from assistant.sight.current_picture import NoPictureError
 from model.core.errors import CancelCheck, Cancelled, InputError, ModelError
 
-IDLE_SECONDS = 3.0
+IDLE_SECONDS = 0.3
 
 
 class Worker:
@@ -21,21 +21,19 @@ class Worker:
         self._changed = threading.Condition()
         self._next: Job | None = None
         self._cancelled = threading.Event()
-        self._disturbed = threading.Event()
         self._closed = self._preparing = False
+        self.has_worked = threading.Event()
 
     def start(self, job: Job | None) -> None:
         """Cancels the job in progress. With None, that is all."""
         with self._changed:
             self._cancelled.set()
-            self._disturbed.set()
             self._next, self._cancelled, self._preparing = job, threading.Event(), False
             self._changed.notify()
 
     def make_way(self, question_coming: bool) -> None:
-        """Someone has begun to talk: drops the idle work, and gets ready for a question."""
+        """Someone has begun to talk: gets ready for a question, after any idle work towards it."""
         with self._changed:
-            self._disturbed.set()
             self._preparing = question_coming
             self._changed.notify()
 
@@ -53,15 +51,14 @@ class Worker:
                 job, self._next, cancelled = self._next, None, self._cancelled
                 preparing = self._preparing and not job
                 self._preparing &= not preparing
-                if job:
-                    self._disturbed = threading.Event()
             with suppress(Cancelled):
                 if job:
                     self._post(self._outcome(job, _cancel_check(cancelled)))
+                    self.has_worked.set()
                 elif preparing:
                     _unasked(self._jobs.prepare, _cancel_check(cancelled))
                 elif not self._closed:
-                    _unasked(self._jobs.use_idle_time, _cancel_check(self._disturbed))
+                    _unasked(self._jobs.use_idle_time, _cancel_check(cancelled))
             timeout = IDLE_SECONDS if job else None
 
     def _outcome(self, job: Job, check: CancelCheck) -> JobDone | JobFailed:

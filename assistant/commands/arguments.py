@@ -28,7 +28,7 @@ _SETTINGS = {
     "camera": ("SOURCE", "an index, a stream URL, a video file or a picture"),
     "microphone": ("NAME", "part of the microphone's name"),
     "speaker": ("NAME", "part of the speaker's name"),
-    "voice": ("NAME", "part of the voice's name"),
+    "voice": ("NAME", "part of a system voice's name, or a Piper voice's id or file"),
     "rate": ("WORDS", f"words a minute, from {SLOWEST} to {FASTEST}"),
     "listening": (None, "how questions are taken"),
     "wake_word": ("WORD", "only take speech that starts with this"),
@@ -56,8 +56,9 @@ _SETTINGS = {
     "vosk": ("MODEL", "the Vosk model: its name or a folder"),
 }
 _SWITCHES = {
-    "--headset": "your voice interrupts speech",
-    "--int8": "on a CPU, run the vision-language model in 8-bit integers",
+    "--headset": "you wear headphones, so the microphone cannot hear the assistant",
+    "--interrupt": "cancel the loudspeaker's echo, so that your voice interrupts speech",
+    "--int8": "on a CPU, run the vision-language model and Whisper in 8-bit integers",
     "--own-voice": "do not speak through the screen reader",
     "--high-contrast": "show the window in white and yellow on black",
 }

@@ -1,6 +1,8 @@
 """`qc-assistant --camera 0`. It speaks before it imports anything slow."""
 
+import gc
 import queue
+import sys
 from contextlib import ExitStack, closing
 
 from assistant.commands.arguments import Invocation
@@ -47,6 +49,8 @@ def run(call: Invocation) -> int:
             inbox.put(Fault(partly if names else phrases.SETTINGS_BROKEN))
         try:
             with closing(Window(settings, inbox.put, not given.no_window)) as window:
+                gc.set_threshold(50_000)  # imports make millions of objects, and none is garbage
+                sys.setswitchinterval(0.001)  # so that an import holds up no sound or network
                 from assistant.app.wiring import App
 
                 with (

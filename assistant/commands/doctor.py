@@ -77,7 +77,7 @@ def _checks(call: Invocation) -> Iterator[tuple[str, Callable[[], Result], str]]
     yield "window", _window, ""
     yield "GPU", partial(_gpu, models), ""
     yield "speech model", partial(_recogniser, settings), DOWNLOAD
-    for part in ("ocr", "captioner", "vlm", "language", *TEXT_PARTS, *OPTIONAL_PARTS):
+    for part in ("ocr", "captioner", "vlm", "language", "utterances", *TEXT_PARTS, *OPTIONAL_PARTS):
         yield f"{PARTS[part]} model", partial(_model, models, part), ""
 
 
@@ -117,14 +117,16 @@ def _microphone(settings: Settings) -> Result:
 def _voice(settings: Settings) -> Result:
     with closing(Voice(settings.voice)) as voice:
         voice.synthesise(phrases.VOICE_TEST, settings.rate)
-        return _named(
-            voice.found_named, phrases.OTHER_VOICE, f"{len(voice.names())} voices are installed"
-        )
+        if not voice.is_neural:
+            installed = f"{len(voice.names())} voices are installed"
+            return _named(voice.found_named, phrases.OTHER_VOICE, installed)
+        needs = f"{phrases.OTHER_VOICE} It needs the program espeak-ng. {DOWNLOAD}"
+        return _named(voice.found_named, needs, f"Using {settings.voice}")
 
 
 def _speaker(settings: Settings) -> Result:
     with closing(Speaker(settings.speaker)) as speaker:
-        speaker.play(tones(Cue.READY), threading.Event(), lambda: None)
+        speaker.play(tones(Cue.READY), threading.Event())
         return _named(
             speaker.found_named,
             phrases.OTHER_SPEAKER,
@@ -181,7 +183,7 @@ def _model(models: Models, part: str) -> Result:
     if part == "captioner" and "downloaded" not in models.problems[part]:
         remedy = "Check the checkpoint and features settings, or run qc-assistant download."
     other = " Another is used instead." if loaded else ""
-    spare = part in (*OPTIONAL_PARTS, *TEXT_PARTS, "language") or (
+    spare = part in (*OPTIONAL_PARTS, *TEXT_PARTS, "language", "utterances") or (
         part == "captioner" and models.choice.answerer == "auto"
     )
     verdict: Verdict = "Limited" if loaded or spare else "Problem"

@@ -1,13 +1,16 @@
 """`qc-assistant download`: fetches every model that these settings use on this computer."""
 
+from contextlib import suppress
+
 from tqdm import tqdm
 
 from assistant.app.needed_models import NeededModel, needed_models, suffices
 from assistant.commands.arguments import Invocation
 from assistant.core import console
+from assistant.hearing.recognisers import load_recogniser
 from model.answering.models import Models
 from model.core.errors import ModelError
-from model.runtime.devices import choose_device
+from model.runtime.device_choice import choose_device
 
 
 def _fetch(model: NeededModel) -> None:
@@ -34,9 +37,11 @@ def run(call: Invocation) -> int:
     if suffices(settings, covered):
         console.note("Preparing the models for this computer.")
         models = Models(settings, console.note)
-        _ = models.language, models.ranker, models.extractor
+        _ = models.language, models.utterances, models.ranker, models.extractor
         if settings.int8 and device == "cpu":
             _ = models.vlm
+            with suppress(ModelError):  # only Vosk is here
+                load_recogniser("whisper", settings, device, console.note)
         console.result("The assistant can now run offline.")
         return 0
     console.note(

@@ -1,9 +1,14 @@
 """Decides which speech is meant for the assistant."""
 
-from assistant.conversation.grammar import Command, after_wake_word, parse_command
+import math
+from collections.abc import Callable
+
+from assistant.conversation.grammar import Command, after_wake_word
 from assistant.core.settings import Settings
 
 INVITATION_SECONDS = 10.0
+COMPANY_SECONDS = 20.0
+NOTHING_IGNORED = -math.inf, ""
 
 
 class Attention:
@@ -13,6 +18,8 @@ class Attention:
         self.configure(settings, untimed_speech=False)
         self._invited_until: float | None = None
         self.paused = False
+        self.ignored = NOTHING_IGNORED
+        """When other people's talk was last let pass, and its words."""
 
     def configure(self, settings: Settings, untimed_speech: bool) -> None:
         """If nobody can tell when our speech ends, an open microphone would overhear it."""
@@ -33,6 +40,9 @@ class Attention:
         """Any voice is taken to be the user's."""
         return self.invited or (self.hands_free and not self.paused and not self._wake_word)
 
+    def in_company(self, now: float) -> bool:
+        return now - self.ignored[0] < COMPANY_SECONDS
+
     def invite(self, now: float) -> None:
         self._invited_until = now + INVITATION_SECONDS
 
@@ -42,12 +52,12 @@ class Attention:
     def lapsed(self, now: float) -> bool:
         return self._invited_until is not None and now > self._invited_until
 
-    def addressed(self, text: str) -> str | None:
+    def addressed(self, text: str, command_in: Callable[[str], Command | None]) -> str | None:
         """The words meant for us: empty for the wake word alone, None for other people's talk."""
         rest = after_wake_word(text, self._wake_word) if self._wake_word else None
         if rest is None and not self.invited and self._wake_word:
             return None
         text = text if rest is None else rest
-        if self.paused and not self.invited and parse_command(text) is not Command.START_LISTENING:
+        if self.paused and not self.invited and command_in(text) is not Command.START_LISTENING:
             return None
         return text

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from assistant.conversation.grammar import Command, parse_command, parse_page, parse_search
+from assistant.conversation.grammar import Command, parse_page, parse_search
 from assistant.conversation.state import State
 from assistant.core import messages as m
 from assistant.core import phrases
@@ -11,7 +11,7 @@ from assistant.core.settings import FASTEST, SLOWEST
 from model.core.memory_orders import parse_order
 
 RATE_STEP = 40
-QUIT_SECONDS = 20.0
+CONFIRM_SECONDS = 20.0
 _HINTS = {Command.HINTS_ON: "words", Command.HINT_TONES: "tones", Command.HINTS_OFF: "off"}
 _JUMPS: dict[Command, tuple[Literal["heading", "paragraph"], int]] = {
     Command.NEXT_HEADING: ("heading", 1),
@@ -20,19 +20,23 @@ _JUMPS: dict[Command, tuple[Literal["heading", "paragraph"], int]] = {
     Command.PREVIOUS_PARAGRAPH: ("paragraph", -1),
 }
 _FACING = {Command.FACES_ME: "towards", Command.FACES_AWAY: "away"}
+LASTING = (Command.FASTER, Command.SLOWER, Command.UNDO, Command.STOP_LISTENING, *_HINTS, *_FACING)
+"""What these change outlasts the moment, so while others are talking they are asked about first."""
 
 
-def request(state: State, text: str, typed: bool) -> None:
-    command = parse_command(text)
-    confirming, state.quit_until = state.now <= state.quit_until, -1.0
-    if command in (Command.YES, Command.NO) and not confirming and not typed:
+def request(state: State, text: str, command: Command | None, typed: bool) -> None:
+    (pending, until), state.to_confirm = state.to_confirm or (None, 0.0), None
+    pending = pending if state.now <= until else None
+    if command in (Command.YES, Command.NO) and not pending and not typed:
         return
     state.attention.withdraw()
     state.do(m.ShowRequest(text, typed))
-    if confirming and command in (Command.YES, Command.QUIT):
+    if pending is Command.QUIT and command in (Command.YES, Command.QUIT):
         state.stop()
         state.do(m.Quit())
-    elif confirming and command is Command.NO:
+    elif pending and command is Command.YES:
+        _obey(state, pending)
+    elif pending and command is Command.NO:
         state.reply(phrases.NOT_QUITTING)
     elif command:
         _obey(state, command)
@@ -47,6 +51,15 @@ def request(state: State, text: str, typed: bool) -> None:
     else:
         state.look("question", text)
         state.earlier = f"{state.earlier[-200:]} {text.rstrip('?')}?".strip()
+
+
+def ask_first(state: State, text: str, command: Command) -> None:
+    """It waits its turn, and cuts nothing short. The same command again is as good as a yes."""
+    if state.to_confirm and state.to_confirm[0] is command and state.now <= state.to_confirm[1]:
+        request(state, text, command, typed=False)
+    else:
+        state.to_confirm = command, state.now + CONFIRM_SECONDS
+        state.say(m.Say(phrases.CONFIRM_CHANGE.format(text=text.rstrip(".?!"))))
 
 
 def stop(state: State) -> None:
@@ -104,8 +117,8 @@ def _obey(state: State, command: Command) -> None:
             stop(state)
         case Command.QUIT:
             stop(state)
-            state.quit_until = state.now + QUIT_SECONDS
-            state.attention.invite(state.now + QUIT_SECONDS / 4)
+            state.to_confirm = command, state.now + CONFIRM_SECONDS
+            state.attention.invite(state.now + CONFIRM_SECONDS / 4)
             state.reply(phrases.CONFIRM_QUIT)
         case Command.SKIP if state.downloaded is not None:
             state.hush()

@@ -3,6 +3,7 @@
 Rules:
 - One job runs at a time. A new request replaces it, and a replaced job is never spoken.
 - Nothing is said while the user talks. It waits, and is dropped if they asked for something else.
+- A voice pauses our speech, which goes on if that was not for us.
 - A new view is described once, when nothing else is going on, unless it was asked about first.
 - A mode takes a step whenever no other job runs. Views are not described meanwhile.
 """
@@ -10,8 +11,8 @@ Rules:
 from dataclasses import replace
 from typing import NamedTuple
 
-from assistant.conversation import dispatch
-from assistant.conversation.grammar import is_filler
+from assistant.conversation import dispatch, overhearing
+from assistant.conversation.meaning import Interpreter
 from assistant.conversation.state import State
 from assistant.core import messages as m
 from assistant.core import phrases
@@ -21,7 +22,7 @@ from model.core.answer import Answer
 from model.core.scene import Box
 
 THINKING_EVERY = 3.0
-LONGEST_WAIT = 30.0
+LONGEST_WAIT, WAIT_IN_COMPANY = 12.0, 1.0
 """A television can talk for ever. What waits is said after this long, come what may."""
 MAX_BACKLOG = 4
 """Live reading stops looking while this many readings wait to be heard."""
@@ -36,9 +37,9 @@ class Status(NamedTuple):
 
 
 class Conversation:
-    def __init__(self, settings: Settings) -> None:
-        self._state = State(settings)
-        self._sound_on = self._puzzled = False
+    def __init__(self, settings: Settings, interpret: Interpreter | None = None) -> None:
+        self._state = State(settings, interpret or Interpreter())
+        self._sound_on = self._paused = False
         self._voices = 0
         self._last_description = ""
 
@@ -54,8 +55,10 @@ class Conversation:
 
     @property
     def attentive(self) -> bool:
-        """Whether any voice would be taken for the user's."""
-        return self._state.attention.open_to_all
+        """Whether a voice that begins now is likely to be the user's, talking to us."""
+        state = self._state
+        alone = state.attention.invited or not state.attention.in_company(state.now)
+        return state.attention.open_to_all and alone
 
     @property
     def status(self) -> Status:
@@ -84,14 +87,16 @@ class Conversation:
             case m.ScreenReaderState():
                 self._reconfigure(state.settings, event)
             case m.Typed(text):
-                self._request(text, typed=True)
+                state.unclear, state.last_taken = False, None
+                dispatch.request(state, text, state.interpret(text).command, typed=True)
             case m.UserStarted():
                 self._voices += 1
-                if state.settings.headset and state.attention.open_to_all:
-                    state.silence()
-            case m.Heard(text):
+                if state.talking and self.attentive and not self._paused:
+                    self._paused = True
+                    state.do(m.PauseSpeech(True))
+            case m.Heard():
                 self._voices = max(self._voices - 1, 0)
-                self._hear(text)
+                overhearing.hear(state, event)
             case m.StopKey():
                 state.attention.withdraw()
                 dispatch.stop(state)
@@ -131,12 +136,16 @@ class Conversation:
         state, attention = self._state, self._state.attention
         if attention.lapsed(state.now) and not self._voices:
             attention.withdraw()
-            if state.quit_until < state.now:
+            if not state.to_confirm or state.to_confirm[1] < state.now:
                 state.say(m.Say(phrases.NOTHING_HEARD))
         if attention.wants_sound != self._sound_on:
             self._sound_on = attention.wants_sound
             state.do(m.Listen(self._sound_on))
-        if self._voices and state.now - state.waiting_since < LONGEST_WAIT:
+        if self._paused and not self._voices:
+            self._paused = False
+            state.do(m.PauseSpeech(False))
+        longest = WAIT_IN_COMPANY if attention.in_company(state.now) else LONGEST_WAIT
+        if self._voices and state.now - state.waiting_since < longest:
             return
         self._release()
         if state.job and state.job.asked:
@@ -258,27 +267,6 @@ class Conversation:
         elif answer.text != self._last_description:
             state.waiting = [say for say in state.waiting if not say.unasked]
             state.say(m.Say(answer.text, "description", answer, unasked=True))
-
-    def _hear(self, text: str | None) -> None:
-        state, attention = self._state, self._state.attention
-        if text is None:
-            if attention.invited or (attention.open_to_all and not self._puzzled):
-                self._puzzled = True  # said once, or a noisy room would have it said for ever
-                attention.withdraw()
-                state.say(m.Say(phrases.NOT_UNDERSTOOD))
-            elif attention.open_to_all:
-                state.do(m.PlayCue(Cue.FAILURE))
-            return
-        meant = attention.addressed(text) if text else None
-        if meant == "":
-            state.hush()
-            state.invite()
-        elif meant and not is_filler(meant):
-            self._request(meant, typed=False)
-
-    def _request(self, text: str, typed: bool) -> None:
-        self._puzzled = False
-        dispatch.request(self._state, text, typed)
 
 
 def _from_earlier(say: m.Say) -> m.Say:

@@ -7,7 +7,9 @@ from typing import Any
 from assistant.conversation.aiming_hints import AimingHints
 from assistant.conversation.attention import Attention
 from assistant.conversation.bookmark import Bookmark
+from assistant.conversation.grammar import Command
 from assistant.conversation.last_answer import LastAnswer
+from assistant.conversation.meaning import Interpreter, Meaning
 from assistant.core import messages as m
 from assistant.core import phrases
 from assistant.core.cues import Cue
@@ -16,14 +18,19 @@ from model.core.answer import Answer
 
 
 class State:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, interpret: Interpreter) -> None:
         self.settings, self.screen_reader = settings, m.ScreenReaderState()
+        self.interpret = interpret
         self.attention, self.aiming = Attention(settings), AimingHints()
         self.last_answer, self.bookmark = LastAnswer(), Bookmark()
+        interpret.hears_late_endings = self.attention.hands_free
         self.ids = count(1)
         self.now = self.waiting_since = self.last_cue = 0.0
-        self.quit_until = -1.0
-        self.ready = self.held = self.undescribed = self.talking = False
+        self.to_confirm: tuple[Command, float] | None = None
+        """The command that a "yes" would carry out, and until when."""
+        self.last_taken: tuple[str, Meaning, str] | None = None
+        """A question that a late ending could join, and what `earlier` was before it."""
+        self.ready = self.held = self.undescribed = self.talking = self.unclear = False
         self.downloaded: int | None = None
         self.camera_fault = ""
         self.earlier = ""
@@ -37,11 +44,17 @@ class State:
     def speaks_through(self) -> str:
         return "" if self.settings.own_voice else self.screen_reader.name
 
+    @property
+    def at_work(self) -> bool:
+        """Whether a new request would cancel something that the user wanted."""
+        return self.talking or bool(self.waiting) or bool(self.job and self.job.asked)
+
     def configure(self, settings: Settings, screen_reader: m.ScreenReaderState) -> None:
         self.settings, self.screen_reader = settings, screen_reader
         self.attention.configure(
             settings, bool(self.speaks_through) and not screen_reader.reports_end
         )
+        self.interpret.hears_late_endings = self.attention.hands_free
 
     def change(self, **values: Any) -> None:
         self.configure(replace(self.settings, **values), self.screen_reader)

@@ -1,5 +1,6 @@
 """What can happen to the conversation, and what it can ask to be done."""
 
+import math
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, Literal, dataclass_transform
@@ -94,6 +95,10 @@ class UserStarted(Event):
 class Heard(Event):
     text: str | None
     """Empty if it was not speech after all. None if it was speech, but unclear."""
+    over_us: bool = False
+    """Nearly all of it came while our own voice was sounding."""
+    gap: float = math.inf
+    """The seconds of silence before it."""
 
 
 class StopKey(Event):
@@ -180,6 +185,12 @@ class PlayCue(Action):
 
 class StopSpeech(Action):
     pass
+
+
+class PauseSpeech(Action):
+    """Someone has begun to talk, or what they said was not for us."""
+
+    on: bool
 
 
 class Job(Action):

@@ -162,6 +162,7 @@ HOLDING = 'Holding this picture. Say "look again" to let it go.'
 LISTENING = "I'm listening."
 NOT_LISTENING = 'I\'ve stopped listening, except for the words "start listening".'
 CONFIRM_QUIT = "Do you want to quit? Say yes or no."
+CONFIRM_CHANGE = 'I heard "{text}". If that was for me, say yes.'
 STOPPED = "Stopped."
 NOT_QUITTING = "Carrying on."
 GOODBYE = "Goodbye."

@@ -39,6 +39,7 @@ class Settings(ModelChoice):
     listening: str = "hands-free"
     wake_word: str = ""
     headset: bool = False
+    interrupt: bool = True
     recognizer: str = "whisper"
     whisper: str = "openai/whisper-base"
     vosk: str = "vosk-model-small-en-us-0.15"

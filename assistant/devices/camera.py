@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from assistant.core import phrases
-from assistant.devices.camera_sources import CameraError, Source
+from assistant.devices.camera_sources import DECODE_EVERY, CameraError, Source
 from model.core.scene import Pixels
 
 RETRY_SECONDS = 1.0
@@ -19,7 +19,7 @@ WARMING_SECONDS, BLACK = 3.0, 20
 
 class Camera:
     def __init__(self, source: Source) -> None:
-        self.source = source
+        self.source, self.interval = source, DECODE_EVERY
         self._newest: Pixels | None = None
         self._due = time.monotonic() + OPENING_SECONDS
         self._changed_at = 0.0
@@ -62,7 +62,7 @@ class Camera:
         opened, longest = time.monotonic(), self.source.longest_repeat
         warming = longest is not None
         while not self._closed.is_set():
-            frame = self.source.read()
+            frame = self.source.read(self.interval)
             if frame is None:
                 self._fault = phrases.CAMERA_LOST if self._worked else phrases.NO_CAMERA
                 return

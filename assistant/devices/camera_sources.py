@@ -35,8 +35,8 @@ class Source(Protocol):
 
     def open(self) -> None: ...
 
-    def read(self) -> Pixels | None:
-        """Waits for the next frame, in OpenCV's BGR order. None if there will be no more."""
+    def read(self, interval: float = DECODE_EVERY) -> Pixels | None:
+        """The first frame that is `interval` after the last, in BGR order. None at the end."""
 
     def close(self) -> None: ...
 
@@ -46,13 +46,13 @@ class _Capture:
     _capture: cv2.VideoCapture
     _decoded_at = 0.0
 
-    def read(self) -> Pixels | None:
+    def read(self, interval: float = DECODE_EVERY) -> Pixels | None:
         """Frames between those that are wanted are taken, but not decoded, which costs the most.
 
         The interval starts once decoding ends, so that frames which queued meanwhile are passed.
         """
         while self._grab():
-            if time.monotonic() - self._decoded_at >= DECODE_EVERY:
+            if time.monotonic() - self._decoded_at >= interval:
                 ok, frame = self._capture.retrieve()
                 self._decoded_at = time.monotonic()
                 return np.asarray(frame, np.uint8) if ok else None
@@ -137,9 +137,9 @@ class Still:
         if self.read() is None:
             raise CameraError(phrases.NO_CAMERA)
 
-    def read(self) -> Pixels | None:
+    def read(self, interval: float = DECODE_EVERY) -> Pixels | None:
         for _ in range(5):  # it may be half written
-            time.sleep(0.1)
+            time.sleep(max(interval, 0.1))
             try:
                 status = self._path.stat()
                 stamp = status.st_mtime_ns, status.st_size, status.st_ino

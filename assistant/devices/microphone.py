@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from assistant.devices import audio
+from assistant.devices.playback import RATE, SampleClock
 from assistant.devices.processes import Child, HelperError, Parent, serve
 
-RATE = 16000
 BLOCK = 512
 STALL_SECONDS = 3.0
 
@@ -19,7 +19,7 @@ STALL_SECONDS = 3.0
 class AudioBlock(NamedTuple):
     samples: np.ndarray
     time: float
-    """When it was captured, in Unix seconds."""
+    """When its first sample was captured, in Unix seconds."""
 
 
 class Microphone:
@@ -70,14 +70,16 @@ def _capture(parent: Parent, name: str) -> None:
         sounddevice.InputStream, device, device["max_input_channels"], latency=0.1
     )
     resampler = soxr.ResampleStream(stream.samplerate, RATE, 1)
-    pending = np.zeros(0, np.float32)
+    pending, clock = np.zeros(0, np.float32), SampleClock(RATE)
     with stream:
         parent.send("open", device["name"], found)
         while not gone.is_set():
             frames, _ = stream.read(int(stream.samplerate * BLOCK / RATE))
-            pending = np.concatenate([pending, resampler.resample_chunk(frames.mean(axis=1))])
+            new = resampler.resample_chunk(frames.mean(axis=1))
+            clock.moved(len(new))
+            pending = np.concatenate([pending, new])
             while len(pending) >= BLOCK:
-                parent.send("block", pending[:BLOCK], time.time())
+                parent.send("block", pending[:BLOCK], clock.now - len(pending) / RATE)
                 pending = pending[BLOCK:]
     raise HelperError("it was unplugged")
 

@@ -3,16 +3,18 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from assistant.devices import audio
+from assistant.devices.playback import SampleClock
 from assistant.devices.processes import HelperError, Parent, RestartingHelper, serve
 
 BLOCK_SECONDS = 0.01
 LATENCY_SECONDS = 0.05
 PATIENCE_SECONDS = 5.0
+WAKING_SECONDS = 0.4
 
 
 class Sound(NamedTuple):
@@ -30,14 +32,30 @@ class Speaker(RestartingHelper):
         with self._in_use():
             return str(self._opened)
 
-    def play(self, sound: Sound, stop: threading.Event, on_start: Callable[[], None]) -> None:
-        """Returns once the last sample has been heard, or soon after `stop` is set."""
+    def doze(self, on: bool) -> None:
+        """Lets the device rest, or wakes it ahead of a sound. Any thread may call this."""
+        if child := self._child:
+            child.send("doze" if on else "wake")
+
+    def play(
+        self,
+        sound: Sound,
+        stop: threading.Event,
+        on_start: Callable[[float], None] = lambda _: None,
+    ) -> float:
+        """Returns once the last sample has been heard, or soon after `stop` is set.
+
+        `on_start` gets the time at which the first sample went out, and the last one's is returned.
+        """
         with self._in_use() as child:
             child.send("play", sound.samples, sound.rate)
             deadline, stopping = time.monotonic() + sound.seconds + PATIENCE_SECONDS, False
-            while (message := child.poll(0.005)) != ("finished",):
-                if message == ("started",):
-                    on_start()
+            while True:
+                match child.poll(0.005):
+                    case ("started", at):
+                        on_start(at)
+                    case ("finished", at):
+                        return float(at)
                 if stop.is_set() and not stopping:
                     child.send("stop")
                     stopping, deadline = True, time.monotonic() + 1
@@ -56,25 +74,38 @@ def _play(parent: Parent, name: str) -> None:
     )
     block = int(stream.samplerate * BLOCK_SECONDS)
     silence = np.zeros(block, np.float32)
+    clock = SampleClock(stream.samplerate)
 
     def write(samples: np.ndarray) -> None:
         stream.write(np.repeat(samples[:, None], stream.channels, axis=1))
+        clock.moved(len(samples))
+
+    def next_message() -> tuple[Any, ...]:
+        return ("",) if parent.inbox.empty() else parent.inbox.get()
 
     with stream:
         parent.send("open", device["name"], found)
         while True:
             write(np.tile(silence, 2))
-            if parent.inbox.empty() or (message := parent.inbox.get())[0] != "play":
+            if (message := next_message())[0] == "doze":
+                stream.stop()
+                message = parent.inbox.get()
+                stream.start()
+                clock = SampleClock(stream.samplerate)
+                write(np.tile(silence, round(WAKING_SECONDS / BLOCK_SECONDS)))
+            if message[0] != "play":
                 continue
             samples = soxr.resample(message[1], message[2], stream.samplerate).astype(np.float32)
-            parent.send("started")
+            samples = np.pad(samples, (0, -len(samples) % block))
+            parent.send("started", clock.now)
             for start in range(0, len(samples), block):
-                if not parent.inbox.empty():
+                if next_message()[0] == "stop":
                     break
                 write(samples[start : start + block])
+            ended = clock.now
             for _ in range(round(stream.latency / BLOCK_SECONDS)):
                 write(silence)
-            parent.send("finished")
+            parent.send("finished", ended)
 
 
 if __name__ == "__main__":

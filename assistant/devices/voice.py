@@ -1,4 +1,4 @@
-"""Turns text into samples with the system's voices, in a helper process.
+"""Turns text into samples with the system's voices or Piper's, in a helper process.
 
 pyttsx3 cannot be the player: its `stop` blocks, and it drops queued utterances.
 """
@@ -7,13 +7,14 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from assistant.devices import piper
 from assistant.devices.processes import Parent, RestartingHelper, serve
 from assistant.devices.speaker import Sound
 
@@ -23,9 +24,14 @@ ESPEAK_VOICE = "en-us"
 
 
 class Voice(RestartingHelper):
+    @property
+    def is_neural(self) -> bool:
+        """Such a voice takes a while over a long sentence."""
+        return piper.is_voice(self._name)
+
     def names(self) -> list[str]:
         with self._in_use():
-            return list(self._opened)
+            return [*filter(piper.locate, piper.VOICES), *self._opened]
 
     def synthesise(self, text: str, rate: int) -> Sound:
         """`text` must be free of markup, which `assistant.speech.pronunciation` sees to."""
@@ -68,16 +74,16 @@ def _let_espeak_catch_up() -> None:
         _espeak.Synchronize()
 
 
-def _speak(parent: Parent, name: str) -> None:
+def _system_voice(name: str) -> tuple[Callable[[str, int], Sound], list[str], bool]:
+    """How to speak with it, the names of them all, and whether it is the one that was named."""
     import pyttsx3
     import soundfile
 
     engine = pyttsx3.init()
     finished: list[bool] = []
     engine.connect("finished-utterance", lambda **_: finished.append(True))
-    parent.send("voices", *_choose(engine, name))
-    while True:
-        _, text, rate = parent.inbox.get()
+
+    def synthesise(text: str, rate: int) -> Sound:
         finished.clear()
         with _scratch_file() as path:
             engine.setProperty("rate", rate)
@@ -89,7 +95,26 @@ def _speak(parent: Parent, name: str) -> None:
             _let_espeak_catch_up()
             with Path(path).open("rb") as file:  # by content: macOS writes AIFF under any name
                 samples, sample_rate = soundfile.read(file, dtype="float32", always_2d=True)
-        parent.send("sound", _trimmed(samples.mean(axis=1), sample_rate), sample_rate)
+        return Sound(samples.mean(axis=1), sample_rate)
+
+    return synthesise, *_choose(engine, name)
+
+
+def _open(name: str) -> tuple[Callable[[str, int], Sound], list[str], bool]:
+    if not piper.is_voice(name):
+        return _system_voice(name)
+    with suppress(Exception):  # it is damaged, or there is no espeak-ng
+        if path := piper.locate(name):
+            return piper.Piper(path).synthesise, [], True
+    return *_system_voice("")[:2], False
+
+
+def _speak(parent: Parent, name: str) -> None:
+    synthesise, names, found = _open(name)
+    parent.send("voices", names, found)
+    while True:
+        samples, rate = synthesise(*parent.inbox.get()[1:])
+        parent.send("sound", _trimmed(samples, rate), rate)
 
 
 if __name__ == "__main__":

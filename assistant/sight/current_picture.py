@@ -8,25 +8,27 @@ from typing import Protocol
 
 from assistant.core import phrases
 from assistant.core.messages import PictureOpened
+from assistant.devices.camera_sources import DECODE_EVERY
 from assistant.sight.gathering import Gathering
 from model.answering.freshness import (
-    reads_the_same,
     same_pixels,
     same_text,
+    still_in_place,
     still_printed,
     telling_lines,
 )
 from model.answering.models import Models
 from model.core.answer import Answer, Evidence
 from model.core.errors import CancelCheck
-from model.core.scene import Pixels, Scene
+from model.core.scene import Line, Pixels, Scene
 from model.perception.barcodes import read_barcodes
-from model.perception.ocr.frames import read_again, with_frames_combined
+from model.perception.ocr.engines import Engine
+from model.perception.ocr.frames import with_frames_combined
 from model.perception.pages import Pages
-from model.perception.perceiver import closest_look, complete_scene, read_scene
+from model.perception.perceiver import closest_look, read_scene
 
 SETTLE_SECONDS = 1.5
-FIRST_FRAME_SECONDS = 5.0
+FIRST_FRAME_SECONDS, REUSE_SECONDS = 5.0, 60.0
 QUICK_LINES = 10
 """So few are read again in place, which is much quicker than reading the whole frame."""
 
@@ -67,6 +69,8 @@ class CurrentPicture:
         self._pages = Pages(models)
         self.prepared = False
         """The Scene was read while the user spoke, and may serve for what they asked."""
+        self.doubted = False
+        """The last question got no sure answer, so the next gets a fresh reading."""
         self.taken_at = 0.0
         """When the frame behind the last Scene was taken, by the monotonic clock."""
 
@@ -110,7 +114,9 @@ class CurrentPicture:
     def prepare(self, check: CancelCheck) -> Scene | None:
         if not (self.held or self._frames.steady):
             return None
-        scene = self.scene(check)
+        scene = (
+            self._scene if self._scene and self._is_unchanged(self._scene) else self.scene(check)
+        )
         self.prepared = self._scene_is_of is None
         return scene
 
@@ -120,10 +126,9 @@ class CurrentPicture:
         unmoved = self._frames.steady and self._frames.still_since < self.taken_at
         return self._scene if prepared and unmoved and not self.held else None
 
-    def complete(self, check: CancelCheck) -> None:
-        """Works out the slow parts of the Scene while nobody is waiting."""
-        if self._scene is not None and not (self._scene.quality.flaw or self._scene.exact):
-            self._scene = complete_scene(self._models, self._scene, check)
+    @property
+    def last_read(self) -> Scene | None:
+        return self._scene
 
     def confirmed(self, answer: Answer, scene: Scene, check: CancelCheck) -> Answer:
         """The answer, saying so if it rests on print that is no longer in front of the camera."""
@@ -156,17 +161,43 @@ class CurrentPicture:
         closely = closer is not scene and not boxes.issuperset(one.box for one in answer.evidence)
         lines = telling_lines(answer, closer if closely else scene)
         engine = self._models.ocr if len(lines) <= QUICK_LINES else None
+        if engine and self._in_place(engine, scene, lines):
+            return True
         for take in (self._frames.newest, self._frames.sharpest):  # one shaken frame proves nothing
             frame = take()
             if frame is None:
                 return False
             if same_pixels(scene.image, frame):
                 return True
-            if engine and reads_the_same(lines, read_again(engine, scene, lines, frame)):
-                return True
             if still_printed(lines, read_scene(self._models, frame, check, closely)):
                 return True
         return False
+
+    def _in_place(self, engine: Engine, scene: Scene, lines: list[Line]) -> bool:
+        frame = self._frames.newest()
+        if frame is None or same_pixels(scene.image, frame):
+            return frame is not None
+        # One shaken frame proves nothing. But an older one may be from before a swap.
+        takes = (lambda: frame, self._next_frame, self._next_frame)
+        for take in takes:
+            if (later := take()) is not None:
+                lines = [x for x in lines if not still_in_place(engine, scene, x, later)]
+            if not lines:
+                return True
+        return False
+
+    def _next_frame(self) -> Pixels | None:
+        time.sleep(DECODE_EVERY)
+        return self._frames.newest()
+
+    def _is_unchanged(self, scene: Scene) -> bool:
+        """Lately read, not moved since, and with its clearest large print still in place."""
+        unmoved = self._frames.still_since < self.taken_at > time.monotonic() - REUSE_SECONDS
+        if self.held or self._scene_is_of or self.doubted or not (unmoved and self._models.ocr):
+            return False
+        clear = (line for line in scene.lines if line.confidence > 0.95 and len(line.text) > 2)
+        lines = sorted(clear, key=lambda line: -line.page.height)[: QUICK_LINES // 2]
+        return bool(lines) and self._in_place(self._models.ocr, scene, lines)
 
     def _frame(self, check: CancelCheck, patience: float) -> Pixels:
         started = time.monotonic()

@@ -9,13 +9,13 @@ import numpy as np
 
 from assistant.core.messages import AimJudged, CameraState, Event, ViewLeft
 from assistant.devices.camera import Camera
-from assistant.devices.camera_sources import Still
+from assistant.devices.camera_sources import DECODE_EVERY, Still
 from assistant.sight.views import ViewTracker, miniature, thumbnail
 from model.core.scene import Pixels
 from model.perception.aiming import LIGHT, picture_problem
 from model.perception.quality import sharpness
 
-INTERVAL = 0.12
+INTERVAL, DOZING_INTERVAL = 0.12, 0.45
 RECENT = 4
 REMEMBERED = 500
 """Miniatures of the last minute, so that a scan can tell what went by while the worker was busy."""
@@ -29,6 +29,8 @@ class Watcher:
         self._recent: deque[tuple[float, Pixels]] = deque(maxlen=RECENT)
         self._miniatures: deque[tuple[float, Pixels]] = deque(maxlen=REMEMBERED)
         self._aim_due = 0.0
+        self.dozing = False
+        """Nothing has happened for a while, so a steady view is looked at less often."""
         self._closed = threading.Event()
 
     def switch(self, camera: Camera) -> None:
@@ -74,7 +76,13 @@ class Watcher:
 
     def run(self) -> None:
         fault, camera = "", self._camera
+        looked_at = 0.0
         while not self._closed.wait(INTERVAL):
+            slowly = self.dozing and self.steady
+            self._camera.interval = DOZING_INTERVAL if slowly else DECODE_EVERY
+            if slowly and time.monotonic() - looked_at < DOZING_INTERVAL:
+                continue
+            looked_at = time.monotonic()
             if camera is not self._camera:
                 camera, self._tracker = self._camera, ViewTracker()
                 self._post(ViewLeft())

@@ -12,6 +12,8 @@ from assistant.speech import lexicon
 from model.core.words import printable
 
 MAX_SENTENCE = 240
+FIRST_CLAUSE = 40
+_BEFORE_A_PHRASE = re.compile(r" (?=(?:is|are|with|for|from|that|which|if|when|by|in|on|every) )")
 _NUMBER = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"
 _UNIT = "|".join(map(re.escape, sorted(lexicon.UNITS, key=len, reverse=True)))
 _MONEY = "|".join(map(re.escape, lexicon.CURRENCIES))
@@ -221,6 +223,21 @@ def sentences(spoken: str) -> list[str]:
     pieces = re.split(r"(?<=[.!?;]) ", spoken)
     wrapped = (part for piece in pieces for part in textwrap.wrap(piece, MAX_SENTENCE))
     return [part for part in wrapped if any(map(str.isalnum, part))]
+
+
+def first_clause_first(sentence: str) -> list[str]:
+    """Cuts a long one once, where a reader might breathe, and never within a figure or its unit."""
+    if len(sentence) <= FIRST_CLAUSE:
+        return [sentence]
+    marks = [x.end() for x in re.finditer(r"[,:](?= )", sentence)]
+    links = [x.start() for x in _BEFORE_A_PHRASE.finditer(sentence)]
+    inside = range(FIRST_CLAUSE // 5, len(sentence) - 10)
+    cuts = [
+        max((x for x in found if x in inside and x <= FIRST_CLAUSE), default=0)
+        for found in (marks, links)
+    ]
+    cut = cuts[0] or cuts[1] or min((x for x in marks + links if x in inside), default=0)
+    return [sentence[:cut], sentence[cut + 1 :]] if cut else [sentence]
 
 
 def spelled(text: str) -> str:

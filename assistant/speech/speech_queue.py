@@ -4,19 +4,18 @@ Rules:
 - Errors go before answers, and each kind goes in the order given. Neither is cut short by another.
 - A hint is dropped if anything else is playing or waiting, and is cut short by an error or answer.
 - `stop` ends what is playing and drops what waits. Errors that wait are kept, to be heard.
+- `pause` falls silent until `resume` or `stop`. The sentence that was cut is then said afresh.
 - `speech_start` and `speech_end` bracket a whole message. Cues have no events.
 - A screen reader that is running gets the words, and our voice takes over if it fails to. If it
   cannot tell when it has finished, a message ends when it is handed over.
-- With no voice, a recording says so once, and each later message sounds the failure cue.
 """
 
 import itertools
-import math
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from assistant.core import phrases
 from assistant.core.cues import Cue
@@ -25,14 +24,22 @@ from assistant.core.messages import Event, Priority, ScreenReaderState, Tick
 from assistant.core.settings import Settings
 from assistant.devices.processes import HelperError
 from assistant.devices.screen_reader.link import ScreenReader
-from assistant.devices.speaker import Sound, Speaker
+from assistant.devices.speaker import Speaker
 from assistant.devices.voice import Voice
-from assistant.speech.pronunciation import for_screen_reader, sentences, speakable
-from assistant.speech.sounds import no_voice_recording, tones
+from assistant.speech.own_voice import OwnVoice
+from assistant.speech.pronunciation import (
+    first_clause_first,
+    for_screen_reader,
+    sentences,
+    speakable,
+)
+from assistant.speech.sounds import tones
 
 ECHO_SECONDS = 0.3
 """How long the room and the audio buffers may still hold our voice after it ends."""
 PAUSE_WORDS = 0.6
+MOST_PAUSES = 2
+"""Of one sentence. If its own echo causes them, it would never be finished."""
 
 
 @dataclass
@@ -45,6 +52,16 @@ class _Item:
     on_step: Callable[[int], None] = lambda _: None
     started: bool = False
     stop: threading.Event = field(default_factory=threading.Event)
+    cut: threading.Event = field(default_factory=threading.Event)
+    """Set by a stop, and by a pause."""
+    pauses: int = 0
+
+
+class _Piece(NamedTuple):
+    words: str
+    step: int
+    opens: bool
+    """It starts a sentence."""
 
 
 class SpeechQueue:
@@ -62,19 +79,14 @@ class SpeechQueue:
         self.rate, self.own_voice = rate, False
         self._screen_reader = screen_reader
         self._next_devices: tuple[Voice, Speaker] | None = None
-        self._voice, self._speaker, self._events = voice, speaker, events
+        self._own, self._events = OwnVoice(voice, speaker, on_fault), events
+        self.playback, self.doze = self._own.playback, self._own.doze
         self._on_fault, self._on_quiet = on_fault, on_quiet
         self._changed = threading.Condition()
         self._waiting: list[_Item] = []
         self._playing: _Item | None = None
         self._ids = itertools.count(1)
-        self._broken: set[str] = set()
-        self._warned: set[str] = set()
-        self._closed = False
-        self._audible = (0.0, 0.0)
-        self._last_said = ""
-        voice.start()
-        speaker.start()
+        self._closed = self._paused = False
         self._thread = threading.Thread(target=self._run, name="speech", daemon=True)
         self._thread.start()
 
@@ -116,13 +128,31 @@ class SpeechQueue:
             return errors_too or item.priority is not Priority.ERROR or item is self._playing
 
         with self._changed:
+            self._paused = False
             self._drop(unwanted)
             if self._screen_reader:
                 self._screen_reader.stop()
 
+    def pause(self) -> None:
+        with self._changed:
+            item = self._playing
+            if item and item.pauses >= MOST_PAUSES:
+                return
+            self._paused = True
+            if item and item.text:
+                item.pauses += 1
+                item.cut.set()
+            if self._screen_reader:
+                self._screen_reader.stop()
+
+    def resume(self) -> None:
+        with self._changed:
+            self._paused = False
+            self._changed.notify_all()
+
     @property
     def broken(self) -> bool:
-        return bool(self._broken)
+        return bool(self._own.broken)
 
     @property
     def talking(self) -> bool:
@@ -133,12 +163,13 @@ class SpeechQueue:
 
     def was_audible(self, moment: float) -> bool:
         """Whether a microphone could have caught our voice at this Unix time."""
-        spans = [self._audible, *([self._screen_reader.audible] if self._screen_reader else [])]
-        return any(start <= moment <= end + ECHO_SECONDS for start, end in spans)
+        spoke = self.playback.spoke(moment - ECHO_SECONDS, moment)
+        return spoke or self.reader_was_audible(moment)
 
-    def said_since(self, moment: float) -> str:
-        """The words of the last message, if it was still playing after this Unix time."""
-        return self._last_said if self._audible[1] >= moment else ""
+    def reader_was_audible(self, moment: float) -> bool:
+        """Its sound does not pass through us, and so cannot be cancelled."""
+        start, end = self._screen_reader.audible if self._screen_reader else (0, 0)
+        return start <= moment <= end + ECHO_SECONDS
 
     def wait(self, timeout: float | None = None) -> bool:
         with self._changed:
@@ -149,8 +180,7 @@ class SpeechQueue:
             self._closed = True
             self._drop(lambda _: True)
         self._thread.join(0.5)
-        self._voice.close()
-        self._speaker.close()
+        self._own.close()
 
     def _add(self, item: _Item) -> None:
         self._waiting.append(item)
@@ -161,6 +191,7 @@ class SpeechQueue:
         self._waiting = [item for item in self._waiting if not unwanted(item)]
         if self._playing and unwanted(self._playing):
             self._playing.stop.set()
+            self._playing.cut.set()
         self._changed.notify_all()
 
     def _run(self) -> None:
@@ -170,9 +201,11 @@ class SpeechQueue:
                 if self._closed:
                     return
                 item = self._playing = self._waiting.pop(0)
-            self._change_devices()
+            devices, self._next_devices = self._next_devices, None
+            if devices:
+                self._own.use(*devices)
             if item.cue:
-                self._play(item, tones(item.cue))
+                self._own.play(tones(item.cue), item.stop)
             else:
                 self._speak(item)
             with self._changed:
@@ -180,25 +213,26 @@ class SpeechQueue:
                 self._changed.notify_all()
             self._on_quiet()
 
-    def _change_devices(self) -> None:
-        devices, self._next_devices = self._next_devices, None
-        if devices:
-            self._voice.close()
-            self._speaker.close()
-            self._voice, self._speaker = devices
-            self._warned.clear()
-
     def _speak(self, item: _Item) -> None:
-        done = self._through_reader(item)
-        spoken = speakable(item.text) if done < len(item.steps) else ""
-        for number in range(done, len(item.steps)):
-            step = spoken if item.steps == [item.text] else speakable(item.steps[number])
-            if not self._in_own_voice(item, number, step, spoken):
-                break
+        self._in_own_voice(item, self._through_reader(item))
         if item.started:
-            self._audible = (self._audible[0], time.time())
             self._events.write("speech_end", item.text, id=item.id, stopped=item.stop.is_set())
-            self._warn_of_missing_names()
+            for warning in self._own.new_warnings():
+                self._on_fault(warning)
+                self.say(warning, Priority.ERROR)
+
+    def _tries(self, item: _Item) -> Iterator[None]:
+        """Once for a sentence, and again after each pause that cut it. Never after a stop."""
+        item.pauses = 0
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: not self._paused or item.stop.is_set())
+                if item.stop.is_set():
+                    return
+                item.cut.clear()
+            yield
+            if not item.cut.is_set():
+                return
 
     def _through_reader(self, item: _Item) -> int:
         """How many of the steps need not be said by our own voice."""
@@ -210,82 +244,44 @@ class SpeechQueue:
             return 0
         steps = item.steps if screen_reader.reports_end else ["\n".join(item.steps)]
         for number, step in enumerate(steps):
-            if item.stop.is_set():
-                break
-            item.on_step(number)
-            try:
-                screen_reader.say(
-                    for_screen_reader(step), item.stop, lambda: self._begin(item, item.text)
-                )
-            except HelperError:
-                self._on_fault(phrases.READER_FAILED)
-                self.say(phrases.READER_FAILED, Priority.ERROR)
-                return number
+            for _ in self._tries(item):
+                item.on_step(number)
+                try:
+                    screen_reader.say(for_screen_reader(step), item.cut, lambda: self._begin(item))
+                except HelperError:
+                    self._on_fault(phrases.READER_FAILED)
+                    self.say(phrases.READER_FAILED, Priority.ERROR)
+                    return number
         return len(item.steps)
 
-    def _in_own_voice(self, item: _Item, number: int, step: str, spoken: str) -> bool:
-        for sentence in sentences(step):
-            if item.stop.wait(60 * PAUSE_WORDS / self.rate if item.started else 0):
-                return False
-            sound = self._synthesise(item, sentence)
-            item.on_step(number)
-            if sound is None or not self._play(item, sound, lambda: self._begin(item, spoken)):
-                return False
-        return True
+    def _pieces(self, item: _Item, first: int) -> Iterator[_Piece]:
+        hurry = self._own.voice.is_neural
+        for number in range(first, len(item.steps)):
+            for sentence in sentences(speakable(item.steps[number])):
+                for n, words in enumerate(first_clause_first(sentence) if hurry else [sentence]):
+                    yield _Piece(words, number, opens=n == 0)
+                hurry = False
 
-    def _begin(self, item: _Item, spoken: str) -> None:
-        if not item.started:
-            item.started, self._last_said = True, spoken
-            self._audible = (time.time(), math.inf)
-            self._events.write("speech_start", item.text, id=item.id)
-
-    def _synthesise(self, item: _Item, sentence: str) -> Sound | None:
-        for _ in range(2):  # the second try has a new helper process
-            try:
-                sound = self._voice.synthesise(sentence, self.rate)
-            except HelperError:
-                if item.stop.is_set():
-                    return None
-            else:
-                self._broken.discard("voice")
-                return sound
-        if self._newly_broken("voice", phrases.NO_VOICE):
-            self._audible = (time.time(), math.inf)
-            self._play(item, no_voice_recording())
-            self._audible = (self._audible[0], time.time())
-        else:
-            self._play(item, tones(Cue.FAILURE))
-        return None
-
-    def _play(self, item: _Item, sound: Sound, on_start: Callable[[], None] = lambda: None) -> bool:
-        for _ in range(2):
+    def _in_own_voice(self, item: _Item, first: int) -> None:
+        pieces, ahead = itertools.tee(self._pieces(item, first))
+        sounds = self._own.sounds((piece.words for piece in ahead), lambda: self.rate)
+        for piece, sound in zip(pieces, sounds, strict=False):
+            if item.stop.wait(60 * PAUSE_WORDS / self.rate * (item.started and piece.opens)):
+                return
+            item.on_step(piece.step)
+            if sound is None:
+                self._own.own_up(item.stop)
+                return
+            for _ in self._tries(item):
+                if not self._own.play(sound, item.cut, piece.words, lambda: self._begin(item)):
+                    return
             if item.stop.is_set():
-                return False
-            try:
-                self._speaker.play(sound, item.stop, on_start)
-            except HelperError:
-                continue
-            self._broken.discard("speaker")
-            return True
-        self._newly_broken("speaker", phrases.NO_SPEAKER)
-        return False
+                return
 
-    def _newly_broken(self, part: str, message: str) -> bool:
-        if part in self._broken or self._closed:
-            return False
-        self._broken.add(part)
-        self._on_fault(message)
-        return True
-
-    def _warn_of_missing_names(self) -> None:
-        found = {
-            phrases.OTHER_VOICE: self._voice.found_named,
-            phrases.OTHER_SPEAKER: self._speaker.found_named,
-        }
-        for warning in {text for text, there in found.items() if not there} - self._warned:
-            self._warned.add(warning)
-            self._on_fault(warning)
-            self.say(warning, Priority.ERROR)
+    def _begin(self, item: _Item) -> None:
+        if not item.started:
+            item.started = True
+            self._events.write("speech_start", item.text, id=item.id)
 
 
 @contextmanager

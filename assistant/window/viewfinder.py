@@ -9,7 +9,7 @@ from assistant.sight.watcher import Watcher
 from assistant.window.link import Window
 
 SIDE = 960
-MOVING_SECONDS, STILL_SECONDS = 0.08, 0.5
+MOVING_SECONDS, STILL_SECONDS, DOZING_SECONDS = 0.08, 0.5, 2.0
 
 
 def send_frames(window: Window, watcher: Watcher, picture: CurrentPicture) -> None:
@@ -29,4 +29,7 @@ def send_frames(window: Window, watcher: Watcher, picture: CurrentPicture) -> No
             rgb = small if held else cv2.cvtColor(small, cv2.COLOR_BGR2RGB)
             window.show_frame(width, height, rgb.tobytes())
         shown = frame
+        shown_at = time.monotonic()
         time.sleep(STILL_SECONDS if watcher.steady else MOVING_SECONDS)
+        while watcher.dozing and watcher.steady and time.monotonic() - shown_at < DOZING_SECONDS:
+            time.sleep(STILL_SECONDS)

@@ -1,5 +1,7 @@
 """Tells look-alike things apart: an answer must not outlive the print that it came from."""
 
+import re
+
 import cv2
 from rapidfuzz import fuzz
 
@@ -7,6 +9,8 @@ from model.answering.rules.description import described_lines
 from model.core.answer import Answer
 from model.core.scene import Line, Pixels, Scene, joined
 from model.core.words import numbers, squashed
+from model.perception.ocr.engines import Engine
+from model.perception.ocr.frames import read_again
 
 NOISE_LEVELS = 12
 
@@ -37,8 +41,18 @@ def still_printed(lines: list[Line], fresh: Scene) -> bool:
     return _holds(fresh, [line.text for line in lines])
 
 
-def reads_the_same(lines: list[Line], texts: list[str]) -> bool:
-    return [squashed(line.text) for line in lines] == list(map(squashed, texts))
+def still_in_place(engine: Engine, scene: Scene, line: Line, frame: Pixels) -> bool:
+    """Whether it reads the same in a later frame, which is much quicker than reading all of that.
+
+    A second reading is cut otherwise than the first, so a letter may differ even in the old frame.
+    """
+    now = squashed("".join(read_again(engine, scene, [line], frame)))
+    if now == (first := squashed(line.text)):
+        return True
+    figures = [re.sub(r"\D", "", text) for text in (first, now)]
+    if figures[0] not in figures[1] or fuzz.ratio(first, now) < 75:
+        return False
+    return now == squashed("".join(read_again(engine, scene, [line], scene.image)))
 
 
 def _holds(scene: Scene, lines: list[str]) -> bool:

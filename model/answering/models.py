@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from model.answering.belongings.memory import Memory
 from model.answering.selection.selector import Selector
 from model.answering.text.intents import IntentModel
+from model.answering.text.values import prepare_parsers
+from model.answering.understanding.utterances import UtteranceModel
 from model.core.catalogue import LANGUAGE_MODEL
 from model.perception.models import PerceptionModels
 from model.runtime import hub
@@ -22,6 +24,8 @@ SURE_ALONE = 0.75
 
 
 class Models(PerceptionModels):
+    _put_off = False
+
     @cached_property
     def vlm(self) -> "Vlm | None":
         def load(name: str) -> "Vlm":
@@ -37,6 +41,9 @@ class Models(PerceptionModels):
 
     @cached_property
     def captioner(self) -> "Captioner | None":
+        return self._load_captioner()
+
+    def _load_captioner(self) -> "Captioner | None":
         def load() -> "Captioner":
             from model.captioner.captioner import Captioner
 
@@ -48,7 +55,8 @@ class Models(PerceptionModels):
         if self.choice.answerer == "vlm":
             return None
         device = self.device
-        return self._first("captioner", [load])
+        with self._one_at_a_time:
+            return self._first("captioner", [load])
 
     @cached_property
     def language(self) -> Encoder | None:
@@ -65,12 +73,17 @@ class Models(PerceptionModels):
     @cached_property
     def intents(self) -> IntentModel:
         """Without the language model it goes by the letters alone, and less well."""
-        from model.answering.text.values import prepare_parsers
-
         started = time.perf_counter()
         prepare_parsers()
         self.loading_seconds += time.perf_counter() - started
         return IntentModel.load(self.choice.fitted("questions"), self.language)
+
+    @cached_property
+    def utterances(self) -> UtteranceModel | None:
+        """Without the language model, which has been reported already, there is none."""
+        path = self.choice.fitted("utterances")
+        loaders = [lambda: UtteranceModel(path, hub.locate(LANGUAGE_MODEL))]
+        return self._first("utterances", loaders) if self.language else None
 
     @cached_property
     def selector(self) -> Selector:
@@ -82,9 +95,28 @@ class Models(PerceptionModels):
     def memory(self) -> Memory:
         return Memory(self)
 
-    def load_for_answers(self) -> None:
-        """Ahead of the first question, so that it does not wait."""
-        _ = self.ocr, self.intents, self.ranker, self.extractor, self.captioner, self.vlm
+    def load_for_reading(self) -> None:
+        """These mostly run Python, so they can load on a thread beside the networks."""
+        _ = self.ocr
+        prepare_parsers()
+
+    def load_for_answers(self, in_haste: bool = False) -> None:
+        """Ahead of the first question, so that it does not wait.
+
+        `in_haste` leaves the captioner to `load_the_rest`, as PyTorch takes seconds to import.
+        Until then, the other readers answer without it.
+        """
+        _ = self.ocr, self.intents, self.ranker, self.extractor, self.vlm
+        if in_haste and self.vlm and "captioner" not in vars(self):
+            self.captioner, self._put_off = None, True
+        _ = self.captioner
+
+    def load_the_rest(self) -> None:
+        """It may run beside the thread that answers."""
+        captioner = self._load_captioner() if self._put_off else self.captioner
+        if captioner:
+            _ = self.detector, self.features, self.depth, self.concepts
+        self.captioner, self._put_off = captioner, False
 
     def _encoder(self, part: str, name: str) -> Encoder | None:
         unused = part != "language" and self.choice.answerer == "captioner"

@@ -7,7 +7,7 @@ from model.answering.readers import Query
 from model.answering.readers.layout import agreement
 from model.answering.selection.selector import Selector
 from model.answering.selection.verify import NEGATION, Claim, precedes_another, risk_of
-from model.answering.text.matching import likeness
+from model.answering.text.matching import likeness, shared_words
 from model.answering.text.page import Field
 from model.answering.text.quoting import doubt, is_broken, not_printed
 from model.answering.text.values import spaced
@@ -20,6 +20,8 @@ from model.core.words import squashed
 NAMED = 0.6
 """With this much agreement between question and label, a value is said under its field's name."""
 MAX_WORDS = 25
+TIED = 0.35
+"""The least share of the best figure's chance that one which fits as well can have."""
 SECOND = 0.6
 """A guess also gives the runner-up, if it has this share of the first one's chance."""
 
@@ -33,7 +35,7 @@ def render(query: Query, choices: list[RankedClaim], selector: Selector) -> Find
         return not_printed(scene, request.intent if sure_of_it else "")
     best = choices[0]
     finding = said(query, best)
-    if rival := _rival(query, choices):
+    if rival := _rival(query, choices) or _tied(query, choices):
         return _both(query, best, rival)
     labelled = request.intent == "expiry" and agreement(query, best.claim.label) > CLEAR
     if (best.chance >= selector.sure or (labelled and _is_a_date(best))) and best.claim.statements:
@@ -132,6 +134,26 @@ def _rival(query: Query, choices: list[RankedClaim]) -> RankedClaim | None:
     )
 
 
+def _tied(query: Query, choices: list[RankedClaim]) -> RankedClaim | None:
+    """The figure beside the best one, if the question favours neither of their labels."""
+    best, first = choices[0].claim, choices[0].claim.field
+    if not first or best.delicate or query.page.named(first.label).get("total", 0) > NAMED:
+        return None
+    near = (first.statement, query.page.before(first.statement), query.page.after(first.statement))
+
+    def merit(claim: Claim) -> float:
+        return agreement(query, claim.label) + shared_words(query.words, claim.text)
+
+    for one in choices[1:4]:
+        if (other := one.claim.field) and one.chance >= TIED * choices[0].chance:
+            labels = {squashed(f"{x.label} {x.column}") for x in (first, other)} - {""}
+            alike = other.form == first.form and other.statement in near and len(labels) == 2
+            new = squashed(other.text) not in squashed(best.text)
+            if alike and new and merit(one.claim) > merit(best) - 0.2:
+                return one
+    return None
+
+
 def _adds_to(query: Query, first: Claim, second: Claim) -> bool:
     """Two figures in one breath would only be mixed up."""
     figure = query.request.wants("date", "amount", "phone", "quantity", "duration") > 0.5
@@ -142,6 +164,8 @@ def _adds_to(query: Query, first: Claim, second: Claim) -> bool:
 
 def _both(query: Query, first: RankedClaim, second: RankedClaim) -> Finding:
     one, other = said(query, first), said(query, second)
-    either = phrases.EITHER.format(first=_clause(query, first), second=second.claim.text)
+    quoted = phrases.SAYS.format(text=_fact(query, first).quotation)
+    opening = quoted if first.claim.field else _clause(query, first)
+    either = phrases.EITHER.format(first=opening, second=second.claim.text)
     clause = phrases.NOT_SURE_WHICH.format(clause=either)
     return replace(one, clause=clause, status="unsure", evidence=one.evidence + other.evidence)

@@ -10,6 +10,7 @@ from model.answering.captioning import Known
 from model.answering.document import bound, read_all, read_page
 from model.answering.models import Models
 from model.answering.paging import across_pages, on_page
+from model.answering.picking import another
 from model.answering.readers import Query
 from model.answering.routing import finding_for
 from model.answering.rules import codes
@@ -17,7 +18,7 @@ from model.answering.sides import across_sides
 from model.answering.summing import asked_again, asks_to_sum_up, together
 from model.answering.text.page import Page
 from model.answering.text.quoting import is_broken
-from model.answering.understanding.requests import CLEAR, MAX_PARTS, understand
+from model.answering.understanding.requests import CLEAR, MAX_PARTS, in_view_of, understand
 from model.core import phrases
 from model.core.answer import (
     RANK,
@@ -109,6 +110,9 @@ def _answer(
         ):
             again = finding_for(models, replace(query, page=page_of(closer)), False)
             finding = min(finding, again, key=lambda one: (RANK[one.status], -one.chance))
+        if request.pick:
+            seen = replace(query, request=in_view_of(query.page, request))
+            return another(models, seen, request.pick, finding)
         if request.chance("identify", "product", "medicine") > CLEAR and not request.subject:
             return _with_its_name(models, query.page, finding, check)
         return finding

@@ -128,6 +128,7 @@ UNCLEAR = "I'm not sure, as the print is unclear: {clause}"
 UNSURE_NUMBER = "I'm not sure of the number: {clause}"
 NOT_SURE_NEARER = "I'm not sure which is nearer: {clause}"
 NOT_SURE = "I'm not sure: {clause}"
+NO_OTHER = "I can't read another one here."
 NOT_SURE_WHICH = "I'm not sure which: {clause}"
 NOT_SURE_SAFE = "I can't be sure what is safe, but {clause}"
 NOT_SURE_OF_REST = "I'm not sure of the rest."
@@ -256,6 +257,7 @@ PARTS = {
     "depth": "depth",
     "concepts": "concepts",
     "language": "language",
+    "utterances": "command",
     "ranker": "ranking",
     "extractor": "answer finding",
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from model.core.answer import Wording
 from model.core.layout import Lines
@@ -33,6 +33,15 @@ KINDS = {
 KIND_OF = {intent: kind for kind, intents in KINDS.items() for intent in intents.split()}
 
 
+class Pick(NamedTuple):
+    """Which of several answers is wanted."""
+
+    which: str
+    """One of "other", "nth", "last", "top", "bottom", "left" and "right"."""
+    number: int = 0
+    """For the first two, how many are passed over."""
+
+
 @dataclass(frozen=True, eq=False)
 class Request:
     question: str
@@ -44,6 +53,7 @@ class Request:
     """The question with that talk around it, as it was said."""
     subject: tuple[str, ...] = ()
     """The words that are particular to this question, such as the name of a dish."""
+    pick: Pick | None = None
 
     @property
     def intent(self) -> str:

@@ -80,4 +80,5 @@ class PerceptionModels(Loader):
             loaded = getattr(import_module(f"model.perception.{module}"), kind)
             return loaded(folder, device, self.notify)
 
-        return self._first(part, [load])
+        with self._one_at_a_time:
+            return self._first(part, [load])

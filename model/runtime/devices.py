@@ -1,4 +1,4 @@
-"""Chooses where networks run, and moves one to the CPU when the GPU's memory runs out."""
+"""Places a network on its device, and moves it to the CPU when the GPU's memory runs out."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -9,25 +9,11 @@ from torch import nn
 from torchvision.transforms.v2.functional import resize
 
 from model.core import phrases
-from model.core.errors import CancelCheck, InputError, never_cancelled
+from model.core.errors import CancelCheck, never_cancelled
 from model.core.scene import Orientation, Pixels
 
 T = TypeVar("T")
 Notify = Callable[[str], None]
-
-
-def choose_device(wanted: str = "auto") -> str:
-    present: dict[str, Callable[[], bool]] = {
-        "cuda": torch.cuda.is_available,
-        "mps": torch.backends.mps.is_available,
-    }
-    if wanted == "auto":
-        return next((name for name, available in present.items() if available()), "cpu")
-    if wanted != "cpu" and not present[wanted]():
-        raise InputError(
-            f"the device {wanted} is not available on this computer; use --device auto"
-        )
-    return wanted
 
 
 def precision(device: str) -> torch.dtype:

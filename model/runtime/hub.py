@@ -116,17 +116,22 @@ def download(name: str, weights: list[str] = WEIGHTS, progress: Progress = lambd
     """
     if Path(name).expanduser().is_dir():
         return verify(name)
+    download_files(name, weights, _FILES, progress)
+    return verify(name)
+
+
+def download_files(name: str, weights: list[str], others: list[str], progress: Progress) -> None:
+    """Those that match either list of patterns."""
     from huggingface_hub import hf_hub_download
 
     try:
         for file in weights_on_hub(name, weights):
             _fetch(file, progress)
-        for rest in sorted(_listed(name, _FILES + weights), key=_CONFIGS.__contains__):
+        for rest in sorted(_listed(name, others + weights), key=_CONFIGS.__contains__):
             if not _is_intact(Path(hf_hub_download(name, rest))):
                 hf_hub_download(name, rest, force_download=True)
     except Exception as error:
         raise ModelError(f"{name} could not be downloaded: {first_line(error)}") from error
-    return verify(name)
 
 
 def _fetch(file: WeightsFile, progress: Progress) -> None:

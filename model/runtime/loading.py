@@ -1,5 +1,6 @@
 """Loads each model when it is first needed. One that fails is reported once, and done without."""
 
+import threading
 import time
 from collections.abc import Callable
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import TypeVar
 from model.core import phrases
 from model.core.catalogue import ModelChoice
 from model.core.errors import first_line
+from model.runtime.device_choice import choose_device
 
 T = TypeVar("T")
 
@@ -19,17 +21,16 @@ class Loader:
         self.problems: dict[str, str] = {}
         """Why each part that was tried could not be loaded as chosen."""
         self.loading_seconds = 0.0
+        self._one_at_a_time = threading.RLock()
+        """For PyTorch's models: two threads that import one library can each get half of it."""
 
     @cached_property
     def device(self) -> str:
         """Raises `InputError` if the chosen device is not there."""
-        if self.choice.device == "cpu":
-            return "cpu"
         started = time.perf_counter()
-        from model.runtime.devices import choose_device
-
+        device = choose_device(self.choice.device)
         self.loading_seconds += time.perf_counter() - started
-        return choose_device(self.choice.device)
+        return device
 
     def _first(self, part: str, loaders: list[Callable[[], T]]) -> T | None:
         started = time.perf_counter()

@@ -5,10 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForImageTextToText, DynamicCache
+from transformers import AutoModelForImageTextToText, AutoProcessor, DynamicCache
 
 from model.core.errors import CancelCheck
-from model.runtime.devices import DeviceNetwork, Notify, precision
+from model.core.scene import Scene
+from model.runtime.devices import DeviceNetwork, Notify, precision, uploaded
+
+SMALL_SIDE, LARGE_SIDE = 512, 1024
 
 
 @dataclass
@@ -22,13 +25,14 @@ class _Prefix:
 
 
 class StockRunner:
-    def __init__(self, folder: Path, device: str, notify: Notify, reuses: bool) -> None:
+    def __init__(self, folder: Path, device: str, notify: Notify, tiled: bool) -> None:
         """Transformers chooses fused attention wherever the model has it."""
         network = AutoModelForImageTextToText.from_pretrained(
             folder, local_files_only=True, dtype=precision(device)
         )
         self.placed = DeviceNetwork(network, device, notify)
-        self._reuses = reuses
+        self._processor: Any = AutoProcessor.from_pretrained(folder, local_files_only=True)
+        self._tiled = tiled
         self._prefix: _Prefix | None = None
 
     @property
@@ -36,9 +40,25 @@ class StockRunner:
         return self.placed.device
 
     def generate(
-        self, image: object, inputs: Any, limit: int, check: CancelCheck
+        self, scene: Scene, prompt: str, limit: int, check: CancelCheck
     ) -> list[tuple[int, float]]:
-        return self.placed.run(lambda: self._generate(image, inputs, limit), check)
+        inputs = self.inputs(scene, prompt)
+        return self.placed.run(lambda: self._generate(scene.image, inputs, limit), check)
+
+    def text(self, *tokens: int) -> str:
+        return str(self._processor.decode(list(tokens), skip_special_tokens=True))
+
+    def inputs(self, scene: Scene, prompt: str) -> Any:
+        content = [{"type": "image"}, {"type": "text", "text": prompt}]
+        chat = self._processor.apply_chat_template(
+            [{"role": "user", "content": content}], add_generation_prompt=True
+        )
+        side = SMALL_SIDE if self._tiled else LARGE_SIDE
+        picture = uploaded(scene.image, self.device, side, scene.orientation)
+        options: dict[str, Any] = {}
+        if self._tiled:  # one view, not 17 tiles: OCR supplies the small print
+            options = {"do_image_splitting": False, "size": {"longest_edge": SMALL_SIDE}}
+        return self._processor(text=[chat], images=[[picture]], return_tensors="pt", **options)
 
     def _generate(self, image: object, encoded: Any, limit: int) -> list[tuple[int, float]]:
         tokens = encoded["input_ids"][0].cpu()
@@ -53,7 +73,7 @@ class StockRunner:
             output_logits=True,
             return_dict_in_generate=True,
         )
-        if self._reuses:
+        if self._tiled:  # other families number positions by the picture's grid, so cannot be cut
             self._prefix = _Prefix(image, self.device, tokens, output.cache)
         new = output.sequences[0, len(tokens) :].tolist()
         return [

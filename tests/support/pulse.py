@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import soundfile
 
 
 def wait_until(condition, timeout=60, what="the condition"):
@@ -29,6 +30,7 @@ def spoken_wav(text, path):
 class Pulse:
     def __init__(self, rate=44100):
         self.folder = Path(tempfile.mkdtemp(prefix="pulse"))  # short, as it holds a socket
+        self._rate, self._speakers = rate, "speakers"
         socket = self.folder / "socket"
         self.env = {"XDG_RUNTIME_DIR": str(self.folder), "PULSE_SERVER": f"unix:{socket}"}
         self._env = {**os.environ, **self.env, "HOME": str(self.folder)}
@@ -61,17 +63,27 @@ class Pulse:
         self.pactl("set-default-source", "speakers.monitor")
         self.pactl("unload-module", self._microphone)
 
-    def leak_speakers_into_microphone(self):
-        self.pactl(
-            "load-module",
-            "module-loopback",
-            "source=speakers.monitor",
-            "sink=mouth",
-            "latency_msec=40",
-        )
+    def furnish_room(self, delay=0.08, reverberation=0.3, loudness=0.4):
+        """From now on the microphone hears the loudspeakers, late and ringing."""
+        moments = np.arange(int(reverberation * self._rate)) / self._rate
+        ringing = np.random.default_rng(0).normal(size=len(moments))
+        ringing *= 1e-3 ** (moments / reverberation)
+        response = np.r_[
+            np.zeros(int(delay * self._rate)), 1, 0.7 * ringing / np.linalg.norm(ringing)
+        ]
+        path = self.folder / "room.wav"
+        soundfile.write(path, np.c_[response, response] * loudness / 2, self._rate, "FLOAT")
+        room = ["sink_name=room", "sink_master=mouth", f"hrir={path}"]
+        assert self.pactl("load-module", "module-virtual-surround-sink", *room)
+        self._speakers = "room"
+        self.pactl("set-default-sink", "room")
 
     def play(self, path):
         subprocess.run(["paplay", "-d", "mouth", str(path)], env=self._env, check=True)
+
+    def play_samples(self, samples):
+        soundfile.write(self.folder / "said.wav", samples, 16000)
+        self.play(self.folder / "said.wav")
 
     def say(self, text):
         self.play(spoken_wav(text, self.folder / "said.wav"))
@@ -80,7 +92,7 @@ class Pulse:
     def recording(self):
         """Yields a function that gives the loudspeakers' output so far, at 16 kHz."""
         path = self.folder / "speakers.raw"
-        command = ["parec", "-d", "speakers.monitor", "--format=float32le", "--rate=16000"]
+        command = ["parec", "-d", f"{self._speakers}.monitor", "--format=float32le", "--rate=16000"]
         with path.open("wb") as file:
             recorder = subprocess.Popen(
                 [*command, "--channels=1", "--latency-msec=20"], env=self._env, stdout=file

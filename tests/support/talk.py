@@ -1,6 +1,7 @@
 """Drives the conversation's state machine with no devices, on a clock of its own."""
 
 from assistant.conversation.machine import Conversation
+from assistant.conversation.meaning import Interpreter
 from assistant.core import messages as m
 from assistant.core.settings import Settings
 from model.core.answer import Answer, Evidence
@@ -12,8 +13,9 @@ BOTTLE = Answer("A bottle.", "answered", "vlm")
 
 
 class Talk:
-    def __init__(self, **settings):
-        self.conversation, self.now, self.talking = Conversation(Settings(**settings)), 0.0, False
+    def __init__(self, model=None, **settings):
+        self.conversation = Conversation(Settings(**settings), Interpreter(model))
+        self.now, self.talking = 0.0, False
         self.job = None
         self.send(m.Ready())
 
@@ -24,8 +26,8 @@ class Talk:
         self.job = next(reversed(self.jobs), self.job)
         return self
 
-    def hear(self, text):
-        return self.send(m.UserStarted(), m.Heard(text))
+    def hear(self, text, **how):
+        return self.send(m.UserStarted(), m.Heard(text, **how))
 
     def finish(self, answer):
         return self.send(m.JobDone(self.job.id, answer))

@@ -1,11 +1,9 @@
 """Fits the question model, on the model-written wordings in `train/data`."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from importlib import resources
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -18,6 +16,7 @@ from model.answering.text.intents import BUCKETS, WIDTH, embedded, hashed
 from model.core.weights import save_weights
 from model.core.words import content_words
 from model.runtime.encoders import Encoder
+from train.data.utterances import QUESTION_FILES, written
 
 Examples = list[tuple[str, str]]
 """Each is a text and its class."""
@@ -29,15 +28,6 @@ CUE_SHARE = 0.12
 """Nor does one that is in this share of one intent's wordings, as "cost" is."""
 _BEFORE = "can you tell me|please|sorry|ok so|and|quick|do you know|i need to know|excuse me|hey"
 _AFTER = "please|for me|on this|would you|thanks|if you can|here|does it say|on this one"
-
-
-def written(*names: str) -> Examples:
-    found = []
-    for name in names:
-        text = (resources.files("train.data") / f"{name}.toml").read_text(encoding="utf-8")
-        for label, wordings in tomllib.loads(text).items():
-            found += [(x.strip(), label) for x in re.split(r"[|\n]", wordings) if x.strip()]
-    return found
 
 
 def _as_spoken(talk: list[str], rng: Random, text: str, label: str) -> str:
@@ -104,7 +94,7 @@ def _common(examples: Examples) -> list[str]:
 
 def fit_questions(language: Encoder, path: Path, steps: int, every: int = 1) -> dict[str, float]:
     """Writes the model, and returns how often each head is right on wordings kept back."""
-    asked = written(*(f"questions/{x}" for x in ("values", "words", "others", "things")))
+    asked = written(*QUESTION_FILES)
     spoken = partial(_as_spoken, [text for text, label in asked if label == "talk"])
     heads: dict[str, tuple[Examples, Callable[[Random, str, str], str]]] = {
         "asked": (asked, spoken),

@@ -3,7 +3,8 @@
 import re
 from typing import TYPE_CHECKING
 
-from model.answering.readers.query import Query
+from model.answering.readers.query import EXCERPT, Query
+from model.answering.text.page import Page
 from model.core.errors import CancelCheck
 from model.core.request import Candidate
 from model.core.scene import Scene
@@ -43,6 +44,14 @@ def by_sight(vlm: "Vlm", query: Query) -> list[Candidate]:
 def with_text(vlm: "Vlm", query: Query) -> list[Candidate]:
     prompt = WITH_TEXT.format(text=query.excerpt.replace("\n", ", "), question=query.request.said)
     return [ask_vlm(vlm, query.page.scene, prompt, query.check, "text")]
+
+
+def opening(page: Page) -> str:
+    """How `with_text` will start for any question. That of a long page depends on the question."""
+    if not 0 < len(page.scene.text) <= EXCERPT:
+        return ""
+    text = ", ".join(one.text for one in page.layout.statements)
+    return WITH_TEXT.partition("{question}")[0].format(text=text).rstrip()
 
 
 def is_refusal(text: str) -> bool:

@@ -91,13 +91,13 @@ def _claims(query: Query, candidate: Candidate) -> list[Claim]:
         and candidate.reader not in ("layout", "ranker")
         and agrees(candidate.text, field.text) > ALIKE
     ]
-    claims = [_of_field(page, field) for field in fields]
+    claims = [claim_of_field(page, field) for field in fields]
     # A date, an amount or a phone number is said by itself, with no rival beside it.
     exact = request.wants("date", "amount", "phone") > 0.8
     if candidate.reader != "values" and not exact and (typed < 0.9 or not fields):
         # A figure in a table is said by its cell, and never as a row of rivals.
         rows = [x for x in holding[:3] if typed < 0.6 or sum(bool(c.column) for c in x.cells) < 2]
-        claims += [_of_statement(page, one, candidate.text) for one in rows]
+        claims += [claim_of_statement(page, one, candidate.text) for one in rows]
     if candidate.reader in VLM_READERS and _may_be_guessed(query, candidate.text):
         claims.append(Claim(candidate.text))
     return claims
@@ -131,7 +131,7 @@ def _delicate(page: Page, statement: Statement) -> tuple[Statement, ...]:
     return cautions.whole(page, statement) if caution or page.is_dose(statement) else ()
 
 
-def _of_field(page: Page, field: Field) -> Claim:
+def claim_of_field(page: Page, field: Field) -> Claim:
     """Its statement, unless that is long or holds a rival. Then only its label and column."""
     one = field.statement
     if whole := _delicate(page, one):
@@ -154,7 +154,7 @@ def _of_field(page: Page, field: Field) -> Claim:
     return Claim(text, (one,), field, field.label, one)
 
 
-def _of_statement(page: Page, one: Statement, proposed: str) -> Claim:
+def claim_of_statement(page: Page, one: Statement, proposed: str) -> Claim:
     """A whole sign or short paragraph, or else the statement with what completes it."""
     layout, label = page.layout, page.label_of(one)
     if whole := _delicate(page, one):

@@ -8,6 +8,7 @@ from itertools import pairwise
 from model.answering.text.doses import ages_asked
 from model.answering.text.intents import IntentModel
 from model.answering.text.page import LIKELY, Page
+from model.answering.understanding.follow_ups import corrected, merged, picked
 from model.answering.understanding.splitting import (
     Piece,
     is_elliptical,
@@ -82,15 +83,30 @@ def as_print(request: Request) -> Request:
 def understand(model: IntentModel, text: str, earlier: str = "") -> list[Request]:
     """One request for each question. "And for children?" needs the `earlier` turn."""
     text = " ".join(text.replace("\u2019", "'").split())
+    return _understood(model, text, _last_of(model, earlier))
+
+
+def _last_of(model: IntentModel, earlier: str) -> Request | None:
+    """Each earlier question may itself lean on the one before."""
+    previous = None
+    for question in filter(str.strip, re.split(r"(?<=\?)", earlier)):
+        previous = _understood(model, " ".join(question.split()), previous)[-1]
+    return previous
+
+
+def _understood(model: IntentModel, text: str, previous: Request | None) -> list[Request]:
+    if previous:
+        text = corrected(text)
+        if request := picked(model, " ".join(x.text for x in pieces_of(text)), previous):
+            return [request]
     pieces = pieces_of(text)
     asked = _questions(model, pieces)
     context = " ".join(piece.text for piece in pieces if piece not in asked)
     items = [item for piece in asked for item in _items(model, piece.text)]
-    previous = understand(model, earlier)[-1] if earlier.strip() else None
     requests = []
     for item in items:
         request = request_for(model, item, context, "" if items[1:] else text)
-        requests.append(previous := _followed_up(request, previous))
+        requests.append(previous := _followed_up(model, request, previous))
     return requests
 
 
@@ -141,11 +157,14 @@ def _items(model: IntentModel, clause: str) -> list[str]:
     return [one.question for one in requests] if clear and distinct else [clause]
 
 
-def _followed_up(request: Request, previous: Request | None) -> Request:
+def _followed_up(model: IntentModel, request: Request, previous: Request | None) -> Request:
     """A fragment asks the last question again, about something else."""
     if previous is None or not is_elliptical(request.question):
         return request
     clear = request.intents[request.intent] > CLEAR and not request.subject
-    if clear and KIND_OF[request.intent] != "refused":
+    if clear and KIND_OF[request.intent] != "refused" and request.intent != previous.intent:
         return request
-    return replace(request, intents=previous.intents)
+    if KIND_OF[previous.intent] == "caution":  # these go by who or what the fragment alone names
+        return replace(request, intents=previous.intents)
+    whole = request_for(model, merged(model, request.question, previous), request.context)
+    return replace(whole, intents=previous.intents)

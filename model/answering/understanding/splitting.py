@@ -26,7 +26,7 @@ _COURTESY = re.compile(
     r"|[\s,]*\b(?:please|thanks|thank you)(?: (?:very|so) much)?(?=\W*$)",
     re.IGNORECASE,
 )
-_ELLIPSIS = re.compile(r"\W*(?:and|what about|how about|for)\b", re.IGNORECASE)
+_ELLIPSIS = re.compile(r"\W*(?:and|what about|how about|what if|for|per)\b", re.IGNORECASE)
 _WHOLE_QUESTION = re.compile(rf"\b(?:(?:{_WH})(?! about)|{_HELPING})\b", re.IGNORECASE)
 
 
@@ -75,7 +75,12 @@ def listed_items(clause: str) -> list[str]:
 
 def is_elliptical(question: str) -> bool:
     """As "and for children?" is."""
-    return bool(_ELLIPSIS.match(question)) and not _WHOLE_QUESTION.search(question)
+    return bool(_ELLIPSIS.match(question)) and not is_whole_question(question)
+
+
+def is_whole_question(text: str) -> bool:
+    """In "and if it is frozen?", the verb belongs to the condition."""
+    return bool(_WHOLE_QUESTION.search(re.sub(r"(?i)\b(?:if|once|when(?= it))\b[^,]*$", "", text)))
 
 
 def is_yes_or_no(question: str) -> bool:

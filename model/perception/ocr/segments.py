@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.special import expit, softmax
 
 from model.core.pictures import shrink
 from model.core.scene import Pixels
@@ -92,8 +91,8 @@ def _digits(image: Pixels, scale: float) -> Iterator[_Digit]:
     rows, columns = np.nonzero(said[0, THERE] > -0.5)
     cells = said[0, :, rows, columns]  # (cells, outputs)
     cells[:, : PLACE.start], cells[:, DIGITS] = (
-        expit(cells[:, : PLACE.start]),
-        softmax(cells[:, DIGITS], 1) if len(cells) else 0,
+        np.exp(-np.logaddexp(0, -cells[:, : PLACE.start])),
+        np.exp(cells[:, DIGITS] - np.logaddexp.reduce(cells[:, DIGITS], 1, keepdims=True)),
     )
     cells[:, PLACE.start : PLACE.start + 2] += np.column_stack([columns, rows])
     while len(cells):

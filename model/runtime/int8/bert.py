@@ -1,5 +1,6 @@
 """Converts a BERT or RoBERTa text encoder, with its head for ranking or for answer spans."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -7,11 +8,9 @@ import numpy as np
 
 from model.runtime.int8.graph import Graph, Weights
 
-TABLES = ("word", "position", "token_type")
 
-
-def convert(weights: Weights, config: dict[str, Any], folder: Path) -> None:
-    """The graph takes summed embeddings, (1, tokens, width)."""
+def convert(weights: Weights, config: dict[str, Any], folder: Path, tables: Sequence[str]) -> None:
+    """The graph takes summed embeddings, (1, tokens, width). Their `tables` are saved beside it."""
     if config["model_type"] not in ("bert", "roberta"):
         raise ValueError(f"it is a {config['model_type']} model, and not BERT or RoBERTa")
     task = config["architectures"][0].partition("For")[2]
@@ -41,6 +40,6 @@ def convert(weights: Weights, config: dict[str, Any], folder: Path) -> None:
         first = graph.op("Gather", x, graph.constant([0], np.int64), axis=1)
         x = exact(graph.op("Tanh", exact(first, f"{root}pooler.dense")), "classifier")
     graph.save(folder / "encoder.onnx", x)
-    for table in TABLES:
+    for table in tables:
         rows = weights(f"{root}embeddings.{table}_embeddings.weight")
         np.save(folder / f"{table}.npy", rows.astype(np.float16))

@@ -7,17 +7,31 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from filelock import FileLock
 
+from model.core.files import sha256
+
 if TYPE_CHECKING:
     from model.runtime.int8.graph import Weights
 
 VERSION = 1
 T = TypeVar("T")
+
+
+@cache
+def _share_scratch_memory() -> None:
+    """Networks take turns, so one pool serves them all. A pool for each costs half a gigabyte."""
+    import onnxruntime as ort
+
+    memory = ort.OrtMemoryInfo(
+        "Cpu", ort.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, ort.OrtMemType.DEFAULT
+    )
+    ort.create_and_register_allocator(memory, None)
 
 
 def session(path: Path) -> Any:
@@ -29,6 +43,9 @@ def session(path: Path) -> Any:
     threads = os.environ.get("OMP_NUM_THREADS", "")  # PyTorch heeds it, and ONNX Runtime does not
     options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    _share_scratch_memory()
+    options.add_session_config_entry("session.use_env_allocators", "1")
+    options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
@@ -37,13 +54,19 @@ def converted(
     convert: Callable[["Weights", Path], None],
     load: Callable[[Path], T],
     home: Path | None = None,
+    extra: Path | None = None,
 ) -> T:
-    """Raises if the cache cannot be written. `home` is a folder to use in its place."""
+    """Raises if the cache cannot be written. `home` is a folder to use in its place.
+
+    `extra` is a further file that `convert` reads.
+    """
     from huggingface_hub import cached_assets_path
 
     files = sorted(path.resolve() for path in source.glob("*.safetensors"))
     stamp = [VERSION, *((str(x), x.stat().st_size, x.stat().st_mtime_ns) for x in files)]
-    home = home or cached_assets_path("qc-assistant", "int8", _digest(str(source.resolve())))
+    stamp += [sha256(extra)] if extra else []
+    name = _digest(f"{source.resolve()}{extra or ''}")
+    home = home or cached_assets_path("qc-assistant", "int8", name)
     folder = home / _digest(json.dumps(stamp))
     if _is_whole(folder):
         with suppress(Exception):

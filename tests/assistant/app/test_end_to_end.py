@@ -8,7 +8,6 @@ import time
 from contextlib import closing
 
 import numpy as np
-import soundfile
 
 from assistant.core import phrases
 from tests.support.pictures import MEDICINE, SOUP, label, video
@@ -87,17 +86,23 @@ def test_views_follow_ups_holding_and_look_alikes(launch, private_settings):
         app.expect("hint", phrases.HINTS["dark"])
 
 
-def test_it_answers_neither_its_own_voice_nor_noise(launch, pulse, medicine_file, tmp_path):
-    pulse.leak_speakers_into_microphone()
-    app = launch("--camera", medicine_file, *SMALL, "--rate", 300)
+def test_it_never_answers_its_own_echo_and_a_voice_interrupts_it(
+    launch, pulse, medicine_file, person
+):
+    pulse.furnish_room()
+    app = launch("--camera", medicine_file, *SMALL, "--rate", 260)
     app.spoken("description")
     app.type("help\n")
     app.spoken("notice", phrases.HELP, stopped=False)
-    soundfile.write(tmp_path / "noise.wav", np.random.default_rng(0).normal(0, 0.1, 32000), 16000)
-    pulse.play(tmp_path / "noise.wav")
-    say(pulse, "When does it expire?")
-    app.expect("answer", "11/2028")
-    assert len(app.events("heard")) == 2 and len(app.events("answer")) == 1
+    pulse.play_samples(np.random.default_rng(0).normal(0, 0.1, 16000))
+    assert len(app.events("heard")) == 1
+
+    app.type("more help\n")
+    app.expect("speech_start", phrases.MORE_HELP)
+    pulse.play_samples(person("Tell me, when does it expire?"))
+    app.expect("speech_end", phrases.MORE_HELP, stopped=True)
+    app.expect("answer", "11/2028", anywhere=True)
+    assert len(app.events("heard")) == 3 and len(app.events("answer")) == 1
 
 
 def test_a_headset_lets_the_users_voice_interrupt(launch, pulse, medicine_file):
@@ -107,7 +112,7 @@ def test_a_headset_lets_the_users_voice_interrupt(launch, pulse, medicine_file):
     app.expect("speech_start", phrases.HELP)
     pulse.say("When does it expire?")
     app.expect("speech_end", phrases.HELP, stopped=True)
-    app.expect("answer", "11/2028")
+    app.expect("answer", "11/2028", anywhere=True)
 
 
 def test_keys_in_a_real_terminal_stop_speech_and_push_to_talk(launch, pulse, medicine_file):

@@ -156,9 +156,17 @@ def test_push_to_talk_takes_one_utterance():
     assert talk.send(m.TalkKey()).wait(11).said == [phrases.NOTHING_HEARD]
 
 
-def test_only_a_headset_lets_a_voice_interrupt():
-    assert Talk(headset=True).send(m.UserStarted()).actions == [m.StopSpeech()]
-    assert Talk().send(m.UserStarted()).actions == []
+def test_a_voice_pauses_speech_which_goes_on_unless_something_was_asked():
+    talk = Talk()
+    talk.talking = True
+    assert talk.send(m.UserStarted()).actions == [m.PauseSpeech(True)]
+    assert talk.send(m.Heard("")).actions == [m.PauseSpeech(False)]
+    actions = talk.hear("stop", over_us=True).actions
+    assert actions.index(m.StopSpeech()) < actions.index(m.PauseSpeech(False))
+
+
+def test_what_may_be_left_of_our_own_voice_is_never_a_question():
+    assert not Talk().hear("What is the dose?", over_us=True).jobs
 
 
 def test_noise_is_ignored_and_unclear_speech_is_not():

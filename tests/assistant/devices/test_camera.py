@@ -30,7 +30,7 @@ class Sensor:
         if not self.frames:
             raise CameraError(phrases.NO_CAMERA)
 
-    def read(self):
+    def read(self, *_):
         threading.Event().wait(0.02)
         self.count += 1
         frames = self.frames

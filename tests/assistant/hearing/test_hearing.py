@@ -9,13 +9,17 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import soundfile
 
 from assistant.conversation.grammar import Command, is_filler, parse_command
+from assistant.conversation.meaning import Interpreter
 from assistant.core.settings import Settings
+from assistant.devices.playback import Playback
 from assistant.hearing import vosk_models
 from assistant.hearing.listener import Listener
+from assistant.hearing.near_misses import with_names
 from assistant.hearing.recognisers import load_recogniser
+from assistant.hearing.turns import Turns
+from assistant.hearing.whisper_networks import log_mel
 from bench.hearing import heard_phrases, read_sound, utterances
 from model.core.errors import ModelError
 from tests.support.pulse import spoken_wav, wait_until
@@ -87,22 +91,47 @@ def test_a_vosk_download_appears_whole_or_not_at_all(tmp_path):
     assert list(folder.parent.iterdir()) == [folder]
 
 
-def test_a_lull_in_the_middle_of_a_question_does_not_cut_it_short(pulse, tmp_path):
-    halves = [
-        read_sound(spoken_wav(x, tmp_path / "half.wav"))
-        for x in ("What is the total,", "and the date?")
-    ]
-    halves = [x[: np.flatnonzero(np.abs(x) > 0.01)[-1]] for x in halves]
-    soundfile.write(
-        tmp_path / "q.wav", np.concatenate([halves[0], np.zeros(6400), halves[1]]), 16000
-    )
-    silent = SimpleNamespace(was_audible=lambda _: False, said_since=lambda _: "")
+def test_8_bit_whisper_hears_what_the_published_one_does(tmp_path, transcribe):
+    from transformers import WhisperFeatureExtractor
+
+    sound = read_sound(spoken_wav("How many tablets should I take?", tmp_path / "q.wav"))
+    stock = load_recogniser("whisper", Settings(int8=False), "cpu", print)
+    assert stock.transcribe(sound) == transcribe(sound) == "How many tablets should I take?"
+    extractor = WhisperFeatureExtractor()
+    ours = log_mel(np.pad(sound, (0, 480000 - len(sound))), extractor.mel_filters)
+    assert np.allclose(ours, extractor(sound, sampling_rate=16000).input_features, atol=1e-3)
+
+
+def test_a_name_in_view_is_heard_and_its_look_alike_is_not_made_into_it(transcribe, person):
+    assert "Velmarin" in transcribe(person("Is this Velmarin?"), names=["Velmarin", "Tablets"])
+    assert "Prednisolone" not in transcribe(person("Is this prednisone?"), names=["Prednisolone"])
+    assert transcribe(person("Who's this letter from?")).startswith("Who")
+
+
+@pytest.mark.parametrize(
+    ("heard", "meant"),
+    [
+        ("Is this Velma Rin?", "Is this Velmarin?"),
+        ("how much velmaren or cotrazeen", "how much Velmarin or Kotrazine"),
+        ("Is this prednisone?", "Is this prednisone?"),
+        ("When does it expire?", "When does it expire?"),
+    ],
+)
+def test_only_what_sounds_the_same_is_respelled(heard, meant):
+    assert with_names(heard, ["Velmarin", "Kotrazine", "Prednisolone", "Expiry"]) == meant
+
+
+def test_a_long_pause_in_the_middle_of_a_question_does_not_cut_it_short(pulse, models, person):
+    halves = [person(x) for x in ("Can you tell me the name of the", "shop on this receipt?")]
+    sound = np.concatenate([halves[0], np.zeros(int(1.2 * 16000)), halves[1]])
+    silent = SimpleNamespace(playback=Playback(), was_audible=lambda _: False)
     events, recogniser = [], load_recogniser("whisper", Settings(), "cpu", print)
-    with closing(Listener(Settings(), recogniser, silent, events.append)) as listener:
+    turns = Turns(recogniser, silent, events.append, Interpreter(models.utterances).patience)
+    with closing(Listener(Settings(), turns, events.append)) as listener:
         listener.listen(True)
-        for work in (listener.capture, listener.recognise):
+        for work in (listener.capture, turns.recognise):
             threading.Thread(target=work, daemon=True).start()
         listener.tried.wait(20)
-        pulse.play(tmp_path / "q.wav")
+        pulse.play_samples(sound)
         wait_until(lambda: len(events) == 2)
-    assert "total" in events[1].text and "date" in events[1].text
+    assert "name" in events[1].text and "receipt" in events[1].text

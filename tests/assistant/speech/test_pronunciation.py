@@ -4,7 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.speech.pronunciation import MAX_SENTENCE, sentences, speakable, spelled
+from assistant.speech.pronunciation import (
+    MAX_SENTENCE,
+    first_clause_first,
+    sentences,
+    speakable,
+    spelled,
+)
 
 
 @pytest.mark.parametrize(
@@ -72,3 +78,19 @@ def test_long_text_is_cut_into_pieces_without_loss():
 def test_spelling_names_capitals_only_where_they_matter():
     assert spelled("Arlo Co") == "A, R, L, O, space, C, O."
     assert spelled("aB-4") == "A, capital B, dash, 4."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "opening"),
+    [
+        ("The total is nine dollars.", "The total is nine dollars."),
+        ("For a child, take two hundred and fifty milligrams with food.", "For a child,"),
+        (
+            "Take two hundred and fifty milligrams every six hours or so.",
+            "Take two hundred and fifty milligrams",
+        ),
+    ],
+)
+def test_a_long_sentence_is_cut_between_phrases(sentence, opening):
+    pieces = first_clause_first(sentence)
+    assert pieces[0] == opening and " ".join(pieces) == sentence

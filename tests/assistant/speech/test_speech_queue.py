@@ -1,6 +1,8 @@
 """The speech queue, with the real voice and real audio."""
 
 import json
+import re
+import time
 from contextlib import closing
 
 import numpy as np
@@ -10,6 +12,7 @@ from assistant.core import phrases
 from assistant.core.cues import Cue
 from assistant.core.event_log import EventLog
 from assistant.core.messages import Priority
+from assistant.devices import piper
 from assistant.devices.speaker import Speaker
 from assistant.devices.voice import Voice
 from assistant.speech.pronunciation import speakable
@@ -76,6 +79,35 @@ def test_stop_cuts_the_sound_and_drops_the_queue_but_not_an_error(rig, pulse):
         assert rig.events("speech_end")[0]["stopped"] and loud_seconds(recorded()) < 5
 
 
+def test_a_pause_falls_silent_and_the_sentence_is_said_afresh(rig, pulse):
+    with pulse.recording() as recorded:
+        rig.speech.say("First. Take two tablets with a glass of water every six hours.")
+        wait_until(lambda: rig.speech.playback.words(0, time.time()).count(" ") > 3)
+        rig.speech.pause()
+        wait_until(lambda: not loud_seconds(recorded()[-8000:]))
+        assert rig.speech.talking and not rig.events("speech_end")
+        rig.speech.resume()
+        rig.heard()
+    said = rig.speech.playback.words(0, time.time())
+    assert (said.count("First"), said.count("Take two")) == (1, 2) and said.endswith("hours.")
+    assert not rig.events("speech_end")[0]["stopped"]
+
+
+def test_pipers_voice_says_a_dose_and_a_date_and_keeps_the_rate(tmp_path, pulse, overhear):
+    text = "Take 2 tablets of 250 mg every 6 hours, until 14 March 2031."
+    with closing(Rig(tmp_path, voice=piper.VOICES[0])) as rig, pulse.recording() as recorded:
+        rig.speech.rate = 160
+        rig.speech.say(text)
+        assert (rig.heard(), rig.faults) == ([text], [])
+        heard = overhear(recorded()).lower()
+        slow, fast = (rig.voice.synthesise(speakable(text), x).seconds for x in (160, 400))
+        assert piper.VOICES[0] in rig.voice.names()
+    assert re.search(
+        r"(2|two) tablets of 250 ?(mg|milligrams),? every (6|six) hours.* march", heard
+    )
+    assert slow / fast == pytest.approx(2.5, rel=0.2)
+
+
 def test_speech_reaches_500_words_a_minute():
     text = "the quick brown fox jumps over the lazy dog and runs to the old red barn " * 3
     with closing(Voice()) as voice:
@@ -98,8 +130,9 @@ def test_a_helper_that_dies_is_replaced_without_losing_the_message(rig):
     assert (rig.heard(), rig.faults) == (["Before.", "After."], [])
 
 
-def test_an_unknown_voice_falls_back_and_says_so(tmp_path, pulse):
-    with closing(Rig(tmp_path, voice="no such voice")) as rig:
+@pytest.mark.parametrize("name", ["no such voice", "en_US-nobody-medium", "missing.onnx"])
+def test_an_unknown_voice_falls_back_and_says_so(tmp_path, pulse, name):
+    with closing(Rig(tmp_path, voice=name)) as rig:
         rig.speech.say("Hello.")
         assert rig.heard() == ["Hello.", phrases.OTHER_VOICE]
 

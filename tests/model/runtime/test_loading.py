@@ -12,7 +12,8 @@ from model.core import phrases
 from model.core.catalogue import CPU_VLM, GPU_VLM, ModelChoice
 from model.core.errors import InputError, ModelError
 from model.runtime import hub
-from model.runtime.devices import DeviceNetwork, choose_device
+from model.runtime.device_choice import choose_device
+from model.runtime.devices import DeviceNetwork
 from model.runtime.encoders import Encoder
 from model.runtime.int8.graph import Graph
 from model.runtime.int8.store import converted, session

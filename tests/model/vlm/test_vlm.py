@@ -7,7 +7,11 @@ import pytest
 from model import answering
 from model.answering.models import Models
 from model.core import phrases
+from model.core.catalogue import CPU_VLM
 from model.core.errors import Cancelled, never_cancelled
+from model.core.scene import Orientation
+from model.runtime import hub
+from model.vlm.quick import QuickRunner, pixels_of
 from tests.support import tiny_models
 from tests.support.pictures import SOUP
 
@@ -25,6 +29,14 @@ def test_8_bit_integers_say_what_full_precision_says(models, full_precision, see
     assert type(models.vlm.runner) is not type(full_precision.vlm.runner) or models.device != "cpu"
     assert quick.text == full.text and "Harlow" in quick.text
     assert quick.probability == pytest.approx(full.probability, abs=0.1)
+
+
+def test_both_runners_give_the_model_the_same_inputs(full_precision, see):
+    quick = QuickRunner.load(hub.locate(CPU_VLM))
+    scene, prompt = replace(see(SOUP), orientation=Orientation(1, True)), "Caf\u00e9  open?\nSay."
+    stock = full_precision.vlm.runner.inputs(scene, prompt)
+    assert quick.tokens_of(prompt) == stock["input_ids"][0].tolist()
+    assert abs(pixels_of(scene) - stock["pixel_values"][0].cpu().numpy()).mean() < 0.003
 
 
 def test_if_it_cannot_be_converted_the_model_is_used_as_it_is(models, monkeypatch):

@@ -1,0 +1,100 @@
+"""Whisper, primed with what the user is likely to say."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from assistant.devices.playback import RATE
+from assistant.hearing.near_misses import with_names
+from assistant.hearing.whisper_networks import Network
+from model.core.errors import CancelCheck, never_cancelled
+
+VOCABULARY = (
+    "Describe. Read everything. Spell that. Look again. Stop listening. Start listening. Help."
+    " Scan this. Live reading. Hold this. Quit. Next. Back. Repeat. Pause. Faster. Slower."
+    " Questions on the dose, expiry date, nuts, total or brand,"
+    " that start with who's, what's, when does or how much."
+)
+"""Whisper takes this as what was said before. Without it, it mishears many one-word commands.
+It holds no whole question, which Whisper would parrot when it cannot make out a voice.
+"""
+CUTTING_IN = "Next. Pause. Stop. Stop."
+MAX_PRINT_TOKENS = 48
+MIN_LOG_PROBABILITY, SURE_LOG_PROBABILITY = -1.0, -0.6
+SURE_OF_A_NAME = -0.25
+"""Priming can turn a medicine's name into its look-alike in view. So a doubt is heard afresh."""
+SHORTEST_WINDOW, SPARE_SECONDS, WHOLE_WINDOW = 10, 5, 30
+
+
+class Whisper:
+    def __init__(self, folder: Path, network: Network, wake_word: str = "") -> None:
+        self._network = network
+        self._tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        config = json.loads((folder / "generation_config.json").read_bytes())
+        marks = ["en", "transcribe"] * config.get("is_multilingual", False)
+        marks = ["startofprev", "endoftext", "startoftranscript", *marks, "notimestamps"]
+        ids: list[Any] = [self._tokenizer.token_to_id(f"<|{mark}|>") for mark in marks]
+        self._before, self._end, *self._start = ids
+        self._banned = [x for x in config.get("suppress_tokens") or () if x < self._end]
+        self._prompt = self._tokens(f"{wake_word}, describe. " * bool(wake_word) + VOCABULARY)
+
+    def transcribe(
+        self,
+        samples: np.ndarray,
+        check: CancelCheck = never_cancelled,
+        names: Sequence[str] = (),
+        cut_in: bool = False,
+    ) -> str | None:
+        """A short utterance is tried in a short window, which is much quicker."""
+        names = [name for name in names if len(self._tokens(name.lower())) > 1]  # the rare ones
+        in_view = self._tokens(", ".join(names) + ".")[:MAX_PRINT_TOKENS] if names else []
+        likely = self._tokens(CUTTING_IN) if cut_in else []
+        prompt = [self._before, *in_view, *self._prompt, *likely, *self._start]
+        window = max(round(len(samples) / RATE) + SPARE_SECONDS, SHORTEST_WINDOW)
+        if window < WHOLE_WINDOW:
+            text, confidence = self._decode(samples, window, prompt, check)
+            if confidence < SURE_OF_A_NAME and any(x.lower() in text.lower() for x in names):
+                return self.transcribe(samples, check, (), cut_in)
+            if text and confidence > SURE_LOG_PROBABILITY:
+                return with_names(text, names)
+        text, confidence = self._decode(samples, WHOLE_WINDOW, prompt, check)
+        return with_names(text, names) if confidence > MIN_LOG_PROBABILITY else None
+
+    def _tokens(self, text: str) -> list[int]:
+        """Text is never taken for one of the model's control tokens, which come last."""
+        pieces = self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
+        return [piece for piece in pieces if piece < self._end]
+
+    def _decode(
+        self, samples: np.ndarray, window: int, prompt: list[int], check: CancelCheck
+    ) -> tuple[str, float]:
+        """The words, and their mean log probability."""
+        samples = samples[: window * RATE]
+        step = self._network.hear(np.pad(samples, (0, window * RATE - len(samples))), check)
+        tokens: list[int] = []
+        chances = []
+        for _ in range(12 + 6 * len(samples) // RATE):
+            logits = step(tokens[-1:] or prompt)[: self._end + 1]
+            logits[
+                [x for x in self._banned if x < self._end] + [self._end] * (not tokens)
+            ] = -np.inf
+            token = int(logits.argmax())
+            chances.append(-np.log(np.exp(logits - logits[token]).sum()))
+            if token == self._end:
+                break
+            tokens.append(token)
+            half = len(tokens) // 2
+            if half > 1 and tokens[:half] == tokens[half:]:  # a short window can make it stammer
+                tokens, chances = tokens[:half], chances[:half]
+                break
+        text = self._tokenizer.decode(tokens)
+        text = re.sub(r"\[.*?\]|\(.*?\)|\*.*?\*|\u266a", "", text).strip()  # "[music]"
+        words = re.findall(r"\w+", text.lower())
+        if not words or len(set(words)) * 4 < len(words):  # noise sends it round in circles
+            return "", 0.0
+        return text, float(np.mean(chances))

@@ -1,0 +1,126 @@
+"""Fits the utterance model: python -m train.fitting.utterances OUT [--questions FILE]
+
+The encoder's own weights stay as they are. Each of its linear layers gains a change of low rank.
+"""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+import torch
+from sklearn.linear_model import LogisticRegression
+from torch import nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from tqdm import tqdm
+from transformers import AutoModel, AutoTokenizer
+
+from model.core.catalogue import LANGUAGE_MODEL
+from model.core.files import read_text
+from model.core.weights import load_weights, save_weights
+from model.runtime import hub
+from model.runtime.encoders import Encoder
+from train.core.command import Parser, at_least, exit_status, report
+from train.data.utterances import Example, Utterances
+
+RANK, BATCH, SORTED_BATCHES = 24, 48, 8
+
+
+class _Adapted(nn.Module):
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.layer = layer
+        self.down = nn.Parameter(torch.randn(RANK, layer.in_features) / layer.in_features**0.5)
+        self.up = nn.Parameter(torch.zeros(layer.out_features, RANK))
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        return self.layer(x) + x @ self.down.T @ self.up.T
+
+
+class _Network(nn.Module):
+    """Its last output is whether the speaker has more to say."""
+
+    def __init__(self, folder: Path, classes: int) -> None:
+        super().__init__()
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(folder, local_files_only=True)
+        self.bert = AutoModel.from_pretrained(folder, local_files_only=True).requires_grad_(False)
+        for name, layer in list(self.bert.encoder.named_modules()):
+            if isinstance(layer, nn.Linear):
+                self.bert.encoder.set_submodule(name, _Adapted(layer))
+        self.head = nn.Linear(self.bert.config.hidden_size, classes + 1)
+
+    def forward(self, texts: list[str]) -> torch.Tensor:
+        inputs = self._tokenizer(texts, padding=True, return_tensors="pt")
+        mask = inputs["attention_mask"][..., None]
+        return self.head((self.bert(**inputs).last_hidden_state * mask).sum(1) / mask.sum(1))
+
+
+def _batches(data: Utterances, rng: Random) -> Iterator[list[Example]]:
+    """Each has examples of like length, so that little of it is padding."""
+    while True:
+        drawn = [data.draw(rng) for _ in range(BATCH * SORTED_BATCHES)]
+        drawn.sort(key=lambda one: len(one.text.split()))
+        for n in rng.sample(range(SORTED_BATCHES), SORTED_BATCHES):
+            yield drawn[n * BATCH : (n + 1) * BATCH]
+
+
+def _loss(logits: torch.Tensor, batch: list[Example], classes: list[str]) -> torch.Tensor:
+    meant = torch.tensor([classes.index(one.meant) if one.meant else -100 for one in batch])
+    ended = torch.tensor([(bool(x.unfinished), x.unfinished is not None) for x in batch]).float()
+    loss = cross_entropy(logits[:, :-1], meant, reduction="sum", label_smoothing=0.03) / len(batch)
+    return loss + binary_cross_entropy_with_logits(logits[:, -1], ended[:, 0], ended[:, 1])
+
+
+def refit_ending(path: Path, data: Utterances, count: int) -> None:
+    """Fits the last output again, by itself, on examples whose length does not give them away."""
+    encoder = Encoder(hub.ensure(LANGUAGE_MODEL), adapters=path)
+    texts, unfinished = zip(*data.endings(Random(0), count), strict=True)
+    vectors = {text: encoder(text)[1].mean(axis=0) for text in set(texts)}
+    fitted = LogisticRegression(max_iter=500).fit([vectors[text] for text in texts], unfinished)
+    arrays, described = load_weights(path)
+    arrays["head.weight"][-1], arrays["head.bias"][-1] = fitted.coef_[0], fitted.intercept_[0]
+    save_weights(path, arrays, described)
+
+
+def fit_utterances(path: Path, real: Sequence[str], steps: int) -> float:
+    """Writes the model, and returns how often it is right on the wordings that were kept back."""
+    torch.manual_seed(0)
+    data = Utterances(real)
+    network = _Network(hub.ensure(LANGUAGE_MODEL), len(data.classes)).train()
+    learnt = {name: x for name, x in network.named_parameters() if x.requires_grad}
+    optimiser = torch.optim.AdamW(learnt.values(), weight_decay=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, steps, pct_start=0.1)
+    for _, batch in zip(
+        tqdm(range(steps), mininterval=30), _batches(data, Random(0)), strict=False
+    ):
+        optimiser.zero_grad()
+        _loss(network([one.text for one in batch]), batch, data.classes).backward()
+        nn.utils.clip_grad_norm_(learnt.values(), 1.0)
+        optimiser.step()
+        schedule.step()
+    arrays = {name.removeprefix("bert."): x.detach().half().numpy() for name, x in learnt.items()}
+    save_weights(path, arrays, {"classes": data.classes})
+    refit_ending(path, data, 2 * steps)
+    with torch.inference_mode():
+        chosen = network.eval()([text for text, _ in data.kept_back])[:, :-1].argmax(1)
+    pairs = zip(chosen, data.kept_back, strict=True)
+    return float(np.mean([data.classes[n] == label for n, (_, label) in pairs]))
+
+
+def _run(arguments: Sequence[str]) -> None:
+    parser = Parser("python -m train.fitting.utterances", description="Fits the utterance model.")
+    parser.add_argument("out", type=Path, help="a folder, to give as --answering")
+    parser.add_argument("--questions", type=Path, help="real ones: JSON lines with `question`")
+    parser.add_argument("--steps", type=at_least(20), default=3000)
+    given = parser.parse_args(arguments)
+    rows = read_text(given.questions).splitlines() if given.questions else []
+    real = [json.loads(row)["question"] for row in rows if row.strip()]
+    right = fit_utterances(given.out / "utterances.safetensors", real, given.steps)
+    report(f"It is right on {right:.1%} of the wordings that were kept back.")
+
+
+if __name__ == "__main__":
+    sys.exit(exit_status("train.fitting.utterances", lambda: _run(sys.argv[1:])))
