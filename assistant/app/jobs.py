@@ -23,6 +23,7 @@ from model.answering.summing import with_another
 from model.core.answer import Answer, compose
 from model.core.errors import CancelCheck
 from model.core.memory_orders import parse_order
+from model.core.request import KINDS
 from model.core.scene import Pixels, Scene, joined
 from model.core.words import squashed
 from model.perception.aiming import judge_aim
@@ -68,7 +69,7 @@ class Jobs:
             )
         if (scene := self._picture.take_prepared()) and job.kind == "question":
             answer = self._reply(job, scene, check)
-            if answer and not any(one.earlier for one in answer.evidence):
+            if answer and not self._needs_a_fresh_look(job.question, answer):
                 return JobDone(job.id, answer)
         return JobDone(job.id, self._reply(job, self._picture.scene(check), check))
 
@@ -81,6 +82,13 @@ class Jobs:
         scene = self._picture.last_read
         if self._mode is None and scene and not scene.quality.flaw:
             work_ahead(self._models, scene, check)
+
+    def _needs_a_fresh_look(self, question: str, answer: Answer) -> bool:
+        """A look-alike may bear a warning that an older reading lacks."""
+        chances = self._models.intents.asked(question)
+        caution = sum(chances[name] for name in KINDS["caution"].split()) > 0.3
+        missed = caution and answer.status != "answered" and self._picture.reused
+        return missed or any(one.earlier for one in answer.evidence)
 
     def _reply(self, job: Job, scene: Scene, check: CancelCheck) -> Answer | None:
         if job.kind == "question":

@@ -17,7 +17,7 @@ from assistant.devices.speaker import Sound
 
 REPOSITORY = "rhasspy/piper-voices"
 VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
-"""These were trained on recordings in the public domain. The first is always downloaded."""
+"""The first is always downloaded. Its recordings, LJ Speech, are in the public domain."""
 NATURAL_RATE = 165
 """Words a minute, as espeak-ng counts them."""
 QUICKEST = 0.75

@@ -38,6 +38,15 @@ def with_names(text: str, names: Sequence[str]) -> str:
     return text
 
 
+def as_known_word(text: str, known: Sequence[str]) -> str:
+    """A word on its own that lacks one letter of a known one, as "Aster" does of "Faster"."""
+    word = text.strip(".?! ").lower()
+    close = (
+        one for one in known if len(one) == len(word) + 1 and fuzz.ratio(one.lower(), word) > 90
+    )
+    return next((f"{one}." for one in close), text)
+
+
 def _sound(word: str) -> str:
     """Its consonants, with those of the lips as one, as they are the hardest to tell apart."""
     return metaphone(word).translate(str.maketrans("BP", "FF"))

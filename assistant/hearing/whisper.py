@@ -10,7 +10,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from assistant.devices.playback import RATE
-from assistant.hearing.near_misses import with_names
+from assistant.hearing.near_misses import as_known_word, with_names
 from assistant.hearing.whisper_networks import Network
 from model.core.errors import CancelCheck, never_cancelled
 
@@ -23,6 +23,7 @@ VOCABULARY = (
 """Whisper takes this as what was said before. Without it, it mishears many one-word commands.
 It holds no whole question, which Whisper would parrot when it cannot make out a voice.
 """
+ONE_WORD_COMMANDS = re.findall(r"([A-Z]\w+)\.", VOCABULARY)
 CUTTING_IN = "Next. Pause. Stop. Stop."
 MAX_PRINT_TOKENS = 48
 MIN_LOG_PROBABILITY, SURE_LOG_PROBABILITY = -1.0, -0.6
@@ -97,4 +98,4 @@ class Whisper:
         words = re.findall(r"\w+", text.lower())
         if not words or len(set(words)) * 4 < len(words):  # noise sends it round in circles
             return "", 0.0
-        return text, float(np.mean(chances))
+        return as_known_word(text, ONE_WORD_COMMANDS), float(np.mean(chances))

@@ -69,6 +69,8 @@ class CurrentPicture:
         self._pages = Pages(models)
         self.prepared = False
         """The Scene was read while the user spoke, and may serve for what they asked."""
+        self.reused = False
+        """That Scene is an older one, which was only checked."""
         self.doubted = False
         """The last question got no sure answer, so the next gets a fresh reading."""
         self.taken_at = 0.0
@@ -114,9 +116,8 @@ class CurrentPicture:
     def prepare(self, check: CancelCheck) -> Scene | None:
         if not (self.held or self._frames.steady):
             return None
-        scene = (
-            self._scene if self._scene and self._is_unchanged(self._scene) else self.scene(check)
-        )
+        self.reused = bool(self._scene and self._is_unchanged(self._scene))
+        scene = self._scene if self.reused else self.scene(check)
         self.prepared = self._scene_is_of is None
         return scene
 

@@ -32,6 +32,13 @@ def test_silence_noise_and_tones_never_become_an_utterance():
         assert utterances(sound.astype(np.float32)) == []
 
 
+def test_a_quiet_voice_is_found_after_the_detector_has_rested(tmp_path):
+    words = read_sound(spoken_wav("What is the dose?", tmp_path / "q.wav"))
+    sound = np.pad(words / 10, (80000, 0))
+    noise = np.random.default_rng(0).normal(0, 0.001, len(sound))
+    assert len(utterances((sound + noise).astype(np.float32))) == 1
+
+
 def test_a_short_pause_stays_in_one_utterance_and_a_long_one_does_not(tmp_path):
     words = np.trim_zeros(read_sound(spoken_wav("What is the dose?", tmp_path / "q.wav")))
     for pause, count in ((0.2, 1), (2, 2)):

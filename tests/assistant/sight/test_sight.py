@@ -162,6 +162,31 @@ class TestLookAlikeBottles:
         done = jobs.do(Job(1, "question", "What's the dose?"), never_cancelled)
         assert done.answer.text == 'It says "Take 3 tablets a day."'
 
+    def test_a_warning_that_only_the_look_alike_bears_is_found(self, models):
+        hand = Hand(BOTTLE)
+        jobs = Jobs(models, subject := CurrentPicture(hand, models), hand, print)
+        subject.scene(never_cancelled)
+        hand.lines = [*BOTTLE, "Contains peanut oil."]
+        subject.prepare(never_cancelled)
+        done = jobs.do(Job(1, "question", "Any peanuts in it?"), never_cancelled)
+        assert subject.reused and "peanut oil" in done.answer.text
+
+    def test_a_view_that_was_described_is_read_again_only_if_it_changed_or_failed(self, models):
+        hand = Hand(BOTTLE)
+        subject = CurrentPicture(hand, models)
+        subject.scene(never_cancelled)
+
+        def reads_it_all():
+            with timing.recording() as read:
+                subject.prepare(never_cancelled)
+            return "text finding" in read
+
+        assert not reads_it_all()
+        hand.lines = LOOK_ALIKES[0]
+        assert reads_it_all() and not reads_it_all()
+        subject.doubted = True
+        assert reads_it_all()
+
     @pytest.mark.parametrize("turns", [0, 1])
     def test_an_unchanged_label_is_confirmed_without_reading_the_whole_frame(self, models, turns):
         hand = Hand(BOTTLE)

@@ -93,6 +93,17 @@ def test_a_pause_falls_silent_and_the_sentence_is_said_afresh(rig, pulse):
     assert not rig.events("speech_end")[0]["stopped"]
 
 
+def test_a_dozing_speaker_wakes_for_a_message(rig, pulse):
+    rig.speech.say("Before.")
+    rig.heard()
+    rig.speech.doze(True)
+    time.sleep(0.5)
+    with pulse.recording() as recorded:
+        rig.speech.say("After.")
+        assert (rig.heard(), rig.faults) == (["Before.", "After."], [])
+        wait_until(lambda: loud_seconds(recorded()) > 0.1)
+
+
 def test_pipers_voice_says_a_dose_and_a_date_and_keeps_the_rate(tmp_path, pulse, overhear):
     text = "Take 2 tablets of 250 mg every 6 hours, until 14 March 2031."
     with closing(Rig(tmp_path, voice=piper.VOICES[0])) as rig, pulse.recording() as recorded:
