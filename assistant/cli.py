@@ -54,6 +54,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
     from dataclasses import replace
 
     from assistant.commands.arguments import Invocation, parse
+    from assistant.commands.outputs import check_outputs
     from assistant.core import console
     from assistant.core.settings import NAMES, SettingsFile
     from model.core.errors import InputError
@@ -70,6 +71,8 @@ def _dispatch(arguments: Sequence[str]) -> int:
         if not settings.captioner_folder.is_dir():
             raise InputError(f"the checkpoint {given.checkpoint} is not a folder")
         flags["checkpoint"] = str(settings.captioner_folder.resolve())
+    call = Invocation(given, settings, store, loaded)
+    check_outputs(call)
     if given.save:
         store.save(**flags)
     if loaded.problem and given.command != "doctor":
@@ -78,4 +81,4 @@ def _dispatch(arguments: Sequence[str]) -> int:
     if given.command != "download":
         hub.go_offline()
     command = import_module(f"assistant.commands.{given.command or 'converse'}")
-    return int(command.run(Invocation(given, settings, store, loaded)))
+    return int(command.run(call))

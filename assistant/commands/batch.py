@@ -2,7 +2,8 @@
 
 import json
 import sys
-from contextlib import closing, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from tqdm import tqdm
 
 from assistant.commands import ask
 from assistant.commands.arguments import Invocation
+from assistant.commands.outputs import check_outputs
 from assistant.core import console
 from assistant.core.event_log import EventLog
 from model.core.errors import InputError, ModelError, first_line
@@ -20,8 +22,7 @@ from model.reader import Reader
 def run(call: Invocation) -> int:
     questions, out = call.given.questions, call.given.out
     rows = json_rows(questions)
-    if out and out.exists() and out.samefile(questions):
-        raise InputError(f"{out} is the question file; choose another file for the answers")
+    check_outputs(call, _pictures(rows, questions.parent))
     reader = Reader(call.settings, console.note)
     try:
         if out:
@@ -39,6 +40,14 @@ def run(call: Invocation) -> int:
     except OSError as error:
         raise InputError(f"{out} cannot be written: {error.strerror}") from None
     return 0
+
+
+def _pictures(rows: Iterable[tuple[int, Any]], folder: Path) -> Iterator[Path]:
+    """Even those of rows that are bad in some other way."""
+    for _, row in rows:
+        if isinstance(row, dict) and isinstance(row.get("image"), str):
+            with suppress(InputError, OSError, ValueError):
+                yield named_file(folder, row["image"])
 
 
 def _reply(reader: Reader, row: Any, questions: Path, number: int) -> dict[str, Any]:

@@ -23,7 +23,9 @@ def run(call: Invocation) -> int:
     given, settings, store, loaded = call
     inbox: queue.Queue[Message | BaseException] = queue.Queue()
     with ExitStack() as stack:
-        events = stack.enter_context(closing(EventLog(given.events)))
+        events = stack.enter_context(
+            closing(EventLog(given.events, lambda text: inbox.put(Fault(text))))
+        )
         speech = stack.enter_context(
             open_speech(
                 settings, events, lambda text: inbox.put(Fault(text, spoken=False)), inbox.put

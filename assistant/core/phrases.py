@@ -212,6 +212,7 @@ CANNOT_USE_CAMERA = "I can't use that camera: {reason}."
 NO_PICTURE_TO_PASTE = "There's no picture to paste. Copy a picture, or a picture's file, first."
 NO_SCREEN = "I can't see the screen here. Take a screenshot, and paste or open that."
 READER_FAILED = "Your screen reader isn't taking my speech, so I'm using my own voice."
+EVENTS_NOT_SAVED = "I can't write the events file: {reason}. I'll go on without it."
 SETTINGS_NOT_SAVED = "I couldn't save that setting, so it lasts until I close."
 
 

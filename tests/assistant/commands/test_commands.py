@@ -5,11 +5,13 @@ import re
 import shutil
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from assistant import cli
 from assistant.commands.arguments import parse
+from assistant.core.event_log import EventLog
 from model.core import phrases
 from tests.support.pictures import SOUP, label, save
 from tests.support.running import PROGRAM, ROOT, run, spy
@@ -168,3 +170,33 @@ def test_download_fails_clearly_with_no_connection(tmp_path):
 
 def test_a_picture_may_be_named_like_a_flag():
     assert parse(["ask", "--json", "--", "-1.jpg", "What?"]).picture.name == "-1.jpg"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "batch q.jsonl --out p.png",
+        "batch q.jsonl --out link.png",
+        "batch q.jsonl --events q.jsonl",
+        "batch q.jsonl --events p.png",
+        "batch q.jsonl --out new.jsonl --events new.jsonl",
+        "read p.png --events p.png",
+        "--camera p.png --events link.png",
+    ],
+)
+def test_an_output_that_is_also_an_input_is_refused(line, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "link.png").hardlink_to(save(label(SOUP), tmp_path / "p.png"))
+    (tmp_path / "q.jsonl").write_text('{"id": 1, "image": "p.png", "question": "What is it?"}')
+    before = {path: path.read_bytes() for path in tmp_path.glob("*.*")}
+    assert cli.main(line.split()) == 2 and "choose another file" in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in tmp_path.glob("*.*")} == before
+
+
+def test_a_full_disk_under_the_events_file_is_told_once():
+    told = []
+    log = EventLog(Path("/dev/full"), told.append)
+    for _ in range(3):
+        log.write("notice", "Ready.")
+    log.close()
+    assert len(told) == 1 and "No space left" in told[0]
