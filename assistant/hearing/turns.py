@@ -126,7 +126,8 @@ class Turns:
         samples = self._endpointer.take()
         if not started:
             return
-        if samples is None or not keep:
+        leak = self._over_us and self._canceller.is_ours(self._began - 0.05, self._last_voice)
+        if samples is None or leak or not keep:
             self._drop_attempt()
             self._work.put(partial(self._post, Heard("")))
         else:

@@ -24,7 +24,7 @@ VOCABULARY = (
 It holds no whole question, which Whisper would parrot when it cannot make out a voice.
 """
 ONE_WORD_COMMANDS = re.findall(r"([A-Z]\w+)\.", VOCABULARY)
-CUTTING_IN = "Next. Pause. Stop. Stop."
+CUTTING_IN = "Stop. Stop."
 MAX_PRINT_TOKENS = 48
 MIN_LOG_PROBABILITY, SURE_LOG_PROBABILITY = -1.0, -0.6
 SURE_OF_A_NAME = -0.25

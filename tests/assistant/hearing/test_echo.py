@@ -47,3 +47,18 @@ def test_the_canceller_is_trusted_only_where_it_works(tmp_path):
             block = AudioBlock(near[at : at + BLOCK].astype(np.float32), at / RATE)
             canceller.note(detector(canceller.clean(block)) > SPEECH and not canceller.only_echo)
         assert canceller.works == works
+
+
+def test_an_echo_that_a_glitch_lets_through_is_known_and_a_user_is_not(tmp_path, person):
+    text = "Stop taking this if you feel dizzy and ask your doctor what the dose should be " * 2
+    far, at = read_sound(spoken_wav(text, tmp_path / "far.wav")), 4 * RATE
+    echo, word = 0.4 * np.pad(far, (2400, 0)), person("Stop!")
+    glitched = np.r_[echo[:at], np.zeros(1500), echo[at:]]
+    interrupted = echo + np.pad(word, (at, len(echo) - at - len(word)))
+    for near, ours in ((glitched, True), (interrupted, False)):
+        playback = Playback()
+        playback.add(0, far, text)
+        canceller = Canceller(playback)
+        for n in range(0, 5 * RATE, BLOCK):
+            canceller.clean(AudioBlock(near[n : n + BLOCK].astype(np.float32), n / RATE))
+        assert canceller.is_ours(4.1, 4.45) == ours
