@@ -13,6 +13,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -162,8 +163,9 @@ def test(arguments: list[str]) -> int:
     if arguments:
         return in_turn([[BIN / "pytest", *arguments]])
     # Live tests mostly wait for sound. The rest fill those gaps, and give way when they must.
-    first = [[*pytest, "live"], [*pytest, "not live", "tests/train"]]
-    return in_turn(lint) or side_by_side(first, [*pytest, "not live", "--ignore=tests/train"])
+    half = [f"tests/model/{name}" for name in ("answering", "perception")]
+    halves = ([*pytest, "not live", *paths] for paths in (half, [f"--ignore={x}" for x in half]))
+    return in_turn(lint) or side_by_side([[*pytest, "live"]], *halves)
 
 
 def in_turn(commands: list[list[Any]]) -> int:
@@ -171,15 +173,20 @@ def in_turn(commands: list[list[Any]]) -> int:
     return next(filter(None, (subprocess.call(one, cwd=ROOT) for one in commands)), 0)
 
 
-def side_by_side(commands: list[list[Any]], beside: list[Any]) -> int:
+def side_by_side(commands: list[list[Any]], *beside: list[Any]) -> int:
+    """Each of those `beside` has one thread, as more would only wait on each other."""
     env = {**os.environ, "OMP_NUM_THREADS": "1"}
-    with tempfile.TemporaryFile("w+") as log:
-        nice = ["nice", "-n", "19", *beside]
-        with subprocess.Popen(nice, cwd=ROOT, env=env, stdout=log, stderr=log) as rest:
-            status = in_turn(commands)
-        log.seek(0)
-        print(log.read(), end="")
-    return status or rest.returncode
+    with ExitStack() as stack:
+        logs = [stack.enter_context(tempfile.TemporaryFile("w+")) for _ in beside]
+        others = [
+            subprocess.Popen(["nice", "-n", "19", *one], cwd=ROOT, env=env, stdout=log, stderr=log)
+            for one, log in zip(beside, logs, strict=True)
+        ]
+        statuses = [in_turn(commands), *(other.wait() for other in others)]
+        for log in logs:
+            log.seek(0)
+            print(log.read(), end="")
+    return next(filter(None, statuses), 0)
 
 
 if __name__ == "__main__":

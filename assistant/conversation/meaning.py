@@ -65,7 +65,8 @@ class Interpreter:
         meaning = self(text)
         if meaning.exact:
             return AT_ONCE if meaning.command in (Command.STOP, Command.PAUSE) else BRIEF
-        if self.model is None or meaning.overheard > 0.5 or is_filler(text):
+        broken_off = meaning.unfinished > 0.95 and len(tokens(text)) < 8  # too little to judge by
+        if self.model is None or (meaning.overheard > 0.5 and not broken_off) or is_filler(text):
             return USUAL
         if meaning.unfinished > UNFINISHED or text.endswith(("...", ",", "-")):
             return LONG

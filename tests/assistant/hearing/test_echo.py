@@ -10,6 +10,8 @@ from assistant.hearing.endpointing import SPEECH, VoiceDetector
 from bench.hearing import read_sound
 from tests.support.pulse import spoken_wav
 
+RINGING = np.random.default_rng(0).normal(size=4000) * np.geomspace(0.04, 4e-5, 4000)
+
 
 def test_our_own_words_are_an_echo_and_one_of_them_only_while_we_say_it():
     ours = "You can also say: describe, repeat, stop, hold this"
@@ -36,9 +38,8 @@ def test_the_clock_ignores_jitter_and_follows_a_slip():
 def test_the_canceller_is_trusted_only_where_it_works(tmp_path):
     text = "Stop taking this if you feel dizzy, and ask your doctor what the dose should be. " * 2
     far = read_sound(spoken_wav(text, tmp_path / "far.wav"))
-    ringing = np.random.default_rng(0).normal(size=4000) * np.geomspace(0.02, 2e-5, 4000)
     for delay, works in ((0.15, True), (1.5, False)):
-        near = 0.4 * fftconvolve(far, np.r_[np.zeros(int(delay * RATE)), 1, ringing])
+        near = 0.4 * fftconvolve(far, np.r_[np.zeros(int(delay * RATE)), 1, RINGING])
         playback, detector = Playback(), VoiceDetector()
         playback.add(0, far, text)
         canceller = Canceller(playback)
@@ -52,7 +53,8 @@ def test_the_canceller_is_trusted_only_where_it_works(tmp_path):
 def test_an_echo_that_a_glitch_lets_through_is_known_and_a_user_is_not(tmp_path, person):
     text = "Stop taking this if you feel dizzy and ask your doctor what the dose should be " * 2
     far, at = read_sound(spoken_wav(text, tmp_path / "far.wav")), 4 * RATE
-    echo, word = 0.4 * np.pad(far, (2400, 0)), person("Stop!")
+    far[at + RATE // 4 :] = 0  # either makes us pause
+    echo, word = 0.3 * fftconvolve(far, np.r_[np.zeros(2400), 1, RINGING]), person("Stop!")
     glitched = np.r_[echo[:at], np.zeros(1500), echo[at:]]
     interrupted = echo + np.pad(word, (at, len(echo) - at - len(word)))
     for near, ours in ((glitched, True), (interrupted, False)):
@@ -61,4 +63,4 @@ def test_an_echo_that_a_glitch_lets_through_is_known_and_a_user_is_not(tmp_path,
         canceller = Canceller(playback)
         for n in range(0, 5 * RATE, BLOCK):
             canceller.clean(AudioBlock(near[n : n + BLOCK].astype(np.float32), n / RATE))
-        assert canceller.is_ours(4.1, 4.45) == ours
+        assert canceller.is_ours(4.15, 4.45) == ours
