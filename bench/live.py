@@ -17,8 +17,9 @@ import soundfile
 from assistant.app.wiring import DOZE_AFTER_SECONDS
 from assistant.core import phrases
 from tests.support.desktop import Desktop
+from tests.support.person import Person
 from tests.support.pictures import MEDICINE, label, video
-from tests.support.pulse import Pulse, spoken_wav, wait_until
+from tests.support.pulse import Pulse, wait_until
 from tests.support.running import Live, returning_user
 
 RATE, LOUD = 16000, 0.01
@@ -44,8 +45,7 @@ def stop_delay(app, recorded):
 
 def answer_delay(app, pulse, question, path):
     """From the question's last loud sample to the answer's first. Cues do not count."""
-    samples, rate = soundfile.read(spoken_wav(question, path))
-    soundfile.write(path, samples[: np.flatnonzero(np.abs(samples) > LOUD)[-1]], rate)
+    soundfile.write(path, Person()(question), RATE)
     time.sleep(1)
     pulse.play(path)
     asked = time.time()
