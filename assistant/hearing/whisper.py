@@ -81,9 +81,7 @@ class Whisper:
         chances = []
         for _ in range(12 + 6 * len(samples) // RATE):
             logits = step(tokens[-1:] or prompt)[: self._end + 1]
-            logits[
-                [x for x in self._banned if x < self._end] + [self._end] * (not tokens)
-            ] = -np.inf
+            logits[self._banned + [self._end] * (not tokens)] = -np.inf
             token = int(logits.argmax())
             chances.append(-np.log(np.exp(logits - logits[token]).sum()))
             if token == self._end:
