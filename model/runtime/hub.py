@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
@@ -86,6 +87,10 @@ class WeightsFile(NamedTuple):
     size: int
     sha256: str
     is_cached: bool
+    blob: Path
+    """Where the client keeps what `path` links to, or is a copy of."""
+    twins: list[Path]
+    """The files of the same name in other commits, which are often the same."""
 
 
 def _listed(name: str, patterns: list[str]) -> list[str]:
@@ -104,7 +109,9 @@ def weights_on_hub(name: str, patterns: list[str]) -> Iterator[WeightsFile]:
         url = client.hf_hub_url(name, file)
         if len(digest := client.get_hf_file_metadata(url).etag or "") == 64:
             path = Path(plan.local_path)
-            yield WeightsFile(url, path, plan.file_size or 0, digest, plan.is_cached)
+            snapshots = path.parents[file.count("/") + 1]
+            blob, twins = snapshots.with_name("blobs") / digest, [*snapshots.glob(f"*/{file}")]
+            yield WeightsFile(url, path, plan.file_size or 0, digest, plan.is_cached, blob, twins)
 
 
 def download(name: str, weights: list[str] = WEIGHTS, progress: Progress = lambda _: None) -> Path:
@@ -135,17 +142,28 @@ def download_files(name: str, weights: list[str], others: list[str], progress: P
 
 
 def _fetch(file: WeightsFile, progress: Progress) -> None:
+    """It is kept once, and checked where it is read, even where there are no symbolic links."""
     from huggingface_hub import constants
+    from huggingface_hub.file_download import are_symlinks_supported
     from huggingface_hub.utils import build_hf_headers
 
-    if file.is_cached and (not file.path.exists() or sha256(file.path) == file.sha256):
-        return
-    file.path.resolve().unlink(missing_ok=True)
-    patience = max(PATIENCE_SECONDS, constants.HF_HUB_DOWNLOAD_TIMEOUT)
-    download_file(file.url, file.path, progress, build_hf_headers(), patience)
-    if sha256(file.path) != file.sha256:
-        file.path.unlink()
-        raise ModelError("it arrived damaged")
+    def is_sound(path: Path) -> bool:
+        return path.is_file() and sha256(path) == file.sha256
+
+    if not is_sound(file.path):
+        for damaged in (file.path.resolve(), file.path):
+            damaged.unlink(missing_ok=True)
+        file.path.parent.mkdir(parents=True, exist_ok=True)
+        if twin := next(filter(is_sound, [file.blob, *file.twins]), None):
+            with suppress(OSError):  # this disk has no hard links either
+                file.path.hardlink_to(twin.resolve())
+        patience = max(PATIENCE_SECONDS, constants.HF_HUB_DOWNLOAD_TIMEOUT)
+        download_file(file.url, file.path, progress, build_hf_headers(), patience)
+        if not is_sound(file.path):
+            file.path.unlink()
+            raise ModelError("it arrived damaged")
+    if not are_symlinks_supported(constants.HF_HUB_CACHE):
+        file.blob.unlink(missing_ok=True)
 
 
 def ensure(name: str, weights: list[str] = WEIGHTS) -> Path:

@@ -8,6 +8,7 @@ import pytest
 from safetensors.numpy import save_file
 
 from model.core.catalogue import ModelChoice
+from model.core.files import sha256
 from model.runtime import hub
 from tests.support.hub import Hub
 from tests.support.running import PROGRAM, ROOT, run
@@ -82,3 +83,27 @@ def test_a_mirror_that_names_a_commit_which_it_lacks_still_serves_and_mends(mirr
     (folder / "config.json").write_text("{")
     assert call("hub.download('our/model')").returncode == 0
     assert (folder / "config.json").read_text() == "{}"
+
+
+def test_without_symbolic_links_weights_are_kept_once_and_checked(mirror, tmp_path, monkeypatch):
+    server, call, weights = mirror
+    monkeypatch.setenv("HF_HUB_DISABLE_SYMLINKS", "1")
+    file = Path(call("print(hub.download('our/model'))").stdout.strip(), "model.safetensors")
+    blob = file.parents[2] / "blobs" / sha256(file)
+    earlier = file.parents[1] / ("0" * 40) / file.name
+    damaged = weights[:-4] + bytes(4)
+
+    def downloads_after(copies):
+        file.unlink()
+        for path, content in copies.items():
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(content)
+        server.starts.clear()
+        assert call("hub.download('our/model')").returncode == 0 and file.read_bytes() == weights
+        large = [x for x in (tmp_path / "hub").rglob("*") if x.stat().st_size == len(weights)]
+        assert len({x.stat().st_ino for x in large}) == 1
+        return len(server.starts)
+
+    assert downloads_after({blob: weights, file: damaged}) == 0
+    assert downloads_after({blob: damaged}) == 1
+    assert downloads_after({earlier: weights}) == 0
