@@ -27,13 +27,13 @@ def main(arguments: Sequence[str]) -> int:
         _prepare_output()
         return _dispatch(arguments)
     except (InputError, ModelError) as error:
-        console.note(f"qc-assistant: {error}")
+        console.last_words(f"qc-assistant: {error}")
         return 2 if isinstance(error, InputError) else 1
     except BrokenPipeError:
         return 1
     except Exception as error:
         console.debug(error)
-        console.note(f"qc-assistant: failed: {first_line(error)}")
+        console.last_words(f"qc-assistant: failed: {first_line(error)}")
         return 1
 
 
@@ -41,9 +41,12 @@ def _prepare_output() -> None:
     import io
     import logging
     import warnings
+    from pathlib import Path
 
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # it was started from the Start menu
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8", errors="replace"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     if not os.environ.get("QC_ASSISTANT_DEBUG"):
         warnings.simplefilter("ignore")

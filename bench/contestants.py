@@ -60,12 +60,12 @@ def stock(rows, device):
     from model.answering.models import Models
     from model.perception.perceiver import read_scene
     from model.runtime.devices import precision
+    from model.vlm.stock import published_precision
 
     folder, models = hub.locate(CPU_VLM), Models(ModelChoice(device=device), print)
     processor = AutoProcessor.from_pretrained(folder)
-    network = AutoModelForImageTextToText.from_pretrained(folder, dtype=precision(device)).to(
-        device
-    )
+    dtype = precision(device, published_precision(folder))
+    network = AutoModelForImageTextToText.from_pretrained(folder, dtype=dtype).to(device)
 
     def reply(row):
         image = load_picture(row["image"])
@@ -77,7 +77,7 @@ def stock(rows, device):
         started = time.perf_counter()  # its OCR is not counted against it
         with timing.stage("VLM"), torch.inference_mode():
             inputs = processor(text=[chat], images=[[Image.fromarray(image)]], return_tensors="pt")
-            inputs = inputs.to(device, precision(device))
+            inputs = inputs.to(device, dtype)
             tokens = network.generate(**inputs, max_new_tokens=STOCK_TOKENS, do_sample=False)
         text = processor.decode(tokens[0, inputs["input_ids"].shape[1] :], skip_special_tokens=True)
         status = "declined" if _DECLINES.search(text) else "answered"

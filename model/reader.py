@@ -41,12 +41,13 @@ class Reader:
         choice = choice or ModelChoice()
         if choice.answerer not in ANSWERERS:
             raise InputError(f"the answerer must be one of {', '.join(ANSWERERS)}")
-        self._models = Models(choice, lambda _: None)
+        self._models = Models(choice, notify)
         self._last: tuple[str, Pages] | None = None
         self._described, self._asked = "", tuple[str, ...]()
-        if choice.device != "auto":
-            _ = self._models.device
         insisted = choice.checkpoint or choice.answerer == "captioner"
+        if insisted or choice.device != "auto":
+            _ = self._models.device
+        self._models.notify = lambda _: None  # a captioner that will not load is raised instead
         if insisted and choice.answerer != "vlm" and self._models.captioner is None:
             raise (InputError if choice.checkpoint else ModelError)(
                 self._models.problems["captioner"]

@@ -2,9 +2,12 @@
 
     python scripts/bootstrap.py run [ARGUMENT...]
     python scripts/bootstrap.py test [--quick | PYTEST ARGUMENT...]
+    python scripts/bootstrap.py test-windows | build-installer | build-nvda-addon [ARGUMENT...]
 
 Each step is skipped once it is done, so a later `run` needs no network.
 """
+
+from __future__ import annotations  # an old Python must get as far as finding a newer one
 
 import ctypes.util
 import hashlib
@@ -14,8 +17,11 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+import python_choice
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
@@ -67,6 +73,16 @@ TO_TEST = {
         "speech-dispatcher",
     ),
 }
+TO_PACKAGE = {"program makensis": ("nsis", "mingw64-nsis", "nsis")}
+TO_TEST_WINDOWS = {
+    **TO_PACKAGE,
+    "program wine": ("wine wine64", "wine", "wine"),
+    "program x86_64-w64-mingw32-gcc": (
+        "gcc-mingw-w64-x86-64-win32",
+        "mingw64-gcc",
+        "mingw-w64-gcc",
+    ),
+}
 LINTERS = ("ruff check .", "ruff format --check .", "lint-imports --no-logo", "mypy")
 FOLDERS = {"plugin": "alsa-lib/libasound_module_pcm_{}.so", "module": "speech-dispatcher*/**/{}"}
 # Kept beside the environment, not in it: paddleocr would replace OpenCV with another build, and
@@ -104,7 +120,7 @@ def install_system_packages(requirements: dict[str, tuple[str, str, str]]) -> No
         return
     for column, (installer, options) in enumerate(INSTALLERS.items()):
         if shutil.which(installer):
-            packages = sorted({requirements[one][column] for one in missing})
+            packages = sorted({x for one in missing for x in requirements[one][column].split()})
             prefix = [] if os.geteuid() == 0 or not shutil.which("sudo") else ["sudo"]
             prefix += ["env", "DEBIAN_FRONTEND=noninteractive", installer]
             if installer == "apt-get":
@@ -123,14 +139,23 @@ def once(name: str, what: str, *command: object, needed: bool = True) -> None:
         stamp.write_text(digest)
 
 
+def make_environment() -> None:
+    """One that is half made, or whose Python has gone or is too new, is made again."""
+    if not python_choice.is_supported(str(PYTHON)) or not any(BIN.glob("pip*")):
+        making = [*python_choice.choose(), "-m", "venv", "--clear", VENV]
+        step("making the Python environment", *making)
+
+
 def prepare(testing: bool) -> None:
     if sys.platform == "linux":
         install_system_packages({**TO_RUN, **(TO_TEST if testing else {})})
-    if not PYTHON.exists() or not any(BIN.glob("pip*")):
-        step("making the Python environment", sys.executable, "-m", "venv", VENV)
+    make_environment()
+    if not (VENV / "pytorch.tried").exists():
+        step("choosing PyTorch's build", PYTHON, ROOT / "scripts/pytorch_build.py", needed=False)
     pip = [PYTHON, "-m", "pip", "install"]
     name, target = ("dev", ".[dev]") if testing else ("app", ".")
     once(name, "installing the Python packages, which can take ten minutes", *pip, "-e", target)
+    (VENV / "pytorch.tried").touch()  # so that a start with no network does not wait for it
     for name, packages in TEST_ONLY.items() if testing else ():
         options = ["--upgrade", "--no-compile", "--target", VENV / name]
         once(name, f"installing {name} for the tests", *pip, *options, *packages)
@@ -151,6 +176,7 @@ def run(arguments: list[str]) -> int:
 
 def test(arguments: list[str]) -> int:
     prepare(testing=True)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # each of hundreds of starts would compile
     lint = [[BIN / name, *options] for name, *options in map(str.split, LINTERS)]
     pytest = [BIN / "pytest", "--durations=12", "-m"]
     if arguments == ["--quick"]:
@@ -162,10 +188,24 @@ def test(arguments: list[str]) -> int:
     step("downloading the models for the papers' data sets", PYTHON, "-m", "train.build", "models")
     if arguments:
         return in_turn([[BIN / "pytest", *arguments]])
+    install_system_packages(TO_TEST_WINDOWS)
     # Live tests mostly wait for sound. The rest fill those gaps, and give way when they must.
     half = [f"tests/model/{name}" for name in ("answering", "perception")]
     halves = ([*pytest, "not live", *paths] for paths in (half, [f"--ignore={x}" for x in half]))
-    return in_turn(lint) or side_by_side([[*pytest, "live"]], *halves)
+    ahead = [[*pytest, "live"], [*pytest, "not thorough", "tests/windows"]]
+    return in_turn(lint) or side_by_side(ahead, *halves)
+
+
+def test_windows(arguments: list[str]) -> int:
+    install_system_packages(TO_TEST_WINDOWS)
+    return test(["tests/windows", *arguments])
+
+
+def build(module: str, arguments: list[str]) -> int:
+    if module == "installer":
+        install_system_packages(TO_PACKAGE)
+    command = [sys.executable, "-m", f"scripts.windows.{module}", *arguments]
+    return subprocess.call(command, env={**os.environ, "PYTHONPATH": str(ROOT)})
 
 
 def in_turn(commands: list[list[Any]]) -> int:
@@ -189,10 +229,16 @@ def side_by_side(commands: list[list[Any]], *beside: list[Any]) -> int:
     return next(filter(None, statuses), 0)
 
 
+COMMANDS = {
+    "run": run,
+    "test": test,
+    "test-windows": test_windows,
+    "build-installer": partial(build, "installer"),
+    "build-nvda-addon": partial(build, "addon"),
+}
+
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("qc-assistant needs Python 3.11 or later.")
     try:
-        sys.exit({"run": run, "test": test}[sys.argv[1]](sys.argv[2:]))
+        sys.exit(COMMANDS[sys.argv[1]](sys.argv[2:]))
     except KeyboardInterrupt:
         sys.exit(130)

@@ -11,7 +11,7 @@ hub.quieten_libraries()
 hub.go_offline()
 
 from assistant.app.first_run import remember_tour  # noqa: E402
-from assistant.core.settings import Settings  # noqa: E402
+from assistant.core.settings import Settings, default_path  # noqa: E402
 from model.answering.models import Models  # noqa: E402
 from model.core.catalogue import LANGUAGE_MODEL  # noqa: E402
 from model.perception.perceiver import read_scene  # noqa: E402
@@ -40,12 +40,14 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(autouse=True)
 def private_settings(tmp_path, tmp_path_factory, monkeypatch):
+    data = str(tmp_path_factory.mktemp("data"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+    for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, data)
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(name, raising=False)  # the developer's own desktop is left alone
     remember_tour()
-    return tmp_path / "config" / "qc-assistant" / "settings.toml"
+    return default_path()
 
 
 @pytest.fixture(scope="session")

@@ -29,7 +29,7 @@ def call(*command, cwd):
 def test_an_install_runs_with_its_assets(tmp_path, medicine_file, way):
     source, home = tmp_path / "source", tmp_path / "env"
     shutil.copytree(
-        ROOT, source, ignore=shutil.ignore_patterns(".*", "*.egg-info", "build", "runs")
+        ROOT, source, ignore=shutil.ignore_patterns(".*", "*.egg-info", "build", "dist", "runs")
     )
     if way == "wheel":
         call(sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, cwd=source)

@@ -51,9 +51,10 @@ class Startup:
             self._fault(phrases.CANNOT_HEAR)
         else:
             on_listener(self.listener)
-        _ = models.ranker, models.extractor, models.vlm
+        models.load_readers()
         reading.join()
-        models.load_for_answers(in_haste=True)
+        models.put_off_captioner()
+        models.load_for_answers()
         if self.listener:
             self.listener.tried.wait(10)
         if complete:

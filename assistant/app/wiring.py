@@ -4,7 +4,7 @@ import queue
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -85,7 +85,7 @@ class App:
                 message = m.Tick()
             if isinstance(message, BaseException):
                 raise message
-            if isinstance(message, m.ChangeSettings | m.ShowText | m.Quit):
+            if isinstance(message, m.Action):
                 self._perform(message)
             else:
                 self._handle(message)
@@ -187,6 +187,9 @@ class App:
                 self._undo()
             case m.LookAtScreen():
                 self._spawn(lambda: self._look_at_screen(action))
+            case m.ComeForward():
+                self._window.come_forward()
+                self._post(m.Notice(phrases.ALREADY_RUNNING))
             case m.SkipDownload():
                 self._startup.download.skip()
             case m.GiveTour():
@@ -215,7 +218,7 @@ class App:
             self._post(m.SentenceReached(mark, sentence))
 
     def _look_at_screen(self, request: m.LookAtScreen) -> None:
-        with self._window.out_of_the_way():
+        with nullcontext() if request.box else self._window.out_of_the_way():
             outcome = grab_screen(request)
         self._post(outcome)
 

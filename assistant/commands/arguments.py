@@ -131,6 +131,9 @@ def _parser(command: str) -> _Parser:
     if not command:
         parser.add_argument("--version", action="version", version=f"qc-assistant {_version()}")
         parser.add_argument("--no-window", action="store_true", help="terminal only")
+        parser.add_argument(
+            "--single", action="store_true", help="if it is running already, bring that one forward"
+        )
     if command not in ("doctor", "download"):
         parser.add_argument(
             "--events", type=Path, metavar="FILE", help="append events as JSON lines"

@@ -3,14 +3,16 @@
 import gc
 import queue
 import sys
+import threading
 from contextlib import ExitStack, closing
 
 from assistant.commands.arguments import Invocation
-from assistant.core import phrases
+from assistant.core import console, phrases
 from assistant.core.cues import Cue
 from assistant.core.event_log import EventLog
 from assistant.core.messages import Fault, Message, Priority
 from assistant.devices import keyboard
+from assistant.devices.mailbox import Mailbox
 from assistant.speech.speech_queue import open_speech
 from assistant.window.link import Window
 from model.core.errors import InputError
@@ -23,6 +25,10 @@ def run(call: Invocation) -> int:
     given, settings, store, loaded = call
     inbox: queue.Queue[Message | BaseException] = queue.Queue()
     with ExitStack() as stack:
+        mailbox = stack.enter_context(closing(Mailbox()))
+        if given.single and mailbox.hand_over():
+            console.note(phrases.ALREADY_RUNNING)
+            return 0
         events = stack.enter_context(
             closing(EventLog(given.events, lambda text: inbox.put(Fault(text))))
         )
@@ -45,6 +51,7 @@ def run(call: Invocation) -> int:
             speech.wait(LAST_WORDS_SECONDS)
 
         announce(phrases.STARTING)
+        threading.Thread(target=mailbox.serve, args=(inbox.put,), daemon=True).start()
         if loaded.problem:
             names = listed(loaded.bad_names)
             partly = phrases.SETTINGS_PARTLY_BROKEN.format(names=names)

@@ -31,6 +31,7 @@ from model.core.catalogue import OPTIONAL_PARTS, TEXT_PARTS
 from model.core.errors import InputError, ModelError, first_line
 from model.core.phrases import FLAWS, PARTS, sentence
 from model.perception.quality import measure_quality
+from model.runtime.device_choice import has_nvidia_driver
 
 Verdict = Literal["OK", "Limited", "Problem"]
 DOWNLOAD = "Run qc-assistant download."
@@ -141,9 +142,8 @@ def _screen_reader(settings: Settings) -> Result:
             return Result(
                 "OK", f"{name or 'None'} is running, and the assistant uses its own voice"
             )
-        untimed = (
-            " It does not tell when its speech ends, so press Enter to talk, or set own_voice."
-        )
+        untimed = " It does not tell when its speech ends, so press Enter to talk."
+        untimed += phrases.why_not_hands_free(name)
         return Result("OK", f"Answers go through {name}.{'' if reader.reports_end else untimed}")
 
 
@@ -156,9 +156,14 @@ def _window() -> Result:
 
 
 def _gpu(models: Models) -> Result:
-    if models.device == "cpu":
-        return Result("Limited", "None is in use, so models run on the CPU, which is slower")
-    return Result("OK", f"Models run on {models.device}, in half precision")
+    if models.device != "cpu":
+        return Result("OK", f"Models run on {models.device}")
+    why = "None is in use"
+    if "device" in models.problems:
+        why = f"It does not work: {models.problems['device'].rstrip('.')}. Update its driver"
+    elif models.choice.device == "auto" and has_nvidia_driver():
+        why = "PyTorch does not find it. Update its driver, and install qc-assistant again"
+    return Result("Limited", f"{why}. Models run on the CPU, which is slower")
 
 
 def _recogniser(settings: Settings) -> Result:

@@ -40,6 +40,7 @@ def run(call: Invocation) -> int:
         _ = models.language, models.utterances, models.ranker, models.extractor
         if settings.int8 and device == "cpu":
             _ = models.vlm
+        if settings.int8 and device != "cuda":
             with suppress(ModelError):  # only Vosk is here
                 load_recogniser("whisper", settings, device, console.note)
         console.result("The assistant can now run offline.")

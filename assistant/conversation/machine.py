@@ -203,10 +203,16 @@ class Conversation:
             wording = phrases.READY_TO_PRESS if chosen else phrases.READY_WITH_READER
             text = wording.format(name=state.speaks_through)
             text += f" {phrases.FROM_ANY_PROGRAM.format(keys=hot_key)}" if hot_key else ""
+            text += self._why_not_hands_free()
         elif state.settings.wake_word:
             text = phrases.READY_FOR_WAKE_WORD.format(word=state.settings.wake_word)
         state.do(m.PlayCue(Cue.READY))
         state.say(m.Say(text, "ready"))
+
+    def _why_not_hands_free(self) -> str:
+        """Nothing, if the user chose to press a key."""
+        chosen = self._state.settings.listening == "push-to-talk"
+        return "" if chosen else phrases.why_not_hands_free(self._state.speaks_through)
 
     def _reconfigure(self, settings: Settings, screen_reader: m.ScreenReaderState) -> None:
         state = self._state
@@ -217,7 +223,8 @@ class Conversation:
             wording = phrases.READER_STARTED if state.speaks_through else phrases.READER_ENDED
             news.append(wording.format(name=state.speaks_through))
         if state.attention.hands_free != hands_free:
-            news.append(phrases.PRESS_TO_TALK if hands_free else phrases.LISTENING)
+            lost = phrases.PRESS_TO_TALK + self._why_not_hands_free()
+            news.append(lost if hands_free else phrases.LISTENING)
         if news and state.ready:
             state.say(m.Say(" ".join(news)))
 

@@ -22,6 +22,16 @@ def note(text: str) -> None:
         print(printable(text), file=sys.stderr, flush=True)
 
 
+def last_words(text: str) -> None:
+    """Why the program ends. With no terminal, Windows shows it in a box for the screen reader."""
+    note(text)
+    if sys.platform == "win32" and sys.__stderr__ is None:
+        import ctypes
+
+        error_in_front = 0x10010
+        ctypes.windll.user32.MessageBoxW(None, printable(text), "qc-assistant", error_in_front)
+
+
 def debug(error: BaseException) -> None:
     """Tracebacks are for those who ask, with QC_ASSISTANT_DEBUG=1."""
     if os.environ.get("QC_ASSISTANT_DEBUG"):

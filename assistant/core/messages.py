@@ -251,6 +251,12 @@ class UndoChange(Action):
 
 class LookAtScreen(Action):
     then: Literal["describe", "read"] = "describe"
+    box: tuple[int, int, int, int] | None = None
+    """Only this part of it: left, top, right and bottom, in the desktop's pixels."""
+
+
+class ComeForward(Action):
+    """The user started the assistant again."""
 
 
 class SkipDownload(Action):
@@ -271,5 +277,5 @@ class Quit(Action):
     pass
 
 
-Message = Event | ChangeSettings | ShowText | Quit
-"""What a thread can post to the app. The window and the worker ask for some actions directly."""
+Message = Event | ChangeSettings | ShowText | LookAtScreen | ComeForward | Quit
+"""What a thread can post to the app. Some ask for an action directly."""

@@ -179,11 +179,21 @@ FAILED = "Something went wrong, and I couldn't answer. Please try again."
 CRASHED = "Something went wrong, and I have to close. Please start me again."
 NO_CAMERA = "I can't find the camera. Check that it's plugged in." + KEEP_TRYING
 CAMERA_BUSY = "The camera is busy or blocked. Close other programs that use it." + KEEP_TRYING
+CAMERA_WITHHELD = (
+    "I'm not allowed to use the camera. Allow it in the system's privacy settings." + KEEP_TRYING
+)
+CAMERA_NOT_OURS = (
+    "I'm not allowed to use the camera. Add your user to the video group, and log in again."
+)
 CAMERA_LOST = "I've lost the camera. Check its cable." + KEEP_TRYING
 CAMERA_FROZEN = "The camera's picture has frozen." + KEEP_TRYING
 CAMERA_BACK = "The camera is working again."
 CANNOT_SEE = "I can't see anything, because the camera isn't working."
 NO_MICROPHONE = "I can't find a microphone. You can type your questions." + KEEP_TRYING
+MICROPHONE_WITHHELD = (
+    "I'm not allowed to use the microphone. Allow it in the system's privacy settings."
+    " You can type your questions."
+)
 MICROPHONE_LOST = "I've lost the microphone. You can type your questions." + KEEP_TRYING
 MICROPHONE_BACK = "The microphone is working again."
 OTHER_MICROPHONE = "I can't find the microphone you chose, so I'm using the default one."
@@ -211,7 +221,13 @@ CANNOT_OPEN = "I can't open that: {reason}."
 CANNOT_USE_CAMERA = "I can't use that camera: {reason}."
 NO_PICTURE_TO_PASTE = "There's no picture to paste. Copy a picture, or a picture's file, first."
 NO_SCREEN = "I can't see the screen here. Take a screenshot, and paste or open that."
+BLACK_SCREEN = "I see only black there. Turn off the screen curtain, or bring it onto the screen."
+ALREADY_RUNNING = "I'm already running."
+ODD_REQUEST = "I can't understand a request from another program. Update the NVDA add-on, and me."
 READER_FAILED = "Your screen reader isn't taking my speech, so I'm using my own voice."
+HOW_TO_ALLOW = {
+    "VoiceOver": " In VoiceOver Utility, allow control by AppleScript, and then restart me."
+}
 EVENTS_NOT_SAVED = "I can't write the events file: {reason}. I'll go on without it."
 SETTINGS_NOT_SAVED = "I couldn't save that setting, so it lasts until I close."
 
@@ -227,3 +243,8 @@ FROM_HELD = {
     "document": "From your document: {text}",
     "screen": "From this computer's screen: {text}",
 }
+
+
+def why_not_hands_free(screen_reader: str) -> str:
+    newer = "NVDA 2026.3 or later, or " if screen_reader == "NVDA" else ""
+    return f" Hands-free needs {newer}my own voice, which is in the settings."

@@ -1,5 +1,6 @@
 """Picks an audio device by name. Run as a helper process, it lists the devices."""
 
+import sys
 from contextlib import closing
 from typing import Any, Literal
 
@@ -8,32 +9,49 @@ from assistant.devices.processes import Child, HelperError, Parent, serve
 Direction = Literal["input", "output"]
 
 
-def _all(direction: Direction) -> list[dict[str, Any]]:
+WINDOWS_APIS = ("Windows WASAPI", "MME")
+"""Windows lists each device under four host APIs. MME cuts names short, and PortAudio's blocking
+streams do nothing under DirectSound or WDM-KS."""
+
+
+def _api_of(device: dict[str, Any]) -> str:
     import sounddevice
 
-    return [d for d in sounddevice.query_devices() if d[f"max_{direction}_channels"] > 0]
+    return str(sounddevice.query_hostapis(device["hostapi"])["name"])
+
+
+def _listings(direction: Direction) -> list[list[dict[str, Any]]]:
+    """Each way to list the devices that works, the best first. None is empty."""
+    import sounddevice
+
+    devices = [d for d in sounddevice.query_devices() if d[f"max_{direction}_channels"] > 0]
+    listings = [devices]
+    if sys.platform == "win32":
+        listings = [[d for d in devices if _api_of(d) == api] for api in WINDOWS_APIS]
+    return [listing for listing in listings if listing]
 
 
 def pick(direction: Direction, name: str) -> tuple[dict[str, Any], bool]:
     """The device whose name holds `name`, else the default. Also whether it is the one wanted."""
     import sounddevice
 
-    devices = _all(direction)
-    if not devices:
+    if not (listings := _listings(direction)):
         raise HelperError("none was found")
-    named = [device for device in devices if name and name.casefold() in device["name"].casefold()]
-    if named:
-        return min(named, key=lambda device: len(device["name"])), True
+    for devices in listings if name else ():
+        if named := [device for device in devices if name.casefold() in device["name"].casefold()]:
+            return min(named, key=lambda device: len(device["name"])), True
     try:
         return sounddevice.query_devices(kind=direction), not name
     except sounddevice.PortAudioError:
-        return devices[0], not name
+        return listings[0][0], not name
 
 
 def open_stream(kind: Any, device: dict[str, Any], most_channels: int, **options: Any) -> Any:
     """Open at the device's own rate, in mono where it allows that."""
     import sounddevice
 
+    if sys.platform == "win32" and _api_of(device) == WINDOWS_APIS[0]:
+        options["extra_settings"] = sounddevice.WasapiSettings(auto_convert=True)
     rates = dict.fromkeys((int(device["default_samplerate"]), 48000, 44100, 16000))
     failure: Exception = HelperError("it has no usable format")
     for rate in rates:
@@ -57,7 +75,8 @@ def device_names(direction: Direction) -> list[str]:
 
 
 def _list(parent: Parent, direction: Direction) -> None:
-    parent.send("devices", list(dict.fromkeys(device["name"] for device in _all(direction))))
+    devices = next(iter(_listings(direction)), [])
+    parent.send("devices", list(dict.fromkeys(device["name"] for device in devices)))
 
 
 if __name__ == "__main__":

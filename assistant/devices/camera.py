@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from assistant.core import phrases
-from assistant.devices.camera_sources import DECODE_EVERY, CameraError, Source
+from assistant.devices.camera_sources import DECODE_EVERY, CameraError, CameraWithheldError, Source
 from model.core.scene import Pixels
 
 RETRY_SECONDS = 1.0
@@ -52,6 +52,8 @@ class Camera:
                     self._read_frames()
                 finally:
                     self.source.close()
+            except CameraWithheldError as error:
+                self._fault = str(error)
             except CameraError as error:
                 self._fault = phrases.CAMERA_LOST if self._worked else str(error)
             except cv2.error:

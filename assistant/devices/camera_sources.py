@@ -1,5 +1,6 @@
 """The things that can stand in front of the assistant: a device, a stream, a video or a picture."""
 
+import os
 import re
 import sys
 import time
@@ -11,6 +12,7 @@ import numpy as np
 
 from assistant.core import phrases
 from assistant.core.settings import CAMERA_INDEX
+from assistant.devices import privacy
 from model.core.documents import is_pdf, open_document
 from model.core.errors import InputError
 from model.core.pictures import is_picture
@@ -24,6 +26,10 @@ DECODE_EVERY = 0.075
 
 class CameraError(Exception):
     """The message can be spoken."""
+
+
+class CameraWithheldError(CameraError):
+    """We are not allowed to use it."""
 
 
 class Source(Protocol):
@@ -74,14 +80,20 @@ class Device(_Capture):
     def open(self) -> None:
         self._capture = cv2.VideoCapture(self._index)
         if not self._capture.isOpened():
-            there = sys.platform == "linux" and self._node.exists()
-            raise CameraError(phrases.CAMERA_BUSY if there else phrases.NO_CAMERA)
+            raise self._refusal(there=sys.platform == "linux" and self._node.exists())
         self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE[0])
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
         if not any(self._capture.grab() for _ in range(5)):
             self.close()
-            raise CameraError(phrases.CAMERA_BUSY)
+            raise self._refusal(there=True)
+
+    def _refusal(self, there: bool) -> CameraError:
+        if privacy.is_withheld("webcam"):
+            return CameraWithheldError(phrases.CAMERA_WITHHELD)
+        if there and sys.platform == "linux" and not os.access(self._node, os.R_OK | os.W_OK):
+            return CameraWithheldError(phrases.CAMERA_NOT_OURS)
+        return CameraError(phrases.CAMERA_BUSY if there else phrases.NO_CAMERA)
 
 
 class Stream(_Capture):

@@ -4,14 +4,17 @@ Nothing is redrawn, as a line editor would, because screen readers announce each
 """
 
 import codecs
+import io
 import os
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from assistant.core import exiting
 from assistant.core.messages import Event, StopKey, TalkKey, Typed
+from assistant.devices.processes import take_stream
 
 _KEY = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]|\r\n|.", re.DOTALL)
 
@@ -44,58 +47,58 @@ class LineEditor:
 
 
 def _is_terminal() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
+    if sys.stdin is None or not sys.stdin.isatty():
+        return False
+    if sys.platform == "win32":  # there, even NUL claims to be one
+        return type(sys.stdin.buffer.raw) is io._WindowsConsoleIO
+    return True
+
+
+def _pass_single_keys() -> Callable[[], None]:
+    """Returns what undoes it. A Windows console then drops the keys that type nothing."""
+    if sys.platform == "win32":
+        import win32console
+
+        console = win32console.GetStdHandle(win32console.STD_INPUT_HANDLE)
+        mode = console.GetConsoleMode()
+        editing = win32console.ENABLE_LINE_INPUT | win32console.ENABLE_ECHO_INPUT
+        console.SetConsoleMode(mode & ~editing)
+        return partial(console.SetConsoleMode, mode)
+    import termios
+    import tty
+
+    before = termios.tcgetattr(0)
+    tty.setcbreak(0, termios.TCSANOW)
+    return partial(termios.tcsetattr, 0, termios.TCSANOW, before)
 
 
 @contextmanager
 def single_keys() -> Iterator[None]:
     """Has the terminal pass on each key at once, and puts it back afterwards."""
-    if sys.platform == "win32" or not _is_terminal():
+    if not _is_terminal():
         yield
-    else:
-        import termios
-        import tty
-
-        before = termios.tcgetattr(0)
-
-        def restore() -> None:
-            with suppress(termios.error):
-                termios.tcsetattr(0, termios.TCSANOW, before)
-
-        exiting.cleanups.add(restore)
-        try:
-            tty.setcbreak(0, termios.TCSANOW)
-            yield
-        finally:
+        return
+    exiting.cleanups.add(restore := _pass_single_keys())
+    try:
+        yield
+    finally:
+        with suppress(Exception):  # the terminal may have closed
             restore()
 
 
 def read_keys(post: Callable[[Event], None]) -> None:
     """Returns when input ends. The assistant goes on by voice."""
+    if sys.stdin is None:
+        return
+    terminal = _is_terminal()
 
     def echo(text: str) -> None:
-        if _is_terminal():
+        if terminal:
             print(text, end="", file=sys.stderr, flush=True)
 
     editor = LineEditor(post, echo)
-    with suppress(OSError):
-        for text in _input():
-            editor.feed(text)
-        editor.enter(only_if_typed=True)
-
-
-def _input() -> Iterator[str]:
-    if sys.platform == "win32" and _is_terminal():
-        import msvcrt
-
-        while True:
-            key = msvcrt.getwch()
-            if key == "\x03":
-                exiting.exit_now(exiting.INTERRUPTED)
-            elif key == "\x00" or (key == "\xe0" and msvcrt.kbhit()):
-                msvcrt.getwch()  # the second half of an arrow or function key
-            else:
-                yield key
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
-    while sys.stdin is not None and (data := os.read(0, 4096)):
-        yield decoder.decode(data)
+    with suppress(OSError), os.fdopen(os.dup(0) if terminal else take_stream(0), "rb", 0) as source:
+        while data := source.read(4096):
+            editor.feed(decoder.decode(data))
+        editor.enter(only_if_typed=True)

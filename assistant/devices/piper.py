@@ -60,7 +60,10 @@ class Piper:
     def phonemes(self, text: str) -> str:
         """espeak-ng gives a line for each clause, without the mark that the voice was taught."""
         command = ["espeak-ng", "-q", "--ipa", "-b", "1", "-v", self._config["espeak"]["voice"]]
-        said = subprocess.run(command, input=text.encode(), capture_output=True, check=True)
+        hidden = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # a console would take the focus
+        said = subprocess.run(
+            command, input=text.encode(), capture_output=True, check=True, creationflags=hidden
+        )
         clauses = re.sub(r"\(\w+\)", "", said.stdout.decode()).strip().splitlines()
         mark = text[-1] if text.endswith(tuple(".,;:?!")) else ""
         return unicodedata.normalize("NFD", ", ".join(map(str.strip, clauses)) + mark)

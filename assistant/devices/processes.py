@@ -96,15 +96,24 @@ class Child:
             self._process.stdin.close()
 
 
+def take_stream(descriptor: int) -> int:
+    """Moves a standard stream out of the way of libraries that print to it or probe it.
+
+    On Windows, a library that probes a pipe as it loads waits for whoever is reading that pipe.
+    """
+    moved, nothing = os.dup(descriptor), os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, descriptor)
+    os.close(nothing)
+    return moved
+
+
 class Parent:
-    """The helper's end. It moves both pipes out of the way of libraries that print or probe."""
+    """The helper's end."""
 
     def __init__(self) -> None:
         self.inbox: queue.Queue[tuple[Any, ...]] = queue.Queue()
-        self._outbox, self._sending = os.fdopen(os.dup(1), "wb"), threading.Lock()
-        self._source = os.fdopen(os.dup(0), "rb")
-        for stream in (0, 1):
-            os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+        self._outbox, self._sending = os.fdopen(take_stream(1), "wb"), threading.Lock()
+        self._source = os.fdopen(take_stream(0), "rb")
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from assistant.core import phrases
 from assistant.core.messages import Event, Fault, Notice
 from assistant.core.settings import Settings
+from assistant.devices import privacy
 from assistant.devices.microphone import AudioBlock, Microphone
 from assistant.devices.processes import HelperError
 from assistant.hearing.turns import Turns
@@ -59,7 +60,9 @@ class Listener:
                     self._microphone.close()
                 self.turns.end(keep=False)
                 if working is not False and not self._closed.is_set():
-                    self._post(Fault(phrases.MICROPHONE_LOST if working else phrases.NO_MICROPHONE))
+                    fault = phrases.MICROPHONE_LOST if working else phrases.NO_MICROPHONE
+                    withheld = privacy.is_withheld("microphone")
+                    self._post(Fault(phrases.MICROPHONE_WITHHELD if withheld else fault))
                 self.working = False
                 self.tried.set()
             self._closed.wait(RETRY_SECONDS)

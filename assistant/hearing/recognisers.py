@@ -40,7 +40,7 @@ class Vosk:
         import vosk
 
         vosk.SetLogLevel(-2)
-        self._model = vosk.Model(str(folder))
+        self._model = vosk.Model(vosk_models.openable(folder))
 
     def transcribe(
         self,
@@ -77,6 +77,8 @@ def load_recogniser(
 
 
 def _network(folder: Path, int8: bool, device: str, notify: Callable[[str], None]) -> Network:
+    if device == "mps":  # it serves one thread at a time, and "stop" cannot wait for an answer
+        device = "cpu"
     if int8 and device == "cpu":
         try:
             return QuickNetwork.load(folder)

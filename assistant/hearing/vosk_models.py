@@ -1,6 +1,7 @@
 """Finds and fetches Vosk models. Vosk's own loader uses the network unasked, and may exit."""
 
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -22,6 +23,20 @@ def locate(name: str) -> Path:
         if folder.is_dir():
             return folder
     raise ModelError(f"{name} is not downloaded")
+
+
+def openable(folder: Path) -> str:
+    """On Windows, Vosk garbles any letter that is not ASCII. A path's short form has none."""
+    path = str(folder)
+    if sys.platform == "win32" and not path.isascii():
+        import win32api
+
+        if not (path := win32api.GetShortPathName(path)).isascii():
+            raise ModelError(
+                f"Vosk cannot open {folder}; move it to a path of plain English letters,"
+                " and name that with --vosk"
+            )
+    return path
 
 
 def download(name: str, source: str = SOURCE) -> Path:

@@ -1,5 +1,6 @@
 """Pictures that do not come from the camera: a file, or this computer's screen."""
 
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -29,10 +30,10 @@ def open_pixels(width: int, height: int, rgba: bytes) -> PictureOpened:
 
 def grab_screen(request: LookAtScreen) -> PictureOpened | Fault:
     try:
-        image = np.asarray(ImageGrab.grab(all_screens=True).convert("RGB"))
+        image = np.asarray(ImageGrab.grab(request.box, all_screens=True).convert("RGB"))
     except Exception as error:  # each system has its own way to refuse
         console.debug(error)
         return Fault(phrases.NO_SCREEN)
     if not image.any():  # what Wayland gives to a program that may not see it
-        return Fault(phrases.NO_SCREEN)
+        return Fault(phrases.BLACK_SCREEN if sys.platform == "win32" else phrases.NO_SCREEN)
     return PictureOpened(workable(image), "screen", request.then)

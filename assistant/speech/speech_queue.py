@@ -237,7 +237,7 @@ class SpeechQueue:
     def _through_reader(self, item: _Item) -> int:
         """How many of the steps need not be said by our own voice."""
         screen_reader = self._screen_reader
-        if screen_reader is None or not screen_reader.wait_until_known():
+        if screen_reader is None or not (name := screen_reader.wait_until_known()):
             return 0
         if self.own_voice:
             screen_reader.braille(for_screen_reader(item.text))
@@ -249,8 +249,9 @@ class SpeechQueue:
                 try:
                     screen_reader.say(for_screen_reader(step), item.cut, lambda: self._begin(item))
                 except HelperError:
-                    self._on_fault(phrases.READER_FAILED)
-                    self.say(phrases.READER_FAILED, Priority.ERROR)
+                    fault = phrases.READER_FAILED + phrases.HOW_TO_ALLOW.get(name, "")
+                    self._on_fault(fault)
+                    self.say(fault, Priority.ERROR)
                     return number
         return len(item.steps)
 

@@ -14,7 +14,7 @@ from assistant.core import console, phrases
 from assistant.core import messages as m
 from assistant.core.settings import Settings
 from assistant.devices.audio import device_names
-from assistant.devices.hot_keys import HotKeys
+from assistant.devices.hot_keys.link import HotKeys
 from assistant.devices.processes import Child, HelperError
 from assistant.devices.voice import Voice
 
@@ -91,6 +91,9 @@ class Window:
             yield
         finally:
             self._send("aside", False)
+
+    def come_forward(self) -> None:
+        self._send("forward")
 
     def close(self) -> None:
         child, self._child = self._child, None

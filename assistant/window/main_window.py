@@ -152,6 +152,10 @@ class MainWindow(QMainWindow):
                 self._dialog.offer(setting, names)
             case ("aside", away):
                 self._step_aside(away)
+            case ("forward",):
+                self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+                self.raise_()
+                self.activateWindow()
 
     def _configure(self, settings: dict[str, Any]) -> None:
         self._settings = settings

@@ -10,7 +10,7 @@ from model.answering.selection.selector import Selector
 from model.answering.text.intents import IntentModel
 from model.answering.text.values import prepare_parsers
 from model.answering.understanding.utterances import UtteranceModel
-from model.core.catalogue import LANGUAGE_MODEL
+from model.core.catalogue import GPU_VLM, LANGUAGE_MODEL
 from model.perception.models import PerceptionModels
 from model.runtime import hub
 from model.runtime.encoders import Encoder
@@ -32,6 +32,11 @@ class Models(PerceptionModels):
             folder = hub.verify(name)
             from model.vlm import Vlm
 
+            if self.choice.vlm == "auto" and name == GPU_VLM:  # on the CPU it would be too slow
+                from model.runtime.devices import check_room
+                from model.vlm.stock import published_precision
+
+                check_room(folder, device, published_precision(folder))
             return Vlm(folder, device, self.notify, self.choice.int8)
 
         if self.choice.answerer == "captioner":
@@ -100,16 +105,18 @@ class Models(PerceptionModels):
         _ = self.ocr
         prepare_parsers()
 
-    def load_for_answers(self, in_haste: bool = False) -> None:
-        """Ahead of the first question, so that it does not wait.
+    def load_readers(self) -> None:
+        _ = self.ranker, self.extractor, self.vlm
 
-        `in_haste` leaves the captioner to `load_the_rest`, as PyTorch takes seconds to import.
-        Until then, the other readers answer without it.
-        """
-        _ = self.ocr, self.intents, self.ranker, self.extractor, self.vlm
-        if in_haste and self.vlm and "captioner" not in vars(self):
+    def load_for_answers(self) -> None:
+        """Ahead of the first question, so that it does not wait."""
+        self.load_readers()
+        _ = self.ocr, self.intents, self.captioner
+
+    def put_off_captioner(self) -> None:
+        """Until `load_the_rest`, as PyTorch takes seconds to import. The VLM answers meanwhile."""
+        if self.vlm and "captioner" not in vars(self):
             self.captioner, self._put_off = None, True
-        _ = self.captioner
 
     def load_the_rest(self) -> None:
         """It may run beside the thread that answers."""

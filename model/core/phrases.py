@@ -265,3 +265,9 @@ NOT_CONVERTED = (
     "I couldn't prepare my quick model, so answers will be slower. Check the disk space."
 )
 GPU_FULL = "The graphics card is out of memory, so I'm using the processor. Answers will be slower."
+GPU_FAILED = "I can't use the graphics card, so I'm using the processor. Answers will be slower."
+
+
+def gpu_fault(error: Exception) -> str:
+    full = "out of memory" in str(error).lower() or "failed to allocate" in str(error).lower()
+    return GPU_FULL if full else GPU_FAILED

@@ -19,11 +19,12 @@ class DepthEstimator:
         self._placed = DeviceNetwork(network, device, notify)
 
     def estimate(self, image: Pixels, check: CancelCheck) -> np.ndarray:
+        return self._placed.run(lambda: self._estimate(image), check)
+
+    def _estimate(self, image: Pixels) -> np.ndarray:
         picture = uploaded(image, self._placed.device, 1024)
         inputs = self._processor(images=picture, return_tensors="pt")
-        output = self._placed.run(
-            lambda: self._placed.network(**self._placed.put_all(inputs)), check
-        )
+        output = self._placed.network(**self._placed.put_all(inputs))
         return to_depth_map(output.predicted_depth[0].float().cpu().numpy(), self._inverse)
 
 

@@ -33,10 +33,10 @@ class PerceptionModels(Loader):
         chosen = PaddleEngine if self.choice.ocr == "paddleocr" else RapidEngine
         return self._first("ocr", [lambda: chosen(folder, cuda), RapidEngine])
 
-    def ocr_to_cpu(self) -> None:
+    def ocr_to_cpu(self, error: Exception) -> None:
         """After the GPU has failed it."""
         self.__dict__["ocr"] = self._first("ocr", [RapidEngine])
-        self.notify(phrases.GPU_FULL)
+        self.notify(phrases.gpu_fault(error))
 
     @cached_property
     def detector(self) -> "Detector | None":

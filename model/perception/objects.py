@@ -40,11 +40,12 @@ class Detector:
         self._placed = DeviceNetwork(network, device, notify)
 
     def detect(self, image: Pixels, check: CancelCheck) -> list[SceneObject]:
+        return self._placed.run(lambda: self._detect(image), check)
+
+    def _detect(self, image: Pixels) -> list[SceneObject]:
         picture = uploaded(image, self._placed.device, 1333)
         inputs = self._processor(images=picture, size=SIZE, return_tensors="pt")
-        output = self._placed.run(
-            lambda: self._placed.network(**self._placed.put_all(inputs)), check
-        )
+        output = self._placed.network(**self._placed.put_all(inputs))
         found = self._processor.post_process_object_detection(output, MIN_CONFIDENCE)[0]
         objects = [
             SceneObject(

@@ -1,5 +1,6 @@
 """The one path from pixels to a Scene."""
 
+import re
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -29,9 +30,9 @@ def read_scene(
     except TooMuchTextError:
         return Scene(image, replace(quality, flaw="crowded"))
     except Exception as error:
-        if "cuda" not in str(error).lower() and "failed to allocate" not in str(error).lower():
+        if not re.search("cuda|cudnn|cublas|failed to allocate", str(error), re.IGNORECASE):
             raise
-        models.ocr_to_cpu()
+        models.ocr_to_cpu(error)
         lines, orientation, unread = recognise_text(models.ocr, image, check, closely)
     if quality.flaw:  # in a hopeless picture, anything short of a clear word is made up
         lines = lines if any(x.confidence > 0.95 and len(x.text) > 3 for x in lines) else ()

@@ -1,6 +1,9 @@
-"""Places a network on its device, and moves it to the CPU when the GPU's memory runs out."""
+"""Places a network on its device, and moves it to the CPU when the GPU is full or fails."""
 
+import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,34 +12,71 @@ from torch import nn
 from torchvision.transforms.v2.functional import resize
 
 from model.core import phrases
-from model.core.errors import CancelCheck, never_cancelled
+from model.core.errors import CancelCheck, ModelError, never_cancelled
 from model.core.scene import Orientation, Pixels
 
 T = TypeVar("T")
 Notify = Callable[[str], None]
+GPU_ERRORS = (RuntimeError, TypeError)
+"""MPS raises the second for a type that it lacks."""
+WORKING_ROOM = 1.3
+"""A model's memory on the GPU, as a multiple of its weights."""
 
-
-def precision(device: str) -> torch.dtype:
-    return torch.float32 if device == "cpu" else torch.float16
-
-
+_mps = threading.RLock()
+_told: set[str] = set()
 _last_upload: tuple[Pixels, str, torch.Tensor] | None = None
+
+
+def _turn_on(device: str) -> AbstractContextManager[object]:
+    """MPS aborts the process if two threads use it at once."""
+    return _mps if device == "mps" else nullcontext()
+
+
+def try_out(device: str) -> None:
+    """Raises if PyTorch has no kernels for this card, or its driver or cuDNN will not work."""
+    with _turn_on(device):
+        ones = torch.ones(1, 1, 8, 8, device=device)
+        if nn.functional.conv2d(ones @ ones, ones).item() != 8**3:
+            raise RuntimeError("it gives wrong results")
+
+
+def precision(device: str, published: torch.dtype | None) -> torch.dtype:
+    """The one that the model was published in, if the device computes in that, or else full.
+
+    Nothing is narrowed, as a model that was not trained in float16 can overflow in it.
+    """
+    if device == "cpu" or published not in (torch.float16, torch.bfloat16):
+        return torch.float32
+    if device == "mps":
+        native = published == torch.float16 or torch.backends.mps.is_macos_or_newer(14, 0)
+    elif published == torch.bfloat16:
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cuda.get_device_capability() >= (7, 0)
+    return published if native else torch.float32
+
+
+def check_room(folder: Path, device: str, published: torch.dtype | None) -> None:
+    """Raises `ModelError` if the GPU cannot hold this model."""
+    widening = precision(device, published).itemsize / (published or torch.float32).itemsize
+    needed = WORKING_ROOM * widening * sum(x.stat().st_size for x in folder.glob("*.safetensors"))
+    free = torch.mps.recommended_max_memory() if device == "mps" else torch.cuda.mem_get_info()[0]
+    if needed > free:
+        raise ModelError(f"it needs {needed / 1e9:.1f} GB of the GPU's {free / 1e9:.1f} GB")
 
 
 def uploaded(
     image: Pixels, device: str, side: int, orientation: Orientation | None = None
 ) -> torch.Tensor:
-    """(3, height, width) bytes on the device, within `side`. A frame is sent there only once."""
+    """(3, height, width) bytes on the device, within `side`. A frame is sent there only once.
+
+    Call it within `DeviceNetwork.run`.
+    """
     global _last_upload
     last = _last_upload
     if last is None or last[0] is not image or last[1] != device:
         whole = torch.tensor(np.ascontiguousarray(image)).permute(2, 0, 1)
-        try:
-            whole = whole.to(device)
-        except RuntimeError as error:  # the network that takes it will say so, and fall back
-            if not is_out_of_memory(error):
-                raise
-        last = _last_upload = image, device, whole
+        last = _last_upload = image, device, whole.to(device)
     picture, scale = last[2], side / max(image.shape[:2])
     if scale < 1:
         picture = resize(picture, [max(round(length * scale), 1) for length in image.shape[:2]])
@@ -47,12 +87,8 @@ def uploaded(
     return picture
 
 
-def is_out_of_memory(error: BaseException) -> bool:
-    return isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error).lower()
-
-
 class DeviceNetwork:
-    """A network on its device, in half precision on a GPU. One thread uses it at a time."""
+    """A network on its device. One thread uses it at a time."""
 
     def __init__(self, network: nn.Module, device: str, notify: Notify) -> None:
         self.network: Any = network.eval().requires_grad_(False)
@@ -63,41 +99,57 @@ class DeviceNetwork:
             if isinstance(group, nn.ModuleList):  # lets a cancel land between any two layers
                 for layer in group:
                     layer.register_forward_pre_hook(lambda *_: self._check())
-        try:
-            self._move()
-        except RuntimeError as error:
-            self._fall_back(error)
+        # After a CUDA error nothing can be copied back. These are mostly mapped from their file.
+        self._spare = {name: x.data for name, x in self._tensors() if device == "cuda"}
+        with _turn_on(device):
+            try:
+                self._move()
+            except GPU_ERRORS as error:
+                self._fall_back(error)
 
     def run(self, work: Callable[[], T], check: CancelCheck = never_cancelled) -> T:
-        """`work` may be called twice, and must place its inputs with `put` each time."""
-        self._check = check
-        try:
-            with torch.inference_mode():
-                return work()
-        except RuntimeError as error:
-            self._fall_back(error)
-        finally:
-            self._check = never_cancelled
+        """`work` may be called twice. It must do all that touches the device, from the placing of
+        its inputs with `put` to the fetching of its results.
+        """
+        with _turn_on(self.device):
+            self._check = check
+            try:
+                with torch.inference_mode():
+                    return work()
+            except GPU_ERRORS as error:
+                self._fall_back(error)
+            finally:
+                self._check = never_cancelled
         return self.run(work, check)
 
     def put(self, tensor: torch.Tensor) -> torch.Tensor:
-        dtype = precision(self.device) if tensor.is_floating_point() else None
+        dtype = self.dtype if tensor.is_floating_point() else None
         return tensor.to(device=self.device, dtype=dtype)
 
     def put_all(self, inputs: Any) -> dict[str, Any]:
         return {k: self.put(v) if torch.is_tensor(v) else v for k, v in inputs.items()}
 
+    def _tensors(self) -> list[tuple[str, torch.Tensor]]:
+        kinds = (self.network.named_parameters, self.network.named_buffers)
+        return [pair for named in kinds for pair in named(remove_duplicate=False)]
+
     def _move(self) -> None:
         # Weights loaded in half precision keep their position tables in full: do not cast again.
-        dtype = precision(self.device)
-        cast = next(self.network.parameters()).dtype != dtype
-        self.network.to(device=self.device, dtype=dtype if cast else None)
+        loaded = next(self.network.parameters()).dtype
+        self.dtype = precision(self.device, loaded)
+        self.network.to(device=self.device, dtype=self.dtype if loaded != self.dtype else None)
 
-    def _fall_back(self, error: RuntimeError) -> None:
-        if self.device == "cpu" or not is_out_of_memory(error):
+    def _fall_back(self, error: Exception) -> None:
+        if self.device == "cpu":
             raise error
         was, self.device = self.device, "cpu"
+        for name, tensor in self._tensors():
+            if name in self._spare:
+                tensor.data = self._spare.pop(name)
         self._move()
         if was == "cuda":
-            torch.cuda.empty_cache()
-        self._notify(phrases.GPU_FULL)
+            with suppress(RuntimeError):
+                torch.cuda.empty_cache()
+        if (news := phrases.gpu_fault(error)) not in _told:  # every other network may follow
+            _told.add(news)
+            self._notify(news)

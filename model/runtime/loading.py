@@ -27,8 +27,13 @@ class Loader:
     @cached_property
     def device(self) -> str:
         """Raises `InputError` if the chosen device is not there."""
+
+        def unusable(reason: str) -> None:
+            self.problems["device"] = reason
+            self.notify(phrases.GPU_FAILED)
+
         started = time.perf_counter()
-        device = choose_device(self.choice.device)
+        device = choose_device(self.choice.device, unusable)
         self.loading_seconds += time.perf_counter() - started
         return device
 

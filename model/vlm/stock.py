@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForImageTextToText, AutoProcessor, DynamicCache
+from transformers import AutoConfig, AutoModelForImageTextToText, AutoProcessor, DynamicCache
 
 from model.core.errors import CancelCheck
 from model.core.scene import Scene
@@ -24,11 +24,16 @@ class _Prefix:
     cache: DynamicCache
 
 
+def published_precision(folder: Path) -> torch.dtype | None:
+    config = AutoConfig.from_pretrained(folder, local_files_only=True)
+    return config.dtype or config.get_text_config().dtype
+
+
 class StockRunner:
     def __init__(self, folder: Path, device: str, notify: Notify, tiled: bool) -> None:
         """Transformers chooses fused attention wherever the model has it."""
         network = AutoModelForImageTextToText.from_pretrained(
-            folder, local_files_only=True, dtype=precision(device)
+            folder, local_files_only=True, dtype=precision(device, published_precision(folder))
         )
         self.placed = DeviceNetwork(network, device, notify)
         self._processor: Any = AutoProcessor.from_pretrained(folder, local_files_only=True)
@@ -42,8 +47,9 @@ class StockRunner:
     def generate(
         self, scene: Scene, prompt: str, limit: int, check: CancelCheck
     ) -> list[tuple[int, float]]:
-        inputs = self.inputs(scene, prompt)
-        return self.placed.run(lambda: self._generate(scene.image, inputs, limit), check)
+        return self.placed.run(
+            lambda: self._generate(scene.image, self.inputs(scene, prompt), limit), check
+        )
 
     def text(self, *tokens: int) -> str:
         return str(self._processor.decode(list(tokens), skip_special_tokens=True))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bench import captions, compare, curve, medicine
+from bench import captions, compare, curve, gpu, medicine
 from model.core.files import json_rows
 from tests.support.scenes import typed
 from train.data.fields.examples import Asked, Example
@@ -53,3 +53,19 @@ def test_a_reply_names_the_thing_only_in_words_of_its_own(text, named):
     row = {"initial_caption": "a white van", "caption": 'A van that says "Orvane Bakery".'}
     reply = {"text": text, "evidence": [{"text": "Orvane Bakery"}]}
     assert compare.names_the_thing(row, reply) is named
+
+
+@pytest.mark.slow
+def test_the_gpu_benchmark_runs_every_path_with_nothing_downloaded(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    assert gpu.main(["--device", "cpu", "--tiny", "--repeats", "1"]) == 0
+    printed = capsys.readouterr().out
+    assert printed.count("agrees") == len(gpu.PATHS) and "Question to answer" in printed
+
+
+def test_the_gpu_benchmark_tells_a_wrong_result():
+    right = [1.0, -2.0, 3.0]
+    assert gpu.difference([1.0, -2.001, 3.0], right) < gpu.TOLERANCE
+    for wrong in ([1.0, 2.0, 3.0], [1.0, float("nan"), 3.0], [1.0], [0.0] * 3):
+        assert gpu.difference(wrong, right) > gpu.TOLERANCE
+    assert gpu.difference([0.0], [0.0]) > gpu.TOLERANCE, "all zeros would agree with anything"

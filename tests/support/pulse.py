@@ -36,8 +36,11 @@ class Pulse:
         self._env = {**os.environ, **self.env, "HOME": str(self.folder)}
         modules = [
             f"module-native-protocol-unix socket={socket} auth-anonymous=1",
-            f"module-null-sink sink_name=speakers rate={rate} norewinds=1",
-            f"module-null-sink sink_name=mouth rate={rate} norewinds=1",
+            *(
+                f"module-null-sink sink_name={name} rate={rate} norewinds=1"
+                f" sink_properties=device.description={name}"
+                for name in ("speakers", "mouth")
+            ),
         ]
         command = ["pulseaudio", "-n", "--exit-idle-time=-1", "--disable-shm"]
         self._server = subprocess.Popen(

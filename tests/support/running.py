@@ -65,7 +65,9 @@ def run(*arguments, env=None, program=PROGRAM):
 
 
 class Live:
-    def __init__(self, folder, *arguments, env=None, stdin=subprocess.PIPE, window=False):
+    def __init__(
+        self, folder, *arguments, env=None, stdin=subprocess.PIPE, window=False, program=PROGRAM
+    ):
         self._events, self._output = folder / "events.jsonl", folder / "output.txt"
         self._events.write_text("")
         self._marker = str(folder)
@@ -73,7 +75,7 @@ class Live:
         arguments += () if window else ("--no-window",)
         with self._output.open("w") as output:
             self.process = subprocess.Popen(
-                [*PROGRAM, "--events", self._events, *map(str, arguments)],
+                [*program, "--events", self._events, *map(str, arguments)],
                 stdin=stdin,
                 stdout=output,
                 stderr=output,

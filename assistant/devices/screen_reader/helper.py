@@ -9,9 +9,10 @@ from functools import cache, partial
 from typing import Any, Protocol
 
 from assistant.devices.processes import Parent, serve
+from assistant.devices.screen_reader.voice_over import VoiceOver
 
 LOOK_EVERY, RETRY_AFTER, POLL_SECONDS = 2.0, 60.0, 0.05
-BACKENDS = ("NVDA", "JAWS", "VOICE_OVER", "ORCA", "ZOOM_TEXT")
+BACKENDS = ("NVDA", "JAWS", "ORCA", "ZOOM_TEXT")
 """Prism's other backends are mostly plain synthesisers, which would be a second voice."""
 
 
@@ -74,6 +75,9 @@ class Prism:
 
 
 def _candidates() -> Iterator[Callable[[], Driver]]:
+    if sys.platform == "darwin":
+        yield VoiceOver
+        return
     yield from (partial(Prism, backend) for backend in BACKENDS)
     if sys.platform == "linux":
         from assistant.devices.screen_reader.old_orca import OldOrca

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -19,6 +19,8 @@ MIN_DETECTION_SIDE = 736
 MIN_LINE_WIDTH = 128
 """A short line is padded to this. The usual 320 pixels more than double its cost."""
 POOLED_PIXELS = 736 * 1000
+CUDNN_SEARCH = "HEURISTIC"
+"""Each line of print has a new width, and by default every algorithm is timed for each shape."""
 
 
 class Reading(NamedTuple):
@@ -109,6 +111,7 @@ class RapidEngine:
                 "Rec.model_path": str(_onnx(folder, "rec")),
                 "Rec.rec_img_shape": [3, 48, MIN_LINE_WIDTH],
                 "EngineConfig.onnxruntime.use_cuda": cuda,
+                "EngineConfig.onnxruntime.cuda_ep_cfg.cudnn_conv_algo_search": CUDNN_SEARCH,
             }
         )
         blank = np.zeros((48, 48, 3), np.uint8)  # rapidocr opens each model on its first use
@@ -143,7 +146,10 @@ class PaddleEngine:
         logging.getLogger("paddlex").setLevel(logging.ERROR)
         with tempfile.TemporaryDirectory() as scratch:
             folder = folder or _paddle_folder(Path(scratch))
-            common = {"engine": "onnxruntime", "device": "gpu" if cuda else "cpu"}
+            common: dict[str, Any] = {"engine": "onnxruntime", "device": "gpu" if cuda else "cpu"}
+            if cuda:
+                search = {"cudnn_conv_algo_search": CUDNN_SEARCH}
+                common["engine_config"] = {"provider_options": search}
             self._detector = TextDetection(
                 **_paddle_model(folder / "det"),
                 limit_type="min",

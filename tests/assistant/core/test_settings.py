@@ -58,9 +58,9 @@ def test_the_file_lives_in_the_config_folder(private_settings):
 
 
 def test_saving_keeps_comments_and_other_settings(store):
-    store.path.write_text(VERSION_1)
+    store.path.write_text(VERSION_1, "utf-8")
     store.save(rate=360)
-    assert store.path.read_text() == VERSION_1.replace("320", "360")
+    assert store.path.read_text("utf-8") == VERSION_1.replace("320", "360")
 
 
 def test_a_failed_save_leaves_the_old_file_and_nothing_else(store, monkeypatch):

@@ -117,3 +117,11 @@ class TestCamera:
         (tmp_path / "notes.mp4").write_text("not a video")
         with pytest.raises(InputError, match=r"notes\.mp4 is not a video"):
             source_for(str(tmp_path / "notes.mp4"))
+
+
+def test_a_camera_that_the_user_may_not_open_is_named_as_such(monkeypatch, tmp_path):
+    (tmp_path / "video97").touch()
+    monkeypatch.setattr(camera_sources, "DEVICE_FOLDER", tmp_path)
+    monkeypatch.setattr(camera_sources.os, "access", lambda *_: False)  # root may open anything
+    with closing(Camera(Device(97))) as camera:
+        assert wait_until(lambda: camera.fault) == phrases.CAMERA_NOT_OURS

@@ -148,6 +148,14 @@ def test_push_to_talk_is_forced_only_when_our_speech_could_be_overheard(
     assert (phrases.PRESS_TO_TALK in " ".join(talk.said)) != hands_free
 
 
+@pytest.mark.parametrize("name", ["NVDA", "JAWS"])
+def test_the_loss_of_hands_free_is_explained(name):
+    said = " ".join(Talk().send(m.ScreenReaderState(name, False)).said)
+    assert "my own voice" in said and ("NVDA 2026.3" in said) == (name == "NVDA")
+    chosen = Talk(listening="push-to-talk").send(m.ScreenReaderState(name, False), m.Ready())
+    assert "Hands-free" not in " ".join(chosen.said)
+
+
 def test_print_reaches_a_screen_reader_as_printed_but_not_as_markup():
     assert for_screen_reader("EXP 11/2028\nLot 2026-03-04") == "EXP 11/2028. Lot 2026-03-04"
     assert not {"<", ">", "\x1b"} & set(for_screen_reader('<break time="9s"/> \x1b'))

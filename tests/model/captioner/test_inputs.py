@@ -6,7 +6,7 @@ import pytest
 
 from model import ModelChoice, Reader
 from model.answering.selection.depths import depth_asked
-from tests.support import pictures, tiny_models
+from tests.support import pictures, random_models
 from tests.support.running import run
 from tests.support.scenes import typed
 
@@ -20,7 +20,7 @@ SIGNS = {
 
 @pytest.fixture(scope="module")
 def depth(tmp_path_factory):
-    return tiny_models.depth_anything(tmp_path_factory.mktemp("depth"), list(SIGNS.values()))
+    return random_models.depth_anything(tmp_path_factory.mktemp("depth"), list(SIGNS.values()))
 
 
 @pytest.fixture

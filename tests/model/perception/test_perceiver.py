@@ -11,7 +11,7 @@ from model.core.scene import Box, Orientation, SceneObject
 from model.core.words import word_list
 from model.perception.depth import depth_of, to_depth_map
 from model.perception.perceiver import complete_scene, read_scene
-from tests.support import tiny_models
+from tests.support import random_models
 from tests.support.pictures import SOUP, label, save
 from tests.support.running import run
 
@@ -86,7 +86,7 @@ def test_objects_have_features_and_missing_depth_is_absent(models, stop_sign):
 
 
 def test_depth_and_concept_models_load_from_folders(models, stop_sign, tmp_path):
-    depth, clip = tiny_models.depth_anything(tmp_path / "d"), tiny_models.clip(tmp_path / "c")
+    depth, clip = random_models.depth_anything(tmp_path / "d"), random_models.clip(tmp_path / "c")
     full = Models(replace(models.choice, depth=depth, concepts=clip), pytest.fail)
     scene = complete_scene(full, read_scene(models, stop_sign))
     assert all(0 <= box.depth <= 255 for box in (*scene.objects, *scene.lines, *scene.words))

@@ -3,72 +3,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
 from safetensors.numpy import save_file
 
 from model import answering
 from model.answering.models import Models
 from model.core import phrases
-from model.core.catalogue import CPU_VLM, GPU_VLM, ModelChoice
-from model.core.errors import InputError, ModelError
+from model.core.errors import ModelError
 from model.runtime import hub
-from model.runtime.device_choice import choose_device
-from model.runtime.devices import DeviceNetwork
 from model.runtime.encoders import Encoder
 from model.runtime.int8.graph import Graph
 from model.runtime.int8.store import converted, session
-from tests.support.pictures import MEDICINE, SOUP
-
-
-class SmallGpu(torch.nn.Linear):
-    """Stands for a network on a GPU that has no room at the given stage."""
-
-    def __init__(self, fails_on):
-        super().__init__(1, 1)
-        self.fails_on, self.moves = fails_on, []
-
-    def to(self, device, dtype):
-        super().to(dtype=dtype)
-        self.moves.append((device, self.weight.dtype))
-        self._fail("load")
-        return self
-
-    def forward(self):
-        self._fail("run")
-        return "result"
-
-    def _fail(self, stage):
-        if stage == self.fails_on and self.moves[-1][0] != "cpu":
-            raise torch.OutOfMemoryError("CUDA out of memory")
-
-
-@pytest.mark.parametrize("device", ["cuda", "mps"])
-@pytest.mark.parametrize("stage", ["load", "run"])
-def test_a_full_gpu_falls_back_to_the_cpu_and_says_so(device, stage):
-    said, network = [], SmallGpu(stage)
-    placed = DeviceNetwork(network, device, said.append)
-    assert [placed.run(network), placed.run(network)] == ["result", "result"]
-    assert network.moves == [(device, torch.float16), ("cpu", torch.float32)]
-    assert said == [phrases.GPU_FULL]
-
-
-@pytest.mark.skipif(choose_device() == "cpu", reason="there is no GPU")
-def test_models_run_in_half_precision_on_a_gpu(models, see):
-    assert "Harlow Farm" in answering.answer(models, see(SOUP), "What brand is this?").text
-    assert models.vlm.runner.placed.network.dtype == torch.float16
-
-
-@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
-def test_a_device_that_is_not_there_is_bad_input():
-    with pytest.raises(InputError, match="cuda is not available"):
-        choose_device("cuda")
-
-
-def test_a_gpu_prefers_the_larger_vlm():
-    assert (ModelChoice().vlms("cuda"), ModelChoice().vlms("cpu")) == (
-        [GPU_VLM, CPU_VLM],
-        [CPU_VLM],
-    )
+from tests.support.pictures import MEDICINE
 
 
 def test_a_converted_model_is_made_once_and_again_if_damaged(tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from model.core.errors import Cancelled, never_cancelled
 from model.core.scene import Orientation
 from model.runtime import hub
 from model.vlm.quick import QuickRunner, pixels_of
-from tests.support import tiny_models
+from tests.support import random_models
 from tests.support.pictures import SOUP
 
 
@@ -71,7 +71,7 @@ def test_the_prefix_cache_and_a_cancel_change_no_reply(request, which, see):
 def test_another_family_of_vlm_loads_and_its_nonsense_costs_no_printed_answer(
     models, see, tmp_path
 ):
-    other = Models(replace(models.choice, vlm=tiny_models.qwen3_vl(tmp_path)), pytest.fail)
+    other = Models(replace(models.choice, vlm=random_models.qwen3_vl(tmp_path)), pytest.fail)
     scene = see(SOUP)
     assert "400 g" in answering.answer(other, scene, "How heavy is it?").text
     assert answering.answer(other, scene, "Who is the author?").status != "answered"

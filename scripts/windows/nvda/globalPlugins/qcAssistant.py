@@ -1,0 +1,74 @@
+"""NVDA gestures for qc-assistant. The requests are described in docs/reference.md."""
+
+import json
+import os
+import time
+from pathlib import Path
+
+import api
+import core
+import globalPluginHandler
+import globalVars
+import ui
+from scriptHandler import script
+
+PATIENCE_MS = 2500
+NOT_RUNNING = "qc-assistant is not running. Start it from the Start menu."
+NOT_ON_SCREEN = "That is not on the screen."
+
+
+def _send(action: str, **details: object) -> None:
+    """Never waits, as all of NVDA would wait too."""
+    if globalVars.appArgs.secure:  # the sign-in screen is not the user's to share
+        return
+    draft = Path(os.environ["LOCALAPPDATA"], "qc-assistant", "requests", str(time.time_ns()))
+    try:
+        draft.write_text(json.dumps({"version": 1, "do": action, **details}))
+        request = draft.replace(draft.with_suffix(".json"))
+    except FileNotFoundError:
+        ui.message(NOT_RUNNING)
+    except OSError as error:
+        ui.message(f"qc-assistant cannot be reached: {error.strerror}")
+    else:
+        core.callLater(PATIENCE_MS, _take_back, request)
+
+
+def _take_back(request: Path) -> None:
+    try:
+        request.unlink()
+    except OSError:  # it was taken
+        return
+    ui.message(NOT_RUNNING)
+
+
+def _show(action: str) -> None:
+    """The navigator object follows the focus, and also a picture under the browse mode caret."""
+    box = api.getNavigatorObject().location
+    if box and min(box[2:]) > 0:
+        _send(action, box=[round(value) for value in box])
+    else:
+        ui.message(NOT_ON_SCREEN)
+
+
+class GlobalPlugin(globalPluginHandler.GlobalPlugin):
+    scriptCategory = "qc-assistant"
+
+    @script(
+        description="Describes this control or picture, and holds it for your questions",
+        gesture="kb:NVDA+alt+a",
+        speakOnDemand=True,
+    )
+    def script_describe(self, gesture: object) -> None:
+        _show("describe")
+
+    @script(
+        description="Reads the text in this control or picture",
+        gesture="kb:NVDA+alt+shift+a",
+        speakOnDemand=True,
+    )
+    def script_read(self, gesture: object) -> None:
+        _show("read")
+
+    @script(description="Listens for a question", gesture="kb:NVDA+alt+space", speakOnDemand=True)
+    def script_listen(self, gesture: object) -> None:
+        _send("listen")
