@@ -4,7 +4,6 @@ Nothing is redrawn, as a line editor would, because screen readers announce each
 """
 
 import codecs
-import io
 import os
 import re
 import sys
@@ -50,7 +49,7 @@ def _is_terminal() -> bool:
     if sys.stdin is None or not sys.stdin.isatty():
         return False
     if sys.platform == "win32":  # there, even NUL claims to be one
-        return type(sys.stdin.buffer.raw) is io._WindowsConsoleIO
+        return type(getattr(sys.stdin.buffer, "raw", None)).__name__ == "_WindowsConsoleIO"
     return True
 
 
