@@ -12,8 +12,9 @@ import tomllib
 from pathlib import Path
 
 from assistant.conversation.grammar import Command
-from assistant.conversation.meaning import LONG, USUAL, Interpreter
+from assistant.conversation.meaning import Interpreter
 from assistant.conversation.overhearing import MAY_BE_OVERHEARD, OVERHEARD
+from assistant.core.pauses import LONG, USUAL
 from assistant.core.settings import Settings
 from model.answering.models import Models
 from model.answering.understanding.utterances import bare

@@ -13,10 +13,11 @@ import soundfile
 import soxr
 from num2words import num2words
 
+from assistant.core import pauses
 from assistant.core.settings import Settings
 from assistant.devices.microphone import BLOCK
 from assistant.devices.playback import RATE
-from assistant.hearing.endpointing import PAUSE, Endpointer, VoiceDetector
+from assistant.hearing.endpointing import Endpointer, VoiceDetector
 from assistant.hearing.recognisers import load_recogniser
 from model.core.words import tokens
 from model.runtime import hub
@@ -34,7 +35,7 @@ def utterances(samples: np.ndarray) -> list[np.ndarray]:
     taken = [
         endpointer.take()
         for block in blocks
-        if endpointer.feed(block, detector(block)) or endpointer.silence >= PAUSE
+        if endpointer.feed(block, detector(block)) or endpointer.silence >= pauses.USUAL
     ]
     return [utterance for utterance in taken if utterance is not None]
 

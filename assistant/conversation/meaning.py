@@ -9,14 +9,13 @@ from assistant.conversation.grammar import (
     parse_page,
     parse_search,
 )
+from assistant.core.pauses import AT_ONCE, BRIEF, LONG, USUAL
 from model.answering.summing import asks_to_sum_up
 from model.answering.understanding.utterances import ENDING, OVERHEARD
 from model.core.memory_orders import parse_order
 from model.core.words import tokens
 
 LIKELY_COMMAND = 0.4
-AT_ONCE, BRIEF, USUAL, LONG = 0.2, 0.3, 0.8, 2.0
-"""Seconds of silence that end a turn."""
 FINISHED, UNFINISHED = 0.5, 0.7
 
 

@@ -237,6 +237,7 @@ def without_folders(error: Exception) -> str:
     return re.sub(r"\S*[/\\]", "", str(error))
 
 
+NOTHING_TO_MAKE_OUT = "I can't make anything out."
 FROM_HELD = {
     "camera": "From the held picture: {text}",
     "picture": "From your picture: {text}",

@@ -12,6 +12,7 @@ from model.core.words import tokens
 
 FRAME = RATE // 100
 LONGEST_ECHO = 0.8
+"""A wireless speaker or a leaky headset can bring our words back this late."""
 LEAST_KEPT = 0.1
 """A block that keeps less of its amplitude than this was nearly all echo."""
 ONSET, TRIAL, JUDGED = (round(seconds * RATE / BLOCK) for seconds in (0.4, 2.5, 6))

@@ -16,8 +16,6 @@ def _blocks(seconds: float) -> int:
 
 
 START, LEAD_IN, LONGEST = _blocks(0.1), _blocks(0.5), _blocks(28)
-PAUSE = 0.8
-"""The seconds of silence that end an utterance, where its words do not say otherwise."""
 LULL = _blocks(0.13)
 """After this much silence the utterance may be over, and recognition starts on that chance."""
 LEAST_SPEECH, CLIPPED = _blocks(0.16), _blocks(0.06)

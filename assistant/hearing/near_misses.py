@@ -23,8 +23,8 @@ def names_in(scene: Scene) -> list[str]:
 def with_names(text: str, names: Sequence[str]) -> str:
     """Respells what sounds the same as a name: "Velma Rin" is Velmarin.
 
-    Every consonant must match. Many medicines differ by only one, and a user who asks "is this
-    prednisone?" must not be heard to ask about the prednisolone that is in view.
+    Each consonant must be there, though B, P, F and V count as one. Many medicines differ by one,
+    and "is this prednisone?" must not become a question about the prednisolone that is in view.
     """
     sounds = {_sound(name): name for name in reversed(names)}
     words = list(re.finditer(r"[^\W\d_]+", text))

@@ -14,21 +14,18 @@ from typing import Protocol
 
 import numpy as np
 
-from assistant.core import console, phrases
+from assistant.core import console, pauses, phrases
 from assistant.core.messages import Event, Fault, Heard, UserStarted
 from assistant.core.settings import Settings
 from assistant.devices.microphone import BLOCK, AudioBlock
 from assistant.devices.playback import RATE, Playback
-from assistant.hearing.echo import Canceller, is_echo
-from assistant.hearing.endpointing import PAUSE, SPEECH, START, Endpointer, VoiceDetector
+from assistant.hearing.echo import LONGEST_ECHO, Canceller, is_echo
+from assistant.hearing.endpointing import SPEECH, START, Endpointer, VoiceDetector
 from assistant.hearing.recognisers import Recogniser
 from model.core.errors import Cancelled
 
-LATE_ECHO_SECONDS = 0.8
-"""A wireless speaker or a leaky headset can bring our words back this late."""
 CLEAR_OF_US = 5
 """With fewer blocks of voice after our own has died away, a turn may be nothing but its echo."""
-LONGEST_PAUSE = 2.0
 
 
 class Speech(Protocol):
@@ -48,7 +45,7 @@ class _Attempt:
     over_us: bool
     dropped: bool = False
     text: str | None = ""
-    patience: float = LONGEST_PAUSE
+    patience: float = pauses.LONG
 
     def check(self) -> None:
         if self.dropped:
@@ -63,7 +60,7 @@ class Turns:
         recogniser: Recogniser,
         speech: Speech,
         post: Callable[[Event], None],
-        patience: Callable[[str], float] = lambda _: PAUSE,
+        patience: Callable[[str], float] = lambda _: pauses.USUAL,
     ) -> None:
         """`patience` gives the seconds of silence that end a turn with these words."""
         self._recogniser, self._speech, self._post = recogniser, speech, post
@@ -117,7 +114,9 @@ class Turns:
             self._drop_attempt()
         elif self._attempt is None:
             self._attempt = self._begin(endpointer.so_far())
-        if too_long or endpointer.silence >= (self._attempt.patience if self._attempt else PAUSE):
+        if too_long or endpointer.silence >= (
+            self._attempt.patience if self._attempt else pauses.USUAL
+        ):
             self.end()
 
     def end(self, keep: bool = True) -> None:
@@ -132,7 +131,7 @@ class Turns:
             self._work.put(partial(self._post, Heard("")))
         else:
             attempt, self._attempt = self._attempt or self._begin(samples), None
-            ours = self._speech.playback.words(self._began - LATE_ECHO_SECONDS, self._last_voice)
+            ours = self._speech.playback.words(self._began - LONGEST_ECHO, self._last_voice)
             if self._on_a_clean_line and attempt.over_us:  # our own "stop" must not hide the user's
                 ours = re.sub(r"(?i)\bstop\w*", "", ours)
             self._work.put(partial(self._report, attempt, ours, self._gap))
@@ -148,7 +147,7 @@ class Turns:
             attempt.text = self._recogniser.transcribe(
                 attempt.samples, attempt.check, self.names, attempt.over_us
             )
-            attempt.patience = self._patience(attempt.text) if attempt.text else PAUSE
+            attempt.patience = self._patience(attempt.text) if attempt.text else pauses.USUAL
         except Exception as error:
             console.debug(error)
             self._post(Fault(phrases.FAILED))

@@ -56,14 +56,13 @@ class Whisper:
         in_view = self._tokens(", ".join(names) + ".")[:MAX_PRINT_TOKENS] if names else []
         likely = self._tokens(CUTTING_IN) if cut_in else []
         prompt = [self._before, *in_view, *self._prompt, *likely, *self._start]
-        window = max(round(len(samples) / RATE) + SPARE_SECONDS, SHORTEST_WINDOW)
-        if window < WHOLE_WINDOW:
+        short = max(round(len(samples) / RATE) + SPARE_SECONDS, SHORTEST_WINDOW)
+        for window in [short] * (short < WHOLE_WINDOW) + [WHOLE_WINDOW]:
             text, confidence = self._decode(samples, window, prompt, check)
             if confidence < SURE_OF_A_NAME and any(x.lower() in text.lower() for x in names):
                 return self.transcribe(samples, check, (), cut_in)
             if text and confidence > SURE_LOG_PROBABILITY:
                 return with_names(text, names)
-        text, confidence = self._decode(samples, WHOLE_WINDOW, prompt, check)
         return with_names(text, names) if confidence > MIN_LOG_PROBABILITY else None
 
     def _tokens(self, text: str) -> list[int]:

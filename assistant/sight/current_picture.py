@@ -135,8 +135,11 @@ class CurrentPicture:
         """The answer, saying so if it rests on print that is no longer in front of the camera."""
         if answer.source == "memory" and not answer.evidence:
             return answer
-        if self._scene_is_of:
-            wording = phrases.FROM_HELD[self._scene_is_of.origin]
+        if held := self._scene_is_of:
+            unclear = answer.source == "quality" and scene.quality.flaw not in (None, "crowded")
+            if unclear and held.origin != "camera":  # light and aim would not help
+                answer = replace(answer, text=phrases.NOTHING_TO_MAKE_OUT)
+            wording = phrases.FROM_HELD[held.origin]
             return answer.introduced(lambda text: wording.format(text=text))
         self.answered_from(scene)
         return answer if self._in_view(answer, scene, check) else answer.from_earlier()

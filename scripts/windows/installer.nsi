@@ -103,6 +103,8 @@ Section
   CreateDirectory "$SMPROGRAMS\qc-assistant"
   CreateShortcut "$SMPROGRAMS\qc-assistant\qc-assistant.lnk" "$INSTDIR\python\pythonw.exe" "${START}" "" 0 SW_SHOWNORMAL CONTROL|ALT|F7 "Answers questions about what the camera sees"
   CreateShortcut "$SMPROGRAMS\qc-assistant\qc-assistant guide.lnk" "$INSTDIR\guide.txt"
+  CreateShortcut "$SMPROGRAMS\qc-assistant\qc-assistant doctor.lnk" "$SYSDIR\cmd.exe" '/k ""$INSTDIR\qc-assistant.cmd" doctor"'
+  CreateShortcut "$SMPROGRAMS\qc-assistant\qc-assistant download.lnk" "$SYSDIR\cmd.exe" '/k ""$INSTDIR\qc-assistant.cmd" download"'
   CreateShortcut "$SMPROGRAMS\qc-assistant\qc-assistant add-on for NVDA.lnk" "$INSTDIR\qc-assistant.nvda-addon"
 
   WriteRegStr HKCU "${ENTRY}" DisplayName "qc-assistant"

@@ -3,9 +3,10 @@
 import pytest
 
 from assistant.conversation.grammar import Command
-from assistant.conversation.meaning import LONG, USUAL, Interpreter
+from assistant.conversation.meaning import Interpreter
 from assistant.core import messages as m
 from assistant.core import phrases
+from assistant.core.pauses import LONG, USUAL
 from tests.support.talk import EXPIRY, Talk
 
 TELEVISION = "And in the north, heavy rain is expected to last well into Thursday."

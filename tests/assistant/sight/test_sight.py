@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from assistant.app.jobs import Jobs
-from assistant.core.messages import Job, ViewLeft, ViewSteady
+from assistant.core.messages import Job, PictureOpened, ViewLeft, ViewSteady
 from assistant.sight.current_picture import CurrentPicture
 from assistant.sight.views import ViewTracker, thumbnail
 from assistant.sight.watcher import Watcher
@@ -153,6 +153,12 @@ class TestLookAlikeBottles:
         )
         subject.hold(False)
         assert "Take 3" in self.reply(models, subject)
+
+    def test_a_blank_control_gets_no_advice_about_the_camera(self, models):
+        subject = CurrentPicture(Hand(BOTTLE), models)
+        subject.hold(True, PictureOpened(np.full((40, 200, 3), 230, np.uint8), "screen"))
+        said = self.reply(models, subject)
+        assert said == "From this computer's screen: I can't make anything out."
 
     def test_a_swap_while_the_user_talks_gets_the_new_bottles_answer(self, models):
         hand = Hand(BOTTLE)
