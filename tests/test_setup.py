@@ -4,10 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import threading
-import zipfile
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -15,6 +11,7 @@ from scripts import python_choice, pytorch_build
 from scripts.windows.runtime import project
 from tests.support.programs import Programs
 from tests.support.running import ROOT
+from tests.support.torch_index import publish, serving
 
 
 @pytest.fixture
@@ -83,35 +80,16 @@ def test_the_build_of_pytorch_suits_the_card_and_its_driver(programs, card, buil
     assert pytorch_build.suitable_build() == build
 
 
-def publish(index, build):
-    for name in ("torch", "torchvision"):
-        (folder := index / build / name).mkdir(parents=True)
-        version, cuda = f"2.99+{build}", None if build == "cpu" else "13.0"
-        with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
-            wheel.writestr(f"{name}/__init__.py", f"build = {build!r}")
-            wheel.writestr(f"{name}/version.py", f"cuda = {cuda!r}")
-            about = f"{name}-{version}.dist-info"
-            fields = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
-            wheel.writestr(f"{about}/METADATA", fields)
-            wheel.writestr(f"{about}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
-            wheel.writestr(f"{about}/RECORD", "")
-
-
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, the usual build is the small one")
 def test_pytorch_is_small_with_no_card_and_is_replaced_when_there_is_one(programs, tmp_path):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
     python, index = tmp_path / "env/bin/python", tmp_path / "index"
-    handler = partial(SimpleHTTPRequestHandler, directory=index)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        env = {name: value for name, value in os.environ.items() if not name.startswith("PIP_")}
-        env["PIP_CONFIG_FILE"] = os.devnull
-        env["QC_ASSISTANT_TORCH_INDEX"] = f"http://127.0.0.1:{server.server_port}"
+    with serving(index) as env:
 
         def set_up(card):
             programs.add("nvidia-smi", card)
-            status = subprocess.call([python, pytorch_build.__file__], env=env)
+            status = subprocess.call([python, pytorch_build.__file__], env=os.environ | env)
             asking = [python, "-c", "import torch; print(torch.build, end='')"]
             return status, subprocess.run(asking, capture_output=True, text=True).stdout
 
@@ -121,4 +99,3 @@ def test_pytorch_is_small_with_no_card_and_is_replaced_when_there_is_one(program
         assert set_up("echo 581.15, 8.9") == (1, "cpu")
         publish(index, "cu130")
         assert set_up("echo 581.15, 8.9") == set_up("exit 6") == (0, "cu130")
-        server.shutdown()

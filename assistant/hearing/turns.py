@@ -114,9 +114,8 @@ class Turns:
             self._drop_attempt()
         elif self._attempt is None:
             self._attempt = self._begin(endpointer.so_far())
-        if too_long or endpointer.silence >= (
-            self._attempt.patience if self._attempt else pauses.USUAL
-        ):
+        patience = self._attempt.patience if self._attempt else pauses.USUAL
+        if too_long or endpointer.silence >= patience:
             self.end()
 
     def end(self, keep: bool = True) -> None:

@@ -9,6 +9,7 @@ import struct
 import subprocess
 import time
 from contextlib import closing, contextmanager
+from functools import partial
 
 import pytest
 
@@ -18,6 +19,7 @@ from scripts.windows.runtime import project
 from tests.support.hub import Hub
 from tests.support.pulse import wait_until
 from tests.support.running import ROOT, Live
+from tests.support.torch_index import publish, serving
 from tests.windows.conftest import AWKWARD
 from tests.windows.wine.prefix import on_windows
 
@@ -191,11 +193,39 @@ def test_a_folder_that_will_not_do_is_refused_untouched(installed, wine, folder)
 
 
 @thorough
-def test_an_upgrade_finds_the_last_install_and_keeps_settings_and_models(installed, wine):
+def test_the_installer_has_standard_controls_and_needs_only_the_keyboard(installed, wine, desktop):
+    listing = (
+        "import win32gui as g; g.EnumChildWindows(g.FindWindow('#32770', None),"
+        " lambda x, _: print(g.GetClassName(x), ascii(g.GetWindowText(x))), None)"
+    )
+
+    def page(words):
+        controls = wine.run(installed.python, "-c", listing)
+        return words in controls and controls
+
+    with wine.start(installed.setup, "/NCRC") as setup:
+        desktop.wait_for_window("qc-assistant Setup")
+        for words, key in (("for you alone", "Return"), ("Destination Folder", "Escape")):
+            controls = wait_until(partial(page, words))
+            kinds = {line.split()[0] for line in controls.splitlines()}
+            assert kinds <= {"Button", "Static", "Edit", "#32770"}
+            desktop.press(key)
+        assert setup.wait(30) == 1, "cancelled"
+
+
+@thorough
+def test_an_upgrade_keeps_settings_and_models_and_takes_up_a_new_card(installed, wine, tmp_path):
+    (source := tmp_path / "card.c").write_text('int puts(); int main() { puts("581.15, 8.9"); }')
+    wine.build("nvidia-smi.exe", source)
+    wine.build("nvcuda.dll", source, "-shared")
+    publish(tmp_path, "cu130")
     installed.run("doctor", "--list", "--rate", 321, "--save")
     models = sorted((wine.folder / AWKWARD).glob("assets/**/*"))
     (stale := installed.folder / "python" / "Lib" / "site-packages" / "stale.py").touch()
-    installed.install(folder=None)
+    with serving(tmp_path) as env:
+        wine.env |= {**env, "PIP_CONFIG_FILE": "nul"}
+        installed.install(folder=None)
+    assert wine.run(installed.python, "-c", "import torch; print(torch.build)") == "cu130\n"
     assert not stale.exists() and "qc-assistant 0" in installed.run("--version")
     assert "rate = 321" in (wine.data / "settings.toml").read_text()
     assert sorted((wine.folder / AWKWARD).glob("assets/**/*")) == models

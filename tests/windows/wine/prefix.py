@@ -20,7 +20,9 @@ class Wine:
     def __init__(self, folder, env):
         """`env` names the display and the sound server."""
         self.folder, self.drive = folder, folder / "prefix" / "drive_c"
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "HF_HUB_"))}
+        inherited = {
+            k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "HF_HUB_", "PIP_"))
+        }
         self.env = {
             **inherited,
             **env,
@@ -40,18 +42,16 @@ class Wine:
         for command in (["wineserver", "--persistent"], ["wine", "wineboot", "--init"]):
             subprocess.run(command, env=self.env, check=True, timeout=300, **quiet)
         self.run("winecfg", "-v", "win10")
-        self._build_stand_ins(self.drive / "windows" / "system32")
+        self.build("bcryptprimitives.dll", HERE / "missing.c", "-shared")
+        library = r"C:\windows\system32\bcryptprimitives.dll"
+        self.run("reg", "add", SETTINGS_CLASS, "/v", "DllPath", "/d", library, "/f")
+        self.build("espeak-ng.exe", HERE / "espeak-ng.c")
         (self.home,) = (x for x in (self.drive / "users").iterdir() if x.name != "Public")
         self.data = self.home / "AppData" / "Local" / "qc-assistant"
 
-    def _build_stand_ins(self, system):
-        def build(*arguments):
-            subprocess.run(["x86_64-w64-mingw32-gcc", *arguments], check=True)
-
-        build("-shared", "-o", system / "bcryptprimitives.dll", HERE / "missing.c")
-        library = r"C:\windows\system32\bcryptprimitives.dll"
-        self.run("reg", "add", SETTINGS_CLASS, "/v", "DllPath", "/d", library, "/f")
-        build("-o", system / "espeak-ng.exe", HERE / "espeak-ng.c")
+    def build(self, name, *sources):
+        target = self.drive / "windows" / "system32" / name
+        subprocess.run(["x86_64-w64-mingw32-gcc", "-o", target, *sources], check=True)
 
     def start(self, *command, **options):
         """Python under Wine needs pipes for its streams."""
