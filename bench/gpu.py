@@ -1,7 +1,7 @@
 """Runs every GPU path, compares its result with the CPU's, and times it: python -m bench.gpu
 
 Nothing is downloaded. The captioner and OCR have their shipped weights, and the other networks
-have random ones of the real shapes. It needs about 14 GB of memory and 5 GB of scratch disk.
+have random ones of the real shapes. It needs about 16 GB of memory and 5 GB of scratch disk.
 """
 
 import argparse

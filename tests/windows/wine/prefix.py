@@ -20,9 +20,8 @@ class Wine:
     def __init__(self, folder, env):
         """`env` names the display and the sound server."""
         self.folder, self.drive = folder, folder / "prefix" / "drive_c"
-        inherited = {
-            k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "HF_HUB_", "PIP_"))
-        }
+        ours = ("PYTHON", "HF_HUB_", "PIP_")  # these may name Linux's paths
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
         self.env = {
             **inherited,
             **env,
