@@ -22,7 +22,7 @@ LOOK_EVERY, MOST_BYTES = 0.15, 1000
 
 
 def _meaning(path: Path) -> m.Message:
-    with suppress(ValueError):
+    with suppress(ValueError, RecursionError):
         match path.stat().st_size <= MOST_BYTES and json.loads(path.read_bytes()):
             case {"version": 1, "do": "listen"}:
                 return m.TalkKey()

@@ -1,5 +1,8 @@
 """The installer is built and run once. Every test then uses what it installed."""
 
+import os
+import platform
+import shutil
 import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -47,6 +50,8 @@ def desktop():
 
 @pytest.fixture(scope="session")
 def wine(tmp_path_factory, pulse, desktop):
+    if not (shutil.which("micromamba") or os.environ.get("CI")) or platform.machine() != "x86_64":
+        pytest.skip("the Windows build needs micromamba, and Wine an x86-64 processor")
     with ExitStack() as stack:
         folder = tmp_path_factory.mktemp("wine")
         (home := folder / AWKWARD).mkdir()

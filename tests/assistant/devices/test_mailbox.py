@@ -86,11 +86,12 @@ def test_nothing_is_sent_for_a_hidden_control_or_from_a_secure_screen(nvda, fold
     "content",
     [
         b"\xff{",
+        b"[" * 1000,
         b'{"version": 2, "do": "listen"}',
         b'{"version": 1, "do": "read", "box": [0, 0, -5, 5]}',
         b'{"version": 1, "do": "listen"}' + b" " * 5000,
     ],
-    ids=["rubbish", "later version", "no area", "too long"],
+    ids=["rubbish", "too deep", "later version", "no area", "too long"],
 )
 def test_a_bad_request_is_owned_up_to(taken, folder, content):
     (folder / "draft").write_bytes(content)
