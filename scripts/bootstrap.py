@@ -16,6 +16,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -147,17 +148,25 @@ def make_environment() -> None:
 
 
 def prepare(testing: bool) -> None:
-    if sys.platform == "linux":
-        install_system_packages({**TO_RUN, **(TO_TEST if testing else {})})
+    needed = {**TO_RUN, **({**TO_TEST, **TO_TEST_WINDOWS} if testing else {})}
+    with ThreadPoolExecutor() as beside:
+        if sys.platform == "linux":
+            installing = beside.submit(install_system_packages, needed)
+            if os.geteuid():  # it may ask for a password, which pip's output would bury
+                installing.result()
+        install_python_packages(testing)
+
+
+def install_python_packages(testing: bool) -> None:
     make_environment()
     if not (VENV / "pytorch.tried").exists():
         step("choosing PyTorch's build", PYTHON, ROOT / "scripts/pytorch_build.py", needed=False)
-    pip = [PYTHON, "-m", "pip", "install"]
+    pip = [PYTHON, "-m", "pip", "install", *["--no-compile"] * testing]  # most is never imported
     name, target = ("dev", ".[dev]") if testing else ("app", ".")
     once(name, "installing the Python packages, which can take ten minutes", *pip, "-e", target)
     (VENV / "pytorch.tried").touch()  # so that a start with no network does not wait for it
     for name, packages in TEST_ONLY.items() if testing else ():
-        options = ["--upgrade", "--no-compile", "--target", VENV / name]
+        options = ["--upgrade", "--target", VENV / name]
         once(name, f"installing {name} for the tests", *pip, *options, *packages)
 
 
@@ -188,16 +197,14 @@ def test(arguments: list[str]) -> int:
     step("downloading the models for the papers' data sets", PYTHON, "-m", "train.build", "models")
     if arguments:
         return in_turn([[BIN / "pytest", *arguments]])
-    install_system_packages(TO_TEST_WINDOWS)
     # Live tests mostly wait for sound. The rest fill those gaps, and give way when they must.
     half = [f"tests/model/{name}" for name in ("answering", "perception")]
     halves = ([*pytest, "not live", *paths] for paths in (half, [f"--ignore={x}" for x in half]))
     ahead = [[*pytest, "live"], [*pytest, "not thorough", "tests/windows"]]
-    return in_turn(lint) or side_by_side(ahead, *halves)
+    return side_by_side([*lint, *ahead], *halves)
 
 
 def test_windows(arguments: list[str]) -> int:
-    install_system_packages(TO_TEST_WINDOWS)
     return test(["tests/windows", *arguments])
 
 

@@ -126,7 +126,7 @@ class Live:
         return self.expect("answer")
 
     def survivors(self):
-        processes = psutil.process_iter(["environ", "status"])
+        processes = psutil.process_iter(["environ", "status", "name"])
         return [
             process
             for process in processes

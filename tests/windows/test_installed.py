@@ -104,6 +104,7 @@ def test_batch(installed, picture, tmp_path):
     assert answer["id"] == AWKWARD and "take 2 tablets" in answer["text"].lower()
 
 
+@thorough
 def test_doctor(installed, picture):
     report = installed.run("doctor", "--camera", on_windows(picture), "--voice", VOICES[0])
     assert "OK: window" in report and "Everything that is needed works" in report
@@ -178,10 +179,11 @@ def test_a_conversation_by_voice_window_hot_key_and_nvda(
         installed.install(status=3)
         assert not app.events("error")
         desktop.press("ctrl+q")
-        assert app.ended_cleanly() == 0
+        assert app.process.wait(30) == 0
+        # Wine's own desktop process is among those that it started.
+        wait_until(lambda: not any("python" in x.info["name"] for x in app.survivors()), 20)
     finally:
-        for process in app.survivors():
-            process.kill()
+        wine.run("cmd", "/c", "taskkill /f /im pythonw.exe & exit 0")
 
 
 @thorough

@@ -214,7 +214,7 @@ def test_every_question_gets_a_clause_whatever_the_weights(language, config, see
 def test_half_precision_gives_the_same_reply(models, language, monkeypatch):
     asked = (scene(), ["Which shop is this?", "What's the total?"])
     full = models.captioner.caption(*asked)
-    monkeypatch.setattr(devices, "precision", lambda _: torch.float16)
+    monkeypatch.setattr(devices, "precision", lambda *_: torch.float16)
     half = Captioner.load(models.choice.captioner_folder, "", "cpu", print).caption(*asked)
     assert half.sentence == full.sentence != ""
     assert half.clauses[1].confidence == pytest.approx(full.clauses[1].confidence, abs=0.02)

@@ -20,7 +20,7 @@ class Wine:
     def __init__(self, folder, env):
         """`env` names the display and the sound server."""
         self.folder, self.drive = folder, folder / "prefix" / "drive_c"
-        ours = ("PYTHON", "HF_HUB_", "PIP_")  # these may name Linux's paths
+        ours = ("PYTHON", "HF_HUB_", "PIP_", "PYTEST_")  # these are meant for Linux
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
         self.env = {
             **inherited,
