@@ -148,6 +148,7 @@ class RestartingHelper:
         self._child: Child | None = None
         self._opened: Any = None
         self.found_named = True
+        self._opening_seconds = OPENING_SECONDS
 
     def start(self) -> Child:
         """Begins opening the device, without waiting for it."""
@@ -160,7 +161,7 @@ class RestartingHelper:
         child = self.start()
         try:
             if self._opened is None:
-                _, self._opened, self.found_named = child.receive(OPENING_SECONDS)
+                _, self._opened, self.found_named = child.receive(self._opening_seconds)
             yield child
         except HelperError:
             self.close()

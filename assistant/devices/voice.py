@@ -19,11 +19,18 @@ from assistant.devices.processes import Parent, RestartingHelper, serve
 from assistant.devices.speaker import Sound
 
 PATIENCE_SECONDS = 10.0
+LOADING_SECONDS = 60.0
+"""A neural voice loads beside the other models, and after an install, with nothing compiled."""
 ESPEAK_VOICE = "en-us"
 """Clearer than espeak's own default. Other synthesisers have no such id, and keep the user's."""
 
 
 class Voice(RestartingHelper):
+    def __init__(self, name: str = "") -> None:
+        super().__init__(name)
+        if self.is_neural:
+            self._opening_seconds = LOADING_SECONDS
+
     @property
     def is_neural(self) -> bool:
         """Such a voice takes a while over a long sentence."""
