@@ -139,6 +139,7 @@ def notepad(installed, wine, desktop, text):
             process.kill()
 
 
+@thorough
 def test_a_conversation_by_voice_window_hot_key_and_nvda(
     installed, wine, desktop, pulse, person, overhear, picture, tmp_path
 ):
