@@ -16,6 +16,7 @@ from platformdirs import user_data_path
 
 from assistant.core import console, phrases
 from assistant.core import messages as m
+from model.core.files import write_atomically
 
 VERSION = 1
 LOOK_EVERY, MOST_BYTES = 0.15, 1000
@@ -64,9 +65,8 @@ class Mailbox:
         """Whether an assistant was running already, and has been asked to come forward."""
         with suppress(OSError):
             if not self.claim():
-                draft = self._folder / uuid4().hex
-                draft.write_text(json.dumps({"version": VERSION, "do": "show"}))
-                draft.replace(draft.with_suffix(".json"))
+                request = json.dumps({"version": VERSION, "do": "show"})
+                write_atomically(self._folder / f"{uuid4().hex}.json", request)
                 if sys.platform == "win32":  # only what the user started may pass the focus on
                     import ctypes
 
