@@ -15,7 +15,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 import torch
 
 from assistant.hearing.whisper_networks import StockNetwork
@@ -71,6 +70,8 @@ def watched(module, work):
 
 def text_reading(_, device):
     cuda = device == "cuda"
+    import onnxruntime  # after `model`, which turns its telemetry off
+
     if cuda and "CUDAExecutionProvider" not in onnxruntime.get_available_providers():
         raise NotRunError("it needs onnxruntime-gpu")
     engine, widths = RapidEngine(cuda=cuda), iter(range(500, 900, 4))

@@ -3,8 +3,13 @@
 The names in `__all__` are the public interface. All other modules are internal.
 """
 
+import os
 from importlib import import_module
 from typing import Any
+
+# ONNX Runtime reports to Microsoft unless it finds this as it is imported. Every process of ours
+# imports this package first, and helper processes inherit it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 _HOMES = {
     "Answer": "core.answer",

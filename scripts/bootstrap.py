@@ -62,6 +62,7 @@ TO_TEST = {
         "java-latest-openjdk-headless",
         "jre-openjdk-headless",
     ),
+    "program strace": ("strace", "strace", "strace"),
     "program git": ("git", "git", "git"),
     "program dbus-daemon": ("dbus", "dbus-daemon", "dbus"),
     "program openbox": ("openbox", "openbox", "openbox"),

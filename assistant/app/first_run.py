@@ -6,13 +6,12 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from assistant.app.needed_models import NeededModel, needed_models, suffices
 from assistant.core import console, phrases
 from assistant.core import messages as m
 from assistant.core.settings import Settings
 from assistant.devices.processes import Child, HelperError
+from model.core.files import data_folder
 from model.runtime import hub
 
 STEP_PERCENT = 10
@@ -22,7 +21,7 @@ SOONEST_SECONDS, LATEST_SECONDS = 10.0, 60.0
 
 def tour_marker() -> Path:
     """An empty file. While it is missing, each start is a first run."""
-    return user_data_path("qc-assistant", appauthor=False) / "tour-given"
+    return data_folder() / "tour-given"
 
 
 def remember_tour() -> None:

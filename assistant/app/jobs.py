@@ -20,9 +20,10 @@ from model.answering.document import read_page
 from model.answering.models import Models
 from model.answering.rules.description import described_lines
 from model.answering.summing import with_another
+from model.answering.text.page import Page
 from model.core.answer import Answer, compose
 from model.core.errors import CancelCheck
-from model.core.memory_orders import parse_order
+from model.core.memory_orders import Order, parse_order
 from model.core.request import KINDS
 from model.core.scene import Pixels, Scene, joined
 from model.core.words import squashed
@@ -58,15 +59,9 @@ class Jobs:
             return JobDone(job.id, None, out_of_view=not self._picture.shows(job.recalled, check))
         if job.kind in ("page", "copy", "save"):
             return JobDone(job.id, self._with_pages(job, check))
-        order = parse_order(job.question)
-        if (
-            order
-            and order.verb != "remember"
-            and (order.name or order.verb == "list" or self._models.memory.last_named)
-        ):
-            return JobDone(
-                job.id, compose([(job.question, self._models.memory.obey(order, None, check))])
-            )
+        order = Order("forget", job.question) if job.kind == "forget" else parse_order(job.question)
+        if order and order.verb != "remember":
+            return JobDone(job.id, self._obey(job, order, check))
         if (scene := self._picture.take_prepared()) and job.kind == "question":
             answer = self._reply(job, scene, check)
             if answer and not self._needs_a_fresh_look(job.question, answer):
@@ -82,6 +77,14 @@ class Jobs:
         scene = self._picture.last_read
         if self._mode is None and scene and not scene.quality.flaw:
             work_ahead(self._models, scene, check)
+
+    def _obey(self, job: Job, order: Order, check: CancelCheck) -> Answer:
+        """The view is needed only for "forget that", if no thing has just been named."""
+        memory, page = self._models.memory, None
+        if order.verb == "forget" and not (order.name or memory.last_named):
+            page = Page(self._picture.scene(check), self._models.intents)
+        act = memory.meant_by if job.kind == "ask_to_forget" else memory.obey
+        return compose([(job.question, act(order, page, check))])
 
     def _needs_a_fresh_look(self, question: str, answer: Answer) -> bool:
         """A look-alike may bear a warning that an older reading lacks."""

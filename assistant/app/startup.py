@@ -32,7 +32,9 @@ class Startup:
         self.download = Download(settings, post)
         self.listener: Listener | None = None
 
-    def run(self, speech: SpeechQueue, on_listener: Callable[[Listener], None]) -> None:
+    def run(
+        self, speech: SpeechQueue, on_listener: Callable[[Listener], None], microphone_shut: bool
+    ) -> None:
         """The tour is spoken while the models load, so that it holds nothing up."""
         models, first = self._models, not tour_marker().exists()
         complete = first and self.download.run(lambda: models.device)
@@ -45,7 +47,7 @@ class Startup:
         self._interpreter.model = models.utterances
         try:
             turns = Turns(self._recogniser(), speech, self._post, self._interpreter.patience)
-            self.listener = Listener(self._settings, turns, self._post)
+            self.listener = Listener(self._settings, turns, self._post, microphone_shut)
         except ModelError as error:
             console.note(str(error))
             self._fault(phrases.CANNOT_HEAR)

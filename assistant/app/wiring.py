@@ -34,7 +34,9 @@ from assistant.window.link import Window
 from assistant.window.viewfinder import send_frames
 from model.answering import page_text
 from model.answering.models import Models
-from model.core.errors import InputError
+from model.core.answer import as_answer
+from model.core.errors import InputError, never_cancelled
+from model.core.memory_orders import Order
 from model.core.scene import Scene
 
 TICK_SECONDS = 0.25
@@ -63,7 +65,7 @@ class App:
         jobs = Jobs(self._models, self._picture, self._watcher, self._post)
         self._worker = Worker(jobs, self._post)
         self._startup = Startup(settings, self._models, self._watcher, interpreter, self._post)
-        self._replaced: list[Replaced] = []
+        self._replaced: list[tuple[float, Replaced]] = []
         self._listening = self._quitting = False
         self._active_at = time.monotonic()
 
@@ -105,7 +107,7 @@ class App:
             self._worker.make_way(self._conversation.attentive)
         if isinstance(event, m.ViewLeft | m.CameraState) and not self._picture.held:
             self._window.show_text("")
-            self._prime([])
+            self._expect_names([])
         for action in self._conversation.handle(event, time.monotonic(), self._speech.talking):
             self._perform(action)
         self._window.show_status(*self._conversation.status)
@@ -120,9 +122,9 @@ class App:
 
     def _on_read(self, scene: Scene) -> None:
         self._post(m.ShowText(page_text(scene)))
-        self._prime(names_in(scene))
+        self._expect_names(names_in(scene))
 
-    def _prime(self, names: list[str]) -> None:
+    def _expect_names(self, names: list[str]) -> None:
         if self._startup.listener:
             self._startup.listener.turns.names = names
 
@@ -136,7 +138,8 @@ class App:
         threading.Thread(target=guarded, daemon=True).start()
 
     def _load_then_work(self) -> None:
-        self._startup.run(self._speech, self._start_listening)
+        shut = self._store.load().keeps_microphone_shut
+        self._startup.run(self._speech, self._start_listening, shut)
         self._post(m.Ready(self._window.hot_key))
         self._spawn(self._load_the_rest)
         file = Path(self._settings.camera).expanduser()
@@ -227,15 +230,21 @@ class App:
         values = self._use(change.values)
         replaced = Replaced.of(values, before, saved)
         if replaced != (values, values):
-            self._replaced.append(replaced)
+            self._replaced.append((time.monotonic(), replaced))
         if self._save(values) and change.announce and values:
             self._post(m.Notice(phrases.SETTINGS_SAVED))
 
     def _undo(self) -> None:
+        memory = self._models.memory
+        forgot_at = memory.last_forgot_at
+        if forgot_at is not None and all(at <= forgot_at for at, _ in self._replaced):
+            restored = as_answer(memory.obey(Order("restore", ""), None, never_cancelled))
+            self._post((m.Notice if restored.status == "answered" else m.Fault)(restored.text))
+            return
         if not self._replaced:
             self._post(m.Notice(phrases.NOTHING_TO_UNDO))
             return
-        replaced = self._replaced.pop()
+        _, replaced = self._replaced.pop()
         if used := self._use(replaced.in_use):
             self._post(m.Notice(replaced._replace(in_use=used).said))
             self._save({name: replaced.saved[name] for name in used})

@@ -55,7 +55,9 @@ def run(call: Invocation) -> int:
         if loaded.problem:
             names = listed(loaded.bad_names)
             partly = phrases.SETTINGS_PARTLY_BROKEN.format(names=names)
-            inbox.put(Fault(partly if names else phrases.SETTINGS_BROKEN))
+            shut = loaded.keeps_microphone_shut and settings.listening == "push-to-talk"
+            fault = partly if names else phrases.SETTINGS_BROKEN
+            inbox.put(Fault(fault + phrases.MICROPHONE_SHUT * shut))
         try:
             with closing(Window(settings, inbox.put, not given.no_window)) as window:
                 gc.set_threshold(50_000)  # imports make millions of objects, and none is garbage

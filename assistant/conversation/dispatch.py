@@ -8,7 +8,7 @@ from assistant.core import messages as m
 from assistant.core import phrases
 from assistant.core.cues import Cue
 from assistant.core.settings import FASTEST, SLOWEST
-from model.core.memory_orders import parse_order
+from model.core.memory_orders import Order, parse_order
 
 RATE_STEP = 40
 CONFIRM_SECONDS = 20.0
@@ -34,7 +34,9 @@ def request(state: State, text: str, command: Command | None, typed: bool) -> No
     if pending is Command.QUIT and command in (Command.YES, Command.QUIT):
         state.stop()
         state.do(m.Quit())
-    elif pending and command is Command.YES:
+    elif isinstance(pending, Order) and command is Command.YES:
+        state.look("forget", pending.name, with_camera=False)
+    elif isinstance(pending, Command) and command is Command.YES:
         _obey(state, pending)
     elif pending and command is Command.NO:
         state.reply(phrases.NOT_QUITTING)
@@ -43,7 +45,9 @@ def request(state: State, text: str, command: Command | None, typed: bool) -> No
     elif (page := parse_page(text)) is not None:
         state.look("page", str(page), with_camera=False)
     elif order := parse_order(text):
-        state.look("question", text, with_camera=order.verb == "remember")
+        asks_first = order.verb == "forget" and not typed  # it may have been said to someone else
+        kind: m.JobKind = "ask_to_forget" if asks_first else "question"
+        state.look(kind, text, with_camera=order.verb == "remember")
     elif (target := parse_search(text)) and not state.held:
         name = target[:1].lower() + target[1:]
         name = f"your {name[3:]}" if name.startswith("my ") else name
@@ -60,6 +64,12 @@ def ask_first(state: State, text: str, command: Command) -> None:
     else:
         state.to_confirm = command, state.now + CONFIRM_SECONDS
         state.say(m.Say(phrases.CONFIRM_CHANGE.format(text=text.rstrip(".?!"))))
+
+
+def await_yes(state: State, pending: Command | Order) -> None:
+    """The answer needs no talk key or wake word."""
+    state.to_confirm = pending, state.now + CONFIRM_SECONDS
+    state.attention.invite(state.now + CONFIRM_SECONDS / 4)
 
 
 def stop(state: State) -> None:
@@ -117,8 +127,7 @@ def _obey(state: State, command: Command) -> None:
             stop(state)
         case Command.QUIT:
             stop(state)
-            state.to_confirm = command, state.now + CONFIRM_SECONDS
-            state.attention.invite(state.now + CONFIRM_SECONDS / 4)
+            await_yes(state, command)
             state.reply(phrases.CONFIRM_QUIT)
         case Command.SKIP if state.downloaded is not None:
             state.hush()

@@ -19,6 +19,7 @@ from assistant.core import phrases
 from assistant.core.cues import Cue
 from assistant.core.settings import Settings
 from model.core.answer import Answer
+from model.core.memory_orders import Order, spoken_name
 from model.core.scene import Box
 
 THINKING_EVERY = 3.0
@@ -266,6 +267,10 @@ class Conversation:
         state = self._state
         if answer.sentences:
             state.say(state.bookmark.open(answer))
+        elif job.kind == "ask_to_forget" and answer.status == "answered":
+            dispatch.await_yes(state, Order("forget", answer.value))
+            name = spoken_name(answer.value)
+            state.say(m.Say(phrases.CONFIRM_FORGET.format(name=name)))
         elif job.kind == "describe":
             state.say(m.Say(answer.text, "description", answer))
         elif job.kind != "glance":

@@ -15,6 +15,7 @@ from assistant.core import phrases
 from assistant.core.cues import Cue
 from assistant.core.settings import Settings
 from model.core.answer import Answer
+from model.core.memory_orders import Order
 
 
 class State:
@@ -26,8 +27,8 @@ class State:
         interpret.hears_late_endings = self.attention.hands_free
         self.ids = count(1)
         self.now = self.waiting_since = self.last_cue = 0.0
-        self.to_confirm: tuple[Command, float] | None = None
-        """The command that a "yes" would carry out, and until when."""
+        self.to_confirm: tuple[Command | Order, float] | None = None
+        """What a "yes" would carry out, and until when."""
         self.last_taken: tuple[str, Meaning, str] | None = None
         """A question that a late ending could join, and what `earlier` was before it."""
         self.ready = self.held = self.undescribed = self.talking = self.unclear = False

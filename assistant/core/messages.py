@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 Origin = Literal["camera", "picture", "document", "screen"]
 ModeKind = Literal["live", "scan", "find"]
 JobKind = Literal[
-    "question", "describe", "read", "page", "copy", "save", "recall", "glance", "step"
-]
+    "question", "describe", "read", "page", "copy", "save", "recall", "glance", "step",
+    "ask_to_forget", "forget",
+]  # fmt: skip
 
 
 class Priority(IntEnum):
@@ -200,7 +201,7 @@ class Job(Action):
     kind: JobKind
     question: str = ""
     """For a page, "next", "previous" or its number. To copy or save, the text, or none for all.
-    To recall, which way.
+    To recall, which way. To forget, the name of the thing.
     """
     earlier: str = ""
     mode: "Mode | None" = None
@@ -246,7 +247,7 @@ class ChangeSettings(Action):
 
 
 class UndoChange(Action):
-    """Put back the settings that were last changed."""
+    """Put back the settings that were last changed, or the thing that was last forgotten."""
 
 
 class LookAtScreen(Action):

@@ -105,7 +105,7 @@ FACING_SET = {
 }
 SETTINGS_SAVED = "Settings saved."
 UNDONE = "I've put back the setting for {names}."
-NOTHING_TO_UNDO = "I can only undo a change of settings, and there is none to undo."
+NOTHING_TO_UNDO = "There is nothing to undo. I can undo a change of settings, or a forgetting."
 SETTING_NAMES = {
     "rate": "speed",
     "hints": "aiming hints",
@@ -162,6 +162,7 @@ HOLDING = 'Holding this picture. Say "look again" to let it go.'
 LISTENING = "I'm listening."
 NOT_LISTENING = 'I\'ve stopped listening, except for the words "start listening".'
 CONFIRM_QUIT = "Do you want to quit? Say yes or no."
+CONFIRM_FORGET = "Shall I forget {name}? Say yes or no."
 CONFIRM_CHANGE = 'I heard "{text}". If that was for me, say yes.'
 STOPPED = "Stopped."
 NOT_QUITTING = "Carrying on."
@@ -211,6 +212,7 @@ SETTINGS_BROKEN = "I can't read the settings file, so I'm using the defaults. It
 SETTINGS_PARTLY_BROKEN = (
     "The settings file has a mistake in {names}, so I'm using the default there."
 )
+MICROPHONE_SHUT = " The microphone stays off until you press Enter to talk."
 NO_DISPLAY = "There is no display, so I'm using the terminal."
 NOT_A_PICTURE = "That isn't a picture on this computer. Save it first, and then open it."
 NO_WINDOW = "I can't open my window, so I'm using the terminal. Run qc-assistant doctor."
@@ -221,12 +223,17 @@ CANNOT_OPEN = "I can't open that: {reason}."
 CANNOT_USE_CAMERA = "I can't use that camera: {reason}."
 NO_PICTURE_TO_PASTE = "There's no picture to paste. Copy a picture, or a picture's file, first."
 NO_SCREEN = "I can't see the screen here. Take a screenshot, and paste or open that."
+SCREEN_WITHHELD = (
+    "I'm not allowed to see the screen. In the system's privacy settings, allow Screen Recording"
+    " for your terminal, and then restart me."
+)
 BLACK_SCREEN = "I see only black there. Turn off the screen curtain, or bring it onto the screen."
 ALREADY_RUNNING = "I'm already running."
 ODD_REQUEST = "I can't understand a request from another program. Update the NVDA add-on, and me."
 READER_FAILED = "Your screen reader isn't taking my speech, so I'm using my own voice."
 HOW_TO_ALLOW = {
-    "VoiceOver": " In VoiceOver Utility, allow control by AppleScript, and then restart me."
+    "VoiceOver": " If macOS is asking for your consent, agree, and I'll try again in a moment."
+    " Otherwise, allow control by AppleScript in VoiceOver Utility, and then restart me."
 }
 EVENTS_NOT_SAVED = "I can't write the events file: {reason}. I'll go on without it."
 SETTINGS_NOT_SAVED = "I couldn't save that setting, so it lasts until I close."

@@ -1,6 +1,7 @@
 """The settings, and the versioned TOML file that keeps them."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from tomlkit.exceptions import TOMLKitError
 from assistant.core.chords import parse_chord
 from model.core.catalogue import ANSWERERS, DEVICES, OCR_ENGINES, ModelChoice
 from model.core.errors import InputError, first_line
-from model.core.files import read_text, write_atomically
+from model.core.files import read_text, write_atomically, writing_alone
 
 VERSION = 1
 SLOWEST, FASTEST = 80, 500
@@ -27,6 +28,7 @@ CHOICES = {
     "hints": ("words", "tones", "off"),
 }
 CAMERA_INDEX = re.compile(r"(?:/dev/video)?([0-9]{1,4})")
+_WITH_BACKSLASH = re.compile(r'(?m)(?<==)[ \t]*"[^"\n]*\\[^"\n]*"(?=[ \t]*(?:#.*)?$)')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,10 +96,20 @@ class LoadedSettings:
     """One line on what is wrong with the file, if anything."""
     bad_names: tuple[str, ...] = ()
     """The settings at fault, where the rest of the file could be used."""
+    keeps_microphone_shut: bool = False
+    """What could not be read may have limited listening. So it waits for the talk key."""
 
 
 def default_path() -> Path:
     return user_config_path("qc-assistant", appauthor=False) / "settings.toml"
+
+
+def _as_meant(quoted: re.Match[str]) -> str:
+    r"""TOML refuses "C:\Users", and finds a line break in "C:\new". Both are Windows paths."""
+    with suppress(TOMLKitError):
+        if min(str(tomlkit.value(quoted[0].strip()))) >= " ":
+            return quoted[0]
+    return quoted[0].replace("\\", "\\\\")
 
 
 class SettingsFile:
@@ -109,7 +121,7 @@ class SettingsFile:
         try:
             values = self._document().unwrap()
         except InputError as error:
-            return LoadedSettings(Settings(), str(error))
+            return LoadedSettings(Settings(listening="push-to-talk"), str(error), (), True)
         good, bad = {}, {}
         for name, value in values.items():
             try:
@@ -120,26 +132,27 @@ class SettingsFile:
             except ValueError as error:
                 bad[name] = str(error)
         faults = "; ".join(f"{name} {reason}" for name, reason in bad.items())
+        misspelt = "listening" not in good and not set(bad) <= set(NAMES)
+        if shut := misspelt or "listening" in bad or "wake_word" in bad:
+            good["listening"] = "push-to-talk"
         return LoadedSettings(
-            replace(Settings(), **good), faults and f"{self.path}: {faults}", tuple(bad)
+            replace(Settings(), **good), faults and f"{self.path}: {faults}", tuple(bad), shut
         )
 
     def save(self, **changes: Any) -> None:
         """Changes only these, keeping the user's comments. A file with a fault is left alone."""
-        if problem := self.load().problem:
-            raise InputError(problem)
-        document = self._document()
-        document.update({"version": VERSION, **changes})
-        try:
+        with writing_alone(self.path):
+            if problem := self.load().problem:
+                raise InputError(problem)
+            document = self._document()
+            document.update({"version": VERSION, **changes})
             write_atomically(self.path, tomlkit.dumps(document))
-        except OSError as error:
-            raise InputError(f"{self.path} cannot be written: {error.strerror}") from None
 
     def _document(self) -> tomlkit.TOMLDocument:
         try:
             if not self.path.exists():
                 return tomlkit.document()
-            document = tomlkit.parse(read_text(self.path))
+            document = tomlkit.parse(_WITH_BACKSLASH.sub(_as_meant, read_text(self.path)))
         except (TOMLKitError, OSError) as error:
             raise InputError(f"{self.path} cannot be read: {first_line(error)}") from None
         version = document.unwrap().get("version", VERSION)

@@ -1,5 +1,6 @@
 """Picks an audio device by name. Run as a helper process, it lists the devices."""
 
+import ctypes
 import sys
 from contextlib import closing
 from typing import Any, Literal
@@ -9,6 +10,7 @@ from assistant.devices.processes import Child, HelperError, Parent, serve
 Direction = Literal["input", "output"]
 
 
+CORE_AUDIO, SYSTEM_OBJECT = "/System/Library/Frameworks/CoreAudio.framework/CoreAudio", 1
 WINDOWS_APIS = ("Windows WASAPI", "MME")
 """Windows lists each device under four host APIs. MME cuts names short, and PortAudio's blocking
 streams do nothing under DirectSound or WDM-KS."""
@@ -44,6 +46,21 @@ def pick(direction: Direction, name: str) -> tuple[dict[str, Any], bool]:
         return sounddevice.query_devices(kind=direction), not name
     except sounddevice.PortAudioError:
         return listings[0][0], not name
+
+
+def system_output() -> int:
+    """A number for macOS's present choice of loudspeaker or headphones. Elsewhere it is 0.
+
+    PortAudio reads that choice only as it starts, and a stream stays on the device that it opened.
+    """
+    device = ctypes.c_uint32()
+    if sys.platform == "darwin":
+        address = (ctypes.c_uint32 * 3)(int.from_bytes(b"dOut"), int.from_bytes(b"glob"), 0)
+        size = ctypes.c_uint32(ctypes.sizeof(device))
+        ctypes.CDLL(CORE_AUDIO).AudioObjectGetPropertyData(
+            SYSTEM_OBJECT, address, 0, None, ctypes.byref(size), ctypes.byref(device)
+        )
+    return device.value
 
 
 def open_stream(kind: Any, device: dict[str, Any], most_channels: int, **options: Any) -> Any:

@@ -12,11 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
-from platformdirs import user_data_path
-
 from assistant.core import console, phrases
 from assistant.core import messages as m
-from model.core.files import write_atomically
+from model.core.files import data_folder, write_atomically
 
 VERSION = 1
 LOOK_EVERY, MOST_BYTES = 0.15, 1000
@@ -42,7 +40,7 @@ class Mailbox:
     """Of several assistants, the one that holds the lock takes the requests."""
 
     def __init__(self) -> None:
-        self._folder = user_data_path("qc-assistant", appauthor=False) / "requests"
+        self._folder = data_folder() / "requests"
         self._closed, self._claiming = threading.Event(), threading.Lock()
         self._release: Callable[[], None] | None = None
 

@@ -26,3 +26,14 @@ def is_withheld(kind: Kind) -> bool:
         media = av.AVMediaTypeVideo if kind == "webcam" else av.AVMediaTypeAudio
         return bool(av.AVCaptureDevice.authorizationStatusForMediaType_(media) != AUTHORISED)
     return False
+
+
+def may_see_screen() -> bool:
+    """Without leave, macOS gives a picture of the wallpaper. Asking lists us in its settings."""
+    if sys.platform == "darwin":
+        import Quartz
+
+        return bool(
+            Quartz.CGPreflightScreenCaptureAccess() or Quartz.CGRequestScreenCaptureAccess()
+        )
+    return True

@@ -9,7 +9,7 @@ import numpy as np
 
 from assistant.devices import audio
 from assistant.devices.playback import SampleClock
-from assistant.devices.processes import HelperError, Parent, RestartingHelper, serve
+from assistant.devices.processes import Child, HelperError, Parent, RestartingHelper, serve
 
 BLOCK_SECONDS = 0.01
 LATENCY_SECONDS = 0.05
@@ -27,6 +27,15 @@ class Sound(NamedTuple):
 
 
 class Speaker(RestartingHelper):
+    _output = 0
+
+    def start(self) -> Child:
+        """Afresh if headphones have been plugged in, or private post would be read to the room."""
+        if (output := audio.system_output()) != self._output:
+            self._output = output
+            self.close()
+        return super().start()
+
     def open(self) -> str:
         """The name of the device in use."""
         with self._in_use():

@@ -15,10 +15,11 @@ from typing import Any
 import numpy as np
 
 from assistant.devices import piper
-from assistant.devices.processes import Parent, RestartingHelper, serve
+from assistant.devices.processes import HelperError, Parent, RestartingHelper, serve
 from assistant.devices.speaker import Sound
 
 PATIENCE_SECONDS = 10.0
+SILENCE = 0.003
 LOADING_SECONDS = 60.0
 """A neural voice loads beside the other models, and after an install, with nothing compiled."""
 ESPEAK_VOICE = "en-us"
@@ -44,7 +45,10 @@ class Voice(RestartingHelper):
         """`text` must be free of markup, which `assistant.speech.pronunciation` sees to."""
         with self._in_use() as child:
             child.send("say", text, rate)
-            return Sound(*child.receive(PATIENCE_SECONDS)[1:])
+            sound = Sound(*child.receive(PATIENCE_SECONDS)[1:])
+            if not np.any(np.abs(sound.samples) > SILENCE):
+                raise HelperError("it made no sound")
+            return sound
 
 
 @contextmanager
@@ -69,7 +73,7 @@ def _choose(engine: Any, name: str) -> tuple[list[str], bool]:
 
 
 def _trimmed(samples: np.ndarray, rate: int) -> np.ndarray:
-    loud = np.flatnonzero(np.abs(samples) > 0.003)
+    loud = np.flatnonzero(np.abs(samples) > SILENCE)
     return samples[max(loud[0] - rate // 50, 0) : loud[-1] + rate // 20] if len(loud) else samples
 
 
@@ -93,6 +97,8 @@ def _system_voice(name: str) -> tuple[Callable[[str, int], Sound], list[str], bo
     def synthesise(text: str, rate: int) -> Sound:
         finished.clear()
         with _scratch_file() as path:
+            if sys.platform == "darwin":  # or, after the first, its loop ends before it speaks
+                engine.proxy.setBusy(True)
             engine.setProperty("rate", rate)
             _let_espeak_catch_up()
             engine.save_to_file(text, path)

@@ -15,13 +15,18 @@ RETRY_SECONDS = 2.0
 
 
 class Listener:
-    def __init__(self, settings: Settings, turns: Turns, post: Callable[[Event], None]) -> None:
+    def __init__(
+        self, settings: Settings, turns: Turns, post: Callable[[Event], None], shut: bool = False
+    ) -> None:
+        """If `shut`, the microphone is not opened before its sound is first wanted."""
         self._settings, self.turns, self._post = settings, turns, post
         self._microphone: Microphone | None = None
         self._on = self._finish_now = False
         self._closed = threading.Event()
         self.tried = threading.Event()
-        """Set once the microphone has either delivered sound or failed."""
+        """Set once the microphone has delivered sound or failed, or if it is kept shut."""
+        self._may_open = threading.Event()
+        (self.tried if shut else self._may_open).set()
         self.working: bool | None = None
         self.has_heard_sound = False
         """A muted microphone gives perfect silence, which a room never does."""
@@ -32,13 +37,17 @@ class Listener:
     def listen(self, on: bool) -> None:
         self._on = on
         self._finish_now |= not on
+        if on:
+            self._may_open.set()
 
     def close(self) -> None:
         self._closed.set()
+        self._may_open.set()
         if self._microphone:
             self._microphone.close()
 
     def capture(self) -> None:
+        self._may_open.wait()
         while not self._closed.is_set():
             name, working = self._settings.microphone, self.working
             try:

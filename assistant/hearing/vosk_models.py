@@ -5,16 +5,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from model.core.errors import ModelError, first_line
+from model.core.files import data_folder
 from model.runtime.downloading import download_file
 
 SOURCE = "https://alphacephei.com/vosk/models"
 
 
 def _home() -> Path:
-    return user_data_path("qc-assistant", appauthor=False) / "vosk"
+    return data_folder() / "vosk"
 
 
 def locate(name: str) -> Path:

@@ -25,10 +25,7 @@ It holds no whole question, which Whisper would parrot when it cannot make out a
 """
 ONE_WORD_COMMANDS = re.findall(r"([A-Z]\w+)\.", VOCABULARY)
 CUTTING_IN = "Stop. Stop."
-MAX_PRINT_TOKENS = 48
 MIN_LOG_PROBABILITY, SURE_LOG_PROBABILITY = -1.0, -0.6
-SURE_OF_A_NAME = -0.25
-"""Priming can turn a medicine's name into its look-alike in view. So a doubt is heard afresh."""
 SHORTEST_WINDOW, SPARE_SECONDS, WHOLE_WINDOW = 10, 5, 30
 
 
@@ -51,16 +48,16 @@ class Whisper:
         names: Sequence[str] = (),
         cut_in: bool = False,
     ) -> str | None:
-        """A short utterance is tried in a short window, which is much quicker."""
-        names = [name for name in names if len(self._tokens(name.lower())) > 1]  # the rare ones
-        in_view = self._tokens(", ".join(names) + ".")[:MAX_PRINT_TOKENS] if names else []
+        """A short utterance is tried in a short window, which is much quicker.
+
+        The names in view are never in the prompt. Any of them could be a medicine's, and Whisper
+        would then turn a spoken "lamotrigine" into the "Lamivudine" that it had been shown.
+        """
         likely = self._tokens(CUTTING_IN) if cut_in else []
-        prompt = [self._before, *in_view, *self._prompt, *likely, *self._start]
+        prompt = [self._before, *self._prompt, *likely, *self._start]
         short = max(round(len(samples) / RATE) + SPARE_SECONDS, SHORTEST_WINDOW)
         for window in [short] * (short < WHOLE_WINDOW) + [WHOLE_WINDOW]:
             text, confidence = self._decode(samples, window, prompt, check)
-            if confidence < SURE_OF_A_NAME and any(x.lower() in text.lower() for x in names):
-                return self.transcribe(samples, check, (), cut_in)
             if text and confidence > SURE_LOG_PROBABILITY:
                 return with_names(text, names)
         return with_names(text, names) if confidence > MIN_LOG_PROBABILITY else None

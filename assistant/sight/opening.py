@@ -8,6 +8,7 @@ from PIL import ImageGrab
 
 from assistant.core import console, phrases
 from assistant.core.messages import Fault, LookAtScreen, PictureOpened
+from assistant.devices import privacy
 from model.core.documents import Pdf, open_document
 from model.core.errors import InputError
 from model.core.pictures import from_array, workable
@@ -29,6 +30,8 @@ def open_pixels(width: int, height: int, rgba: bytes) -> PictureOpened:
 
 
 def grab_screen(request: LookAtScreen) -> PictureOpened | Fault:
+    if not privacy.may_see_screen():
+        return Fault(phrases.SCREEN_WITHHELD)
     try:
         image = np.asarray(ImageGrab.grab(request.box, all_screens=True).convert("RGB"))
     except Exception as error:  # each system has its own way to refuse

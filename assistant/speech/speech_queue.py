@@ -239,7 +239,7 @@ class SpeechQueue:
         screen_reader = self._screen_reader
         if screen_reader is None or not (name := screen_reader.wait_until_known()):
             return 0
-        if self.own_voice:
+        if self.own_voice or screen_reader.quiet:
             screen_reader.braille(for_screen_reader(item.text))
             return 0
         steps = item.steps if screen_reader.reports_end else ["\n".join(item.steps)]

@@ -17,7 +17,7 @@ MENUS = {
         Item("Look at my s&creen", "Ctrl+Shift+S", "look at my screen"),
         Item("&Back to the camera", "Ctrl+K", "look again"),
         Item("&Settings...", "Ctrl+,", calls="edit_settings"),
-        Item("&Undo the last change of settings", "Ctrl+Shift+F9", "undo that"),
+        Item("&Undo the last change", "Ctrl+Shift+F9", "undo that"),
         Item("&Quit", "Ctrl+Q", calls="close"),
     ),
     "&Commands": (

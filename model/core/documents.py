@@ -1,4 +1,4 @@
-"""A file as pages: one for a picture, and any number for a PDF or a TIFF."""
+"""A file as pages: one for a picture, and any number for a PDF, a TIFF or a HEIC."""
 
 import os
 import threading

@@ -6,17 +6,24 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import chardet
+from platformdirs import user_data_path
 
-from model.core.errors import InputError
+from model.core.errors import InputError, first_line
 
 MAX_MEGABYTES = 100
+LOCK_SECONDS = 10
 _ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1252".split()
+
+
+def data_folder() -> Path:
+    """The user's own, for all that is kept but settings and caches."""
+    return user_data_path("qc-assistant", appauthor=False)
 
 
 def read_text(path: Path, megabytes: int = MAX_MEGABYTES) -> str:
@@ -98,3 +105,18 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         Path(name).replace(path)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+@contextmanager
+def writing_alone(path: Path) -> Iterator[None]:
+    """For reading a file, changing it and writing it back, while other programs wait their turn."""
+    from filelock import FileLock
+
+    try:
+        file = path.resolve()
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(file.with_name(f"{file.name}.lock"), timeout=LOCK_SECONDS):
+            yield
+    except OSError as error:
+        reason = error.strerror or first_line(error)
+        raise InputError(f"{path} cannot be written: {reason}") from None

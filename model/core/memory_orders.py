@@ -16,6 +16,7 @@ _ORDERS = {
     "forget": pattern(
         rf"{_POLITE}forget (?!(?:about )?it$)(?:about )?(?:{_THIS}|(?P<name>[^,?]+?))"
     ),
+    "restore": pattern(rf"{_POLITE}undo(?: {_THIS})?"),
     "list": pattern(
         rf"""{_POLITE}(?:(?:what|which)(?: things| items)?
         \ (?:have|do|did) you (?:got )?remember(?:ed)?(?: so far)?
@@ -26,7 +27,7 @@ _ORDERS = {
 
 class Order(NamedTuple):
     verb: str
-    """Remember, forget or list."""
+    """Remember, forget, restore or list."""
     name: str
 
 
@@ -37,3 +38,8 @@ def parse_order(text: str) -> Order | None:
         if match := rule.fullmatch(text):
             return Order(verb, (match.groupdict().get("name") or "").strip(' ,:"'))
     return None
+
+
+def spoken_name(name: str) -> str:
+    """The user's "my keys" is our "your keys"."""
+    return re.sub(r"(?i)^(?:my|our)\b", "your", name)

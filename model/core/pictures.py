@@ -51,8 +51,10 @@ def _with_its_end(path: Path) -> Image.Image | None:
 
 
 def page_frames(path: Path) -> list[int | None]:
-    """The frames of a TIFF that are pages, and not thumbnails. Any other picture is one page."""
+    """Each picture of a HEIC, and each of a TIFF but its thumbnails. Any other file is one page."""
     with _opened(path) as picture:
+        if picture.format == "HEIF":
+            return list(range(getattr(picture, "n_frames", 1)))
         if picture.format != "TIFF":
             return [None]
         frames = islice(enumerate(ImageSequence.Iterator(picture)), 2 * MAX_PAGES + 2)
@@ -100,7 +102,7 @@ def _opened(path: Path, frame: int | None = None) -> Iterator[Image.Image]:
     check_file(path)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as picture:
-            if frame:
+            if frame is not None:
                 picture.seek(frame)
             if picture.width * picture.height > MAX_MEGAPIXELS * 1e6:
                 raise Image.DecompressionBombError

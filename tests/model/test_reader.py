@@ -21,8 +21,17 @@ def test_the_python_interface(medicine_file):
 
 
 def test_the_python_interface_uses_no_network(medicine_file, tmp_path):
-    env, report = spy(tmp_path)
     code = "import model, sys; print(model.Reader().ask(*sys.argv[1:]).text)"
-    asked = "Where is the cup? When does it expire?"
-    done = run(medicine_file, asked, env=env, program=[sys.executable, "-c", code])
+    spied, report = spy(tmp_path, [sys.executable, "-c", code])
+    done = run(medicine_file, "Where is the cup? When does it expire?", **spied)
     assert "11/2028" in done.stdout and "network" not in report()
+
+
+def test_the_spy_sees_a_native_socket_in_a_child_process(tmp_path):
+    native = (
+        "import ctypes; c = ctypes.CDLL(None);"
+        " c.connect(c.socket(2, 2, 0), bytes([2, 0, 0, 9, 127, 0, 0, 1, *bytes(8)]), 16)"
+    )
+    spied, report = spy(tmp_path, ["sh", "-c", '"$0" -c "$1"; true', sys.executable, native])
+    run(**spied)
+    assert "127.0.0.1" in report()["network"]

@@ -28,22 +28,41 @@ class Nvda:
     def __init__(self, addon):
         self.said, self._later = [], []
         self.navigator, self.options = SimpleNamespace(location=None), SimpleNamespace(secure=False)
-        base = type("GlobalPlugin", (), {})
+        self.speech, self._timers = SimpleNamespace(speechMode="talk"), []
+        base = type("GlobalPlugin", (), {"terminate": lambda _: None})
         modules = {
             "api": SimpleNamespace(getNavigatorObject=lambda: self.navigator),
             "core": SimpleNamespace(callLater=lambda *call: self._later.append(call)),
             "globalPluginHandler": SimpleNamespace(GlobalPlugin=base),
             "globalVars": SimpleNamespace(appArgs=self.options),
             "scriptHandler": SimpleNamespace(script=script),
-            "ui": SimpleNamespace(message=self.said.append),
+            "speech": SimpleNamespace(
+                SpeechMode=SimpleNamespace(talk="talk", onDemand="onDemand"),
+                getState=lambda: self.speech,
+                setSpeechMode=lambda mode: setattr(self.speech, "speechMode", mode),
+            ),
+            "ui": SimpleNamespace(message=self._say),
+            "wx": SimpleNamespace(PyTimer=self._timer),
         }
         with zipfile.ZipFile(addon) as archive, patch.dict(sys.modules, modules):
             (name,) = (x for x in archive.namelist() if x.startswith("globalPlugins/"))
             exec(archive.read(name), module := {})
-        plugin = module["GlobalPlugin"]()
+        plugin = self.plugin = module["GlobalPlugin"]()
         assert isinstance(plugin, base)
         scripts = [getattr(plugin, x) for x in dir(plugin) if x.startswith("script_")]
         self.scripts = {gesture: one for one in scripts for gesture in one.gestures}
+
+    def _say(self, text):
+        if self.speech.speechMode == "talk":
+            self.said.append(text)
+
+    def _timer(self, call):
+        return SimpleNamespace(Start=lambda _: self._timers.append(call), Stop=self._timers.clear)
+
+    def set_speech_mode(self, mode):
+        self.speech.speechMode = mode
+        for call in self._timers:
+            call()
 
     def press(self, keys, *location):
         self.navigator.location = Location(*location) if location else None

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import huggingface_hub.constants
 import psutil
 
 from assistant.app.first_run import tour_marker
@@ -23,9 +24,7 @@ def note(kind, detail):
     with open({log!r}, "a") as log:
         print(kind, detail, file=log)
 def watch(event, details):
-    if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto"):
-        note("network", details)
-    elif event == "import" and details[0] in ("torch", "onnxruntime"):
+    if event == "import" and details[0] in ("torch", "onnxruntime"):
         note("model", details[0])
     elif event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR):
         if str(details[0]).endswith((".wav", ".flac", ".aiff", ".raw", ".png", ".jpg", ".npy")):
@@ -41,12 +40,34 @@ def on_start(folder, code):
     return {"PYTHONPATH": os.pathsep.join([str(folder / "site"), str(ROOT)])}
 
 
-def spy(folder):
-    """An environment, and a function that says what the program did in it, by kind."""
-    log = folder / "spied.txt"
+def spy(folder, program=PROGRAM):
+    """Options for `run` or `Live`, and a function that says what the program did, by kind.
+
+    The network is watched at its system calls, which native libraries cannot go round.
+    """
+    log, calls, cache = folder / "spied.txt", folder / "calls.txt", folder / "cache"
     log.touch()
-    env = {**on_start(folder, SPY.format(log=str(log))), "HF_HUB_OFFLINE": "0"}
-    return env, lambda: dict(line.split(" ", 1) for line in log.read_text().splitlines())
+    env = {
+        **on_start(folder, SPY.format(log=str(log))),
+        "HF_HUB_OFFLINE": "0",
+        "ORT_DISABLE_TELEMETRY": "0",  # the program must not lean on what the tests have set
+        "HF_HOME": huggingface_hub.constants.HF_HOME,
+        "XDG_CACHE_HOME": str(cache),
+    }
+    tracer = ["strace", "-D", "-f", "-qq", "--seccomp-bpf", "-o", str(calls), "-e", "signal=none"]
+
+    def report():
+        done = dict(line.split(" ", 1) for line in log.read_text().splitlines())
+        traced = calls.read_text().splitlines()
+        assert any("execve(" in line for line in traced), "strace traced nothing"
+        if sent := [line for line in traced if "sa_family=AF_INET" in line]:
+            done["network"] = sent[0]
+        if ids := [x for x in cache.rglob("*") if "microsoft" in x.name.lower()]:
+            done["network"] = f"a telemetry id was kept in {ids[0]}"
+        return done
+
+    watched = "trace=execve,connect,sendto,sendmsg,sendmmsg"
+    return {"env": env, "program": [*tracer, "-e", watched, *program]}, report
 
 
 def returning_user(folder, pulse):

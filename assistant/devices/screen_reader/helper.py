@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from assistant.devices.processes import Parent, serve
 from assistant.devices.screen_reader.voice_over import VoiceOver
+from model.core.files import data_folder
 
 LOOK_EVERY, RETRY_AFTER, POLL_SECONDS = 2.0, 60.0, 0.05
 BACKENDS = ("NVDA", "JAWS", "ORCA", "ZOOM_TEXT")
@@ -93,11 +94,20 @@ def _find() -> Driver | None:
     return None
 
 
+def _is_quiet(driver: Driver) -> bool:
+    """NVDA reports success for text that its speech mode drops. Our add-on leaves word of that."""
+    return driver.name == "NVDA" and (data_folder() / "nvda-is-quiet").exists()
+
+
 def _use(parent: Parent, driver: Driver) -> None:
     """Returns when the screen reader quits, and raises when it fails."""
     speaking = unstopped = False
     due = time.monotonic() + LOOK_EVERY
+    quiet = None
     while True:
+        if (now_quiet := _is_quiet(driver)) != quiet:
+            quiet = now_quiet
+            parent.send("reader", driver.name, driver.reports_end, quiet)
         with suppress(queue.Empty):
             match parent.inbox.get(timeout=POLL_SECONDS):
                 case ("say", text):
@@ -130,12 +140,11 @@ def _serve(parent: Parent) -> None:
     while True:
         pause = LOOK_EVERY
         if driver := _find():
-            parent.send("reader", driver.name, driver.reports_end)
             try:
                 _use(parent, driver)
             except Exception:
                 pause = RETRY_AFTER
-        parent.send("reader", "", False)
+        parent.send("reader", "", False, False)
         deadline = time.monotonic() + pause
         with suppress(queue.Empty):
             while True:

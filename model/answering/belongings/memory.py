@@ -1,6 +1,7 @@
 """Remembers a thing under the user's own name for it, names it later, and forgets it."""
 
 import re
+import time
 from functools import cache, partial
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from model.answering.text.page import Page
 from model.core import phrases
 from model.core.answer import Evidence, Finding, declined
 from model.core.errors import CancelCheck, InputError
-from model.core.memory_orders import Order
+from model.core.memory_orders import Order, spoken_name
 from model.core.scene import Box, Scene
 from model.core.words import content_words
 from model.perception.artwork import artwork_of
@@ -20,10 +21,6 @@ from model.perception.models import PerceptionModels
 
 MAX_THINGS, MAX_VIEWS, MAX_NAME = 100, 6, 60
 MIDDLE = Box(0.15, 0.15, 0.85, 0.85)
-
-
-def _spoken(name: str) -> str:
-    return re.sub(r"(?i)^(?:my|our)\b", "your", name)
 
 
 def _key(name: str) -> list[str]:
@@ -37,6 +34,13 @@ class Memory:
         self._models = models
         self.last_named = ""
         """The thing that the last reply spoke of, which "forget that" means."""
+        self._forgotten: list[tuple[float, list[Belonging]]] = []
+        """When each thing was forgotten, and its views. They are kept until the program ends."""
+
+    @property
+    def last_forgot_at(self) -> float | None:
+        """By `time.monotonic`. None if there is nothing to restore."""
+        return self._forgotten[-1][0] if self._forgotten else None
 
     @property
     def _path(self) -> Path:
@@ -47,12 +51,30 @@ class Memory:
             if order.verb == "remember" and page:
                 return self._remember(order.name, page, check)
             if order.verb == "forget":
-                return self._forget(order.name, page, check)
-            names = dict.fromkeys(_spoken(one.name) for one in load_belongings(self._path))
+                meant = self.meant_by(order, page, check)
+                return meant if meant.status == "declined" else self._forget(meant.value)
+            if order.verb == "restore":
+                return self._restore()
+            names = dict.fromkeys(spoken_name(one.name) for one in load_belongings(self._path))
         except InputError as error:
             return self._failure(error)
         listing = phrases.BELONGINGS.format(names=phrases.listed(list(names)))
         return Finding(listing if names else phrases.NO_BELONGINGS, "answered", "memory")
+
+    def meant_by(self, order: Order, page: Page | None, check: CancelCheck) -> Finding:
+        """The thing that an order to forget is about, with its stored name as the value."""
+        try:
+            things = load_belongings(self._path)
+        except InputError as error:
+            return self._failure(error)
+        name = order.name or self.last_named
+        if not name and page and (seen := self._recognised(things, page, check)):
+            name = seen[0].name
+        if not name:
+            return declined(phrases.FORGET_WHAT, "memory")
+        if not (known := [one.name for one in things if _key(one.name) == _key(name)]):
+            return declined(phrases.NOT_REMEMBERED, "memory")
+        return Finding(spoken_name(known[0]), "answered", "memory", value=known[0])
 
     def name_of(self, page: Page, check: CancelCheck, question: str = "") -> Finding | None:
         """What it is, if it is remembered. Else a refusal, if the `question` names a thing."""
@@ -64,13 +86,13 @@ class Memory:
         asked = [x for x in things if set(_key(x.name)) <= set(content_words(question))]
         if thing is None:
             return (
-                declined(phrases.NOT_RECOGNISED.format(name=_spoken(asked[0].name)), "memory")
+                declined(phrases.NOT_RECOGNISED.format(name=spoken_name(asked[0].name)), "memory")
                 if asked
                 else None
             )
         self.last_named, lines = thing.name, matching.clear_lines(page.scene)
         largest = sorted(lines, key=lambda line: -line.page.height)[:4]
-        clause = phrases.IS_YOURS.format(name=_spoken(thing.name))
+        clause = phrases.IS_YOURS.format(name=spoken_name(thing.name))
         finding = Finding(
             clause, "answered", "memory", tuple(map(Evidence.of, largest)), thing.name
         )
@@ -130,27 +152,33 @@ class Memory:
             twin, sure = matching.recognised(others, view) or (None, False)
             if twin and sure:
                 self.last_named = twin.name
-                return declined(phrases.CANNOT_TELL_APART.format(name=_spoken(twin.name)), "memory")
+                return declined(
+                    phrases.CANNOT_TELL_APART.format(name=spoken_name(twin.name)), "memory"
+                )
             if len({one.name for one in others}) >= MAX_THINGS:
                 return declined(phrases.TOO_MANY_BELONGINGS, "memory")
             views = [x._replace(name=name) for x in things if _key(x.name) == _key(name)]
             things[:] = [*others, *views[1 - MAX_VIEWS :], view.kept_as(name)]
         self.last_named = name
+        self._forgotten = [x for x in self._forgotten if _key(x[1][0].name) != _key(name)]
         wording = phrases.REMEMBERED if printed else phrases.REMEMBERED_BY_LOOKS
-        return Finding(wording.format(name=_spoken(name)), "answered", "memory")
+        return Finding(wording.format(name=spoken_name(name)), "answered", "memory")
 
-    def _forget(self, name: str, page: Page | None, check: CancelCheck) -> Finding:
-        if not name:
-            seen = (
-                page
-                and not self.last_named
-                and self._recognised(load_belongings(self._path), page, check)
-            )
-            if not (name := seen[0].name if seen else self.last_named):
-                return declined(phrases.FORGET_WHAT, "memory")
-        if not (known := [x for x in load_belongings(self._path) if _key(x.name) == _key(name)]):
-            return declined(phrases.NOT_REMEMBERED, "memory")
+    def _forget(self, name: str) -> Finding:
         with changing(self._path) as things:
+            views = [one for one in things if _key(one.name) == _key(name)]
             things[:] = [one for one in things if _key(one.name) != _key(name)]
         self.last_named = ""
-        return Finding(phrases.FORGOTTEN.format(name=_spoken(known[0].name)), "answered", "memory")
+        if views:
+            self._forgotten.append((time.monotonic(), views))
+        return Finding(phrases.FORGOTTEN.format(name=spoken_name(name)), "answered", "memory")
+
+    def _restore(self) -> Finding:
+        if not self._forgotten:
+            return declined(phrases.NOTHING_TO_RESTORE, "memory")
+        _, views = self._forgotten[-1]
+        with changing(self._path) as things:
+            things.extend(views)
+        self._forgotten.pop()
+        self.last_named = name = views[0].name
+        return Finding(phrases.RESTORED.format(name=spoken_name(name)), "answered", "memory")

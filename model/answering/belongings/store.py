@@ -8,11 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from filelock import FileLock
-from platformdirs import user_data_path
 
-from model.core.errors import InputError, first_line
-from model.core.files import read_text, write_atomically
+from model.core.errors import InputError
+from model.core.files import data_folder, read_text, write_atomically, writing_alone
 from model.perception.artwork import Artwork
 
 VERSION = 1
@@ -40,7 +38,7 @@ def _unpacked(kind: str, shape: list[int], data: str) -> np.ndarray:
 
 
 def belongings_file(chosen: str) -> Path:
-    default = user_data_path("qc-assistant", appauthor=False) / "belongings.json"
+    default = data_folder() / "belongings.json"
     return Path(chosen).expanduser() if chosen else default
 
 
@@ -69,19 +67,8 @@ def load_belongings(path: Path) -> list[Belonging]:
 @contextmanager
 def changing(path: Path) -> Iterator[list[Belonging]]:
     """The list to change in place. It is then replaced whole, so a crash leaves the old one."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_name(f"{path.name}.lock"), timeout=10):
-            things = load_belongings(path)
-            yield things
-            stored = {
-                "version": VERSION,
-                "things": [
-                    {**x._asdict(), "artwork": list(map(_packed, x.artwork))} for x in things
-                ],
-            }
-            write_atomically(path, json.dumps(stored) + "\n")
-    except OSError as error:
-        raise InputError(
-            f"{path} cannot be written: {error.strerror or first_line(error)}"
-        ) from None
+    with writing_alone(path):
+        things = load_belongings(path)
+        yield things
+        stored = [{**x._asdict(), "artwork": list(map(_packed, x.artwork))} for x in things]
+        write_atomically(path, json.dumps({"version": VERSION, "things": stored}) + "\n")

@@ -101,7 +101,7 @@ class RapidEngine:
         import onnxruntime
         from rapidocr import RapidOCR
 
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # those that it would hand to Windows
         self._ocr = RapidOCR(
             params={
                 "Global.log_level": "critical",

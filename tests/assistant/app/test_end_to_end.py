@@ -25,8 +25,8 @@ def say(pulse, text):
 
 def test_a_spoken_question_gets_a_spoken_answer(launch, pulse, overhear, tmp_path):
     camera = video(tmp_path / "label.avi", [(label(MEDICINE), 3)])
-    env, report = spy(tmp_path)
-    app = launch("--camera", camera, "--rate", 160, env=env)
+    spied, report = spy(tmp_path)
+    app = launch("--camera", camera, "--rate", 160, **spied)
     assert app.expect("speech_start")["text"] == phrases.STARTING
     app.expect("ready")
     app.spoken("description", "Velmarin 200 mg")
@@ -42,6 +42,15 @@ def test_a_spoken_question_gets_a_spoken_answer(launch, pulse, overhear, tmp_pat
     say(pulse, "When does it expire?")
     answer = app.spoken("answer", "expiry")
     assert (answer["text"], answer["status"]) == ("The expiry date is 11/2028.", "answered")
+
+    app.type("Remember this as my tablets\n")
+    app.spoken("answer", "I'll know this")
+    say(pulse, "Forget my tablets.")
+    app.spoken("notice", "Shall I forget your tablets?")
+    say(pulse, "Yes.")
+    app.spoken("answer", "I've forgotten your tablets")
+    app.type("undo that\n")
+    app.spoken("notice", "I remember your tablets again")
 
     say(pulse, "Quit.")
     app.spoken("notice", phrases.CONFIRM_QUIT)

@@ -25,9 +25,12 @@ def test_no_camera_no_microphone_and_broken_settings(launch, pulse, private_sett
     private_settings.write_text("rate = [")
     pulse.unplug()
     app = launch("--camera", 97, *SMALL)
-    for fault in (phrases.SETTINGS_BROKEN, phrases.NO_CAMERA, phrases.NO_MICROPHONE):
+    for fault in (phrases.SETTINGS_BROKEN + phrases.MICROPHONE_SHUT, phrases.NO_CAMERA):
         app.spoken("error", fault, anywhere=True, stopped=False)
-    app.spoken("ready", anywhere=True)
+    app.spoken("ready", phrases.READY_TO_PRESS, anywhere=True)
+    assert phrases.NO_MICROPHONE not in app.output  # it has not tried to open one
+    app.type("\n")
+    app.spoken("error", phrases.NO_MICROPHONE, stopped=False)
     app.type("What is this?\n")
     app.spoken("error", phrases.CANNOT_SEE)
     app.type("faster\n")

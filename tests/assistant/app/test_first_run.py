@@ -76,8 +76,8 @@ def test_a_failed_download_is_said_and_tried_again_next_time(launch, medicine_fi
 def test_with_the_models_here_the_tour_uses_no_network_and_blocks_nothing(
     launch, medicine_file, tmp_path
 ):
-    env, report = spy(tmp_path)
-    app = launch("--camera", medicine_file, *SMALL, "--rate", 80, env=env)
+    spied, report = spy(tmp_path)
+    app = launch("--camera", medicine_file, *SMALL, "--rate", 80, **spied)
     app.expect("speech_start", phrases.TOUR)
     assert "11/2028" in app.ask("When does it expire?")["text"]
     app.expect("speech_end", phrases.TOUR, anywhere=True, stopped=True)

@@ -23,8 +23,8 @@ def rows(text):
 
 @pytest.mark.slow
 def test_ask_gives_the_contracts_json_offline(medicine_file, tmp_path):
-    env, report = spy(tmp_path)
-    done = run("ask", medicine_file, "When does it expire", "Any nuts in it?", "--json", env=env)
+    spied, report = spy(tmp_path)
+    done = run("ask", medicine_file, "When does it expire", "Any nuts in it?", "--json", **spied)
     answer = json.loads(done.stdout)
     assert (done.returncode, done.stderr) == (0, "")
     assert set(answer) == {"text", "status", "source", "evidence", "seconds", "parts", "inputs"}
@@ -82,8 +82,8 @@ def test_read_prints_only_the_text(tmp_path):
     ],
 )
 def test_bad_input_is_one_line_and_exit_2_before_any_model_loads(tmp_path, pulse, arguments, named):
-    env, report = spy(tmp_path)
-    done = run(*arguments, "--rate", 500, env=env)
+    spied, report = spy(tmp_path)
+    done = run(*arguments, "--rate", 500, **spied)
     assert (done.returncode, done.stdout) == (2, "")
     assert named in done.stderr and done.stderr.count("\n") == 1 and "\x1b" not in done.stderr
     assert "model" not in report()

@@ -206,3 +206,21 @@ def test_a_cancelled_job_never_speaks_and_nothing_speaks_over_the_user(events):
             if isinstance(action, m.Say):
                 assert not voices
                 assert action.answer is None or action.text in allowed
+
+
+@pytest.mark.parametrize(("reply", "forgets"), [("Yes.", True), ("No.", False), ("Stop.", False)])
+def test_a_spoken_forget_names_the_thing_and_waits_for_a_yes(reply, forgets):
+    talk = Talk().hear("Forget that.")
+    assert talk.job.kind == "ask_to_forget"
+    talk.finish(Answer("Your pills.", "answered", "memory", value="my pills"))
+    assert talk.said == ["Shall I forget your pills? Say yes or no."]
+    jobs = [(job.kind, job.question) for job in talk.hear(reply).jobs]
+    assert jobs == [("forget", "my pills")] * forgets
+    assert not talk.hear("Yes.").jobs
+
+
+def test_a_late_yes_forgets_nothing_and_a_typed_forget_needs_none():
+    talk = Talk().hear("Forget my pills.")
+    talk.finish(Answer("Your pills.", "answered", "memory", value="my pills"))
+    assert not talk.wait(30).hear("Yes.").jobs
+    assert talk.send(m.Typed("Forget my pills")).job.kind == "question"

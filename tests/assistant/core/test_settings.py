@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -72,7 +73,7 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(store, monkeypatch):
     with pytest.raises(InputError, match="No space"):
         store.save(rate=360)
     assert store.path.read_text() == VERSION_1
-    assert list(store.path.parent.iterdir()) == [store.path]
+    assert [x for x in store.path.parent.iterdir() if x.suffix != ".lock"] == [store.path]
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,9 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(store, monkeypatch):
 def test_a_broken_file_is_named_and_never_overwritten(store, content, named):
     store.path.write_bytes(content)
     loaded = store.load()
-    assert loaded.settings == Settings() and named in loaded.problem
+    shut = not named.startswith("rate")  # any of the others could have limited listening
+    assert loaded.settings == Settings(listening="push-to-talk" if shut else "hands-free")
+    assert named in loaded.problem and loaded.keeps_microphone_shut == shut
     with pytest.raises(InputError):
         store.save(rate=200)
     assert store.path.read_bytes() == content
@@ -119,3 +122,21 @@ def test_a_hot_key_however_it_is_written(store, written):
 def test_a_hot_key_that_would_get_in_the_way_of_typing_is_refused(store, written):
     store.path.write_text(f"talk_key = '{written}'")
     assert store.load().bad_names == ("talk_key",)
+
+
+@pytest.mark.parametrize(
+    "path", [r"C:\Users\Zo\vlm", r"D:\new\test", r"\\server\share\vlm", "C:\\models\\", r"..\my"]
+)
+def test_a_windows_path_is_taken_as_it_was_typed(store, path):
+    store.path.write_text(f'listening = "push-to-talk"\nvlm = "{path}"  # mine\nrate = 300\n')
+    assert store.load().settings == Settings(listening="push-to-talk", vlm=path, rate=300)
+    store.save(voice='The "old" one', checkpoint=path)
+    again = store.load().settings
+    assert (again.vlm, again.checkpoint, again.voice) == (path, path, 'The "old" one')
+
+
+def test_copies_that_save_at_once_keep_each_others_settings(store):
+    names = "microphone speaker voice wake_word whisper vosk vlm detector".split()
+    with ThreadPoolExecutor(len(names)) as copies:
+        list(copies.map(lambda name: SettingsFile(store.path).save(**{name: "mine"}), names))
+    assert store.load().settings == Settings(**dict.fromkeys(names, "mine"))

@@ -3,16 +3,28 @@
 import json
 import runpy
 import sys
+import threading
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
+import pyttsx3
+from PIL import Image, ImageGrab
 
+from assistant.core import messages as m
 from assistant.core import phrases
 from assistant.core.chords import parse_chord
-from assistant.devices import privacy
+from assistant.core.cues import Cue
+from assistant.devices import audio, privacy, voice
+from assistant.devices.processes import HelperError
 from assistant.devices.screen_reader import helper
 from assistant.devices.screen_reader.voice_over import VoiceOver
+from assistant.devices.speaker import Speaker
+from assistant.sight.opening import grab_screen
+from assistant.speech.sounds import tones
+from tests.support import appkit
 from tests.support.programs import Programs
+from tests.support.running import on_start
 
 DOWN, UP, MODIFIER = 10, 11, 12
 SPACE, LETTER = 49, 0
@@ -83,3 +95,57 @@ def test_a_camera_is_withheld_until_it_is_authorised(monkeypatch, status, withhe
     monkeypatch.setitem(sys.modules, "AVFoundation", SimpleNamespace(**kinds))
     monkeypatch.setattr(privacy, "sys", SimpleNamespace(platform="darwin"))
     assert (privacy.is_withheld("webcam"), privacy.is_withheld("microphone")) == (withheld, False)
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+def test_the_wallpaper_is_not_passed_off_as_the_screen(monkeypatch, allowed):
+    asked = []
+    quartz = SimpleNamespace(
+        CGPreflightScreenCaptureAccess=lambda: allowed,
+        CGRequestScreenCaptureAccess=lambda: asked.append(True),
+    )
+    monkeypatch.setitem(sys.modules, "Quartz", quartz)
+    monkeypatch.setattr(privacy, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(ImageGrab, "grab", lambda *_, **__: Image.new("RGB", (64, 48), "teal"))
+    seen = grab_screen(m.LookAtScreen())
+    assert seen == (
+        m.PictureOpened(None, "screen") if allowed else m.Fault(phrases.SCREEN_WITHHELD)
+    )
+    assert bool(asked) != allowed
+
+
+def test_the_device_is_opened_afresh_when_headphones_become_the_output(pulse, monkeypatch):
+    chosen = [41]
+
+    def get_property(thing, address, _, __, size, result):
+        assert (thing, list(address)) == (1, [0x644F7574, 0x676C6F62, 0])
+        result._obj.value = chosen[0]
+
+    library = SimpleNamespace(AudioObjectGetPropertyData=get_property)
+    monkeypatch.setattr(audio, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(audio.ctypes, "CDLL", lambda _: library)
+    with closing(Speaker()) as speaker:
+        helpers = []
+        for chosen[0] in (41, 41, 57):
+            speaker.play(tones(Cue.READY), threading.Event())
+            helpers.append(speaker._child)
+    assert helpers[0] is helpers[1] is not helpers[2]
+
+
+def test_every_sentence_is_made_and_not_only_the_first(monkeypatch):
+    """The real pyttsx3 and its real driver for macOS, over a stand-in for AppKit."""
+    for name, module in appkit.modules().items():
+        monkeypatch.setitem(sys.modules, name, module)
+    monkeypatch.setattr(pyttsx3, "init", lambda: pyttsx3.Engine("nsss"))
+    monkeypatch.setattr(voice, "sys", SimpleNamespace(platform="darwin"))
+    synthesise, *_ = voice._system_voice("")
+    texts = ["One.", "And two.", "Then the third."]
+    assert [len(synthesise(text, 200).samples) for text in texts] == [100 * len(x) for x in texts]
+
+
+def test_empty_audio_is_a_failure(tmp_path, monkeypatch):
+    mute = "import soundfile, numpy; soundfile.read = lambda *_, **__: (numpy.zeros((0, 1)), 8000)"
+    on_start(tmp_path, mute)
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    with closing(voice.Voice()) as speaking, pytest.raises(HelperError, match="no sound"):
+        speaking.synthesise("Take one tablet.", 200)

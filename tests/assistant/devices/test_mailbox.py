@@ -117,3 +117,11 @@ def test_a_start_after_the_last_one_closed_goes_ahead():
     for _ in range(2):
         with closing(Mailbox()) as mailbox:
             assert not mailbox.hand_over()
+
+
+def test_on_demand_it_still_says_that_no_assistant_took_the_request(nvda, folder):
+    folder.mkdir()
+    nvda.set_speech_mode("onDemand")
+    nvda.press("NVDA+alt+space")
+    nvda.run_timers()
+    assert len(nvda.said) == 1 and nvda.speech.speechMode == "onDemand"

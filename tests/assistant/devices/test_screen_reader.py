@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import threading
 import time
 from contextlib import closing
 
@@ -11,8 +12,13 @@ from assistant.core import messages as m
 from assistant.core import phrases
 from assistant.core.event_log import EventLog
 from assistant.core.settings import Settings
+from assistant.devices.processes import HelperError
+from assistant.devices.screen_reader import link
 from assistant.speech.pronunciation import for_screen_reader
 from assistant.speech.speech_queue import open_speech
+from model.core.files import data_folder
+from scripts.windows import addon
+from tests.support.nvda import Nvda
 from tests.support.pulse import wait_until
 from tests.support.running import SMALL, on_start
 from tests.support.talk import Talk
@@ -102,6 +108,7 @@ if "assistant.devices.screen_reader.helper" in sys.orig_argv:
         features = type("All", (), {{"__getattr__": lambda *_: True}})()
         speaking = property(lambda self: time.time() < self.until)
         def output(self, text):
+            time.sleep(60 * ("consent" in text))
             note("overlapping" if self.speaking else "output", text)
             self.until = time.time() + 0.7
         def braille(self, text):
@@ -111,11 +118,45 @@ if "assistant.devices.screen_reader.helper" in sys.orig_argv:
 """
 
 
-def test_a_reader_that_reports_its_end_is_waited_for(pulse, tmp_path, monkeypatch):
+@pytest.fixture
+def log(pulse, tmp_path, monkeypatch):
+    """Of a stand-in NVDA that is running."""
     log = tmp_path / "reader.txt"
     on_start(tmp_path, TIMED_READER.format(log=str(log)))
     monkeypatch.syspath_prepend(tmp_path / "site")
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", f"unix:path={tmp_path}/none")
+    return log
+
+
+def test_our_own_voice_speaks_while_nvda_would_drop_the_words(log, pulse, tmp_path, monkeypatch):
+    monkeypatch.setenv("LOCALAPPDATA", str(data_folder().parent))
+    nvda, posted = Nvda(addon.build(tmp_path)), []
+    with open_speech(Settings(), EventLog(), print, posted.append) as speech:
+        wait_until(lambda: posted == [m.ScreenReaderState("NVDA", True)], 20)
+        nvda.set_speech_mode("onDemand")
+        wait_until(lambda: m.ScreenReaderState() in posted, 20)
+        with pulse.recording() as recorded:
+            speech.say("Take one tablet.")
+            assert speech.wait(20) and abs(recorded()).max() > 0.05
+        nvda.plugin.terminate()
+        wait_until(lambda: posted.count(m.ScreenReaderState("NVDA", True)) == 2, 20)
+    assert log.read_text().splitlines() == ["braille Take one tablet."]
+
+
+def test_a_reader_that_outlasted_our_patience_is_used_again(log, monkeypatch):
+    monkeypatch.setattr(link, "RESTART_SECONDS", 0.1)
+    states = []
+    with closing(link.ScreenReader(lambda name, _: states.append(name))) as reader:
+        wait_until(lambda: states == ["NVDA"], 20)
+        with monkeypatch.context() as patch, pytest.raises(HelperError):
+            patch.setattr(link, "PATIENCE_SECONDS", 0.2)
+            reader.say("Wait for consent.", threading.Event(), print)
+        wait_until(lambda: states == ["NVDA", "", "NVDA"], 20)
+        reader.say("Ready.", threading.Event(), print)
+    assert log.read_text().splitlines() == ["output Ready."]
+
+
+def test_a_reader_that_reports_its_end_is_waited_for(log):
     reached, posted = [], []
     with (
         closing(EventLog()) as events,

@@ -115,18 +115,12 @@ def test_a_name_in_view_is_heard_and_its_look_alike_is_not_made_into_it(transcri
     assert transcribe(person("Who's this letter from?")).startswith("Who")
 
 
-@pytest.mark.parametrize("seconds", [2, 27])
-def test_a_doubtful_name_is_heard_again_unprimed_in_any_window(transcribe, monkeypatch, seconds):
-    whisper = transcribe.__self__
-    (primer, *_) = whisper._tokens("Prednisolone")
-
-    def decode(_, window, prompt, check):
-        if window < 30:
-            return "", 0.0
-        return ("Is it Prednisolone?", -0.5) if primer in prompt else ("Is it prednisone?", -0.5)
-
-    monkeypatch.setattr(whisper, "_decode", decode)
-    assert transcribe(np.zeros(16000 * seconds), names=["Prednisolone"]) == "Is it prednisone?"
+@pytest.mark.parametrize(
+    ("said", "in_view"), [("lamotrigine", "Lamivudine"), ("hydroxyzine", "Hydralazine")]
+)
+def test_a_medicine_in_view_does_not_change_what_is_heard(transcribe, person, said, in_view):
+    sound = person(f"How much {said} do I take?")
+    assert transcribe(sound, names=[in_view]) == transcribe(sound)
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,8 @@ def test_a_thing_is_named_again_listed_and_forgotten(say):
     assert json.loads(belongings_file("").read_text())["things"][0]["words"]["cardivol"] == 1
     assert say(tilted, "Forget that") == "I've forgotten your heart tablets."
     assert "heart" not in say(tilted)
+    assert say(label(SOUP), "Undo that") == "I remember your heart tablets again."
+    assert say(tilted).startswith("It's your heart tablets.")
 
 
 @pytest.mark.parametrize(

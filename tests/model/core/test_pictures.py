@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from model.core.documents import open_document
 from model.core.errors import InputError
 from model.core.pictures import WORKING_SIDE, load_picture
 from model.perception.perceiver import read_scene
@@ -107,3 +108,11 @@ def test_a_jpeg_without_its_end_marker_opens(tmp_path, lost):
 def test_avif_opens(tmp_path):
     PICTURE.save(tmp_path / "p", "AVIF")
     assert np.abs(load_picture(tmp_path / "p") - np.asarray(PICTURE, float)).mean() < 3
+
+
+@pytest.mark.parametrize("primary", [0, 1])
+def test_each_picture_of_a_heic_is_a_page(tmp_path, primary):
+    first, second = (Image.new("RGB", (64, 48), colour) for colour in ("red", "blue"))
+    first.save(tmp_path / "two.heic", save_all=True, append_images=[second], primary_index=primary)
+    document = open_document(tmp_path / "two.heic")
+    assert [document.image(n)[9, 9].argmax() for n in range(len(document))] == [0, 2]

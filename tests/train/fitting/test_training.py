@@ -15,7 +15,7 @@ from safetensors.torch import load_file
 from model import ModelChoice, Reader
 from tests.support.pictures import SOUP, label, save
 from tests.support.pulse import wait_until
-from tests.support.running import ROOT, run
+from tests.support.running import ROOT, run, spy
 from train import run as command
 
 pytestmark = pytest.mark.slow
@@ -39,8 +39,10 @@ def flags(tmp_path_factory):
 @pytest.fixture(scope="module")
 def trained(flags, tmp_path_factory):
     out = tmp_path_factory.mktemp("run")
-    done = run(*flags, "--out", out, program=TRAIN)
+    spied, report = spy(tmp_path_factory.mktemp("spy"), TRAIN)
+    done = run(*flags, "--out", out, **spied)
     assert done.returncode == 0, done.stderr
+    assert "network" not in report()
     return out, done
 
 

@@ -3,25 +3,32 @@
 import json
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import api
 import core
 import globalPluginHandler
 import globalVars
+import speech
 import ui
+import wx
 from scriptHandler import script
 
-PATIENCE_MS = 2500
+PATIENCE_MS, LOOK_EVERY_MS = 2500, 250
 NOT_RUNNING = "qc-assistant is not running. Start it from the Start menu."
 NOT_ON_SCREEN = "That is not on the screen."
+
+
+def _folder() -> Path:
+    return Path(os.environ["LOCALAPPDATA"], "qc-assistant")
 
 
 def _send(action: str, **details: object) -> None:
     """Never waits, as all of NVDA would wait too."""
     if globalVars.appArgs.secure:  # the sign-in screen is not the user's to share
         return
-    draft = Path(os.environ["LOCALAPPDATA"], "qc-assistant", "requests", str(time.time_ns()))
+    draft = _folder() / "requests" / str(time.time_ns())
     try:
         draft.write_text(json.dumps({"version": 1, "do": action, **details}))
         request = draft.replace(draft.with_suffix(".json"))
@@ -38,7 +45,25 @@ def _take_back(request: Path) -> None:
         request.unlink()
     except OSError:  # it was taken
         return
-    ui.message(NOT_RUNNING)
+    mode = speech.getState().speechMode
+    if mode == speech.SpeechMode.onDemand:  # the gesture was a demand, but its script has ended
+        speech.setSpeechMode(speech.SpeechMode.talk)
+    try:
+        ui.message(NOT_RUNNING)
+    finally:
+        speech.setSpeechMode(mode)
+
+
+def _leave_word(quiet: bool) -> None:
+    """In any mode but "talk", NVDA drops another program's speech, and tells it nothing."""
+    if not globalVars.appArgs.secure:
+        marker = _folder() / "nvda-is-quiet"
+        with suppress(OSError):  # a virus scanner may have it open, and the next look tries again
+            if not quiet:
+                marker.unlink(missing_ok=True)
+            elif not marker.exists():
+                marker.parent.mkdir(parents=True, exist_ok=True)
+                marker.touch()
 
 
 def _show(action: str) -> None:
@@ -52,6 +77,19 @@ def _show(action: str) -> None:
 
 class GlobalPlugin(globalPluginHandler.GlobalPlugin):
     scriptCategory = "qc-assistant"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._timer = wx.PyTimer(self._pass_mode_on)
+        self._timer.Start(LOOK_EVERY_MS)
+
+    def terminate(self) -> None:
+        self._timer.Stop()
+        _leave_word(quiet=False)
+        super().terminate()
+
+    def _pass_mode_on(self) -> None:
+        _leave_word(quiet=speech.getState().speechMode != speech.SpeechMode.talk)
 
     @script(
         description="Describes this control or picture, and holds it for your questions",
