@@ -34,6 +34,7 @@ UNITS = {
     "\u00b0c": ("degree Celsius", "degrees Celsius"),
     "\u00b0f": ("degree Fahrenheit", "degrees Fahrenheit"),
     "%": ("percent", "percent"),
+    "%rh": ("percent humidity", "percent humidity"),
 }
 CURRENCIES = {
     "$": ("dollar", "dollars", "cent", "cents"),
@@ -42,6 +43,13 @@ CURRENCIES = {
     "\u20b9": ("rupee", "rupees", "paisa", "paise"),
     "RM": ("ringgit", "ringgit", "sen", "sen"),
 }
+SCALES = {
+    "k": "thousand",
+    "m": "million",
+    "bn": "billion",
+    **{word: word for word in ("thousand", "lakh", "million", "crore", "billion")},
+}
+BALANCES = {"CR": "credit", "DR": "debit"}
 FRACTIONS = {
     "1/2": "one half",
     "1/3": "one third",
@@ -70,6 +78,7 @@ SYMBOLS = {
     "_": "underscore",
     "*": "star",
     "\u00d7": "times",
+    "\u00b1": "plus or minus",
 }
 SPELLED_SYMBOLS = {
     **SYMBOLS,

@@ -9,12 +9,13 @@ from datetime import date
 from num2words import num2words
 
 from assistant.speech import lexicon
+from model.core.figures import FRACTION, GROUPED, plain_marks, ungrouped
 from model.core.words import printable
 
 MAX_SENTENCE = 240
 FIRST_CLAUSE = 40
 _BEFORE_A_PHRASE = re.compile(r" (?=(?:is|are|with|for|from|that|which|if|when|by|in|on|every) )")
-_NUMBER = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"
+_NUMBER = rf"(?:{GROUPED}|\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"
 _UNIT = "|".join(map(re.escape, sorted(lexicon.UNITS, key=len, reverse=True)))
 _MONEY = "|".join(map(re.escape, lexicon.CURRENCIES))
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]}|t)?" for name in lexicon.MONTHS)
@@ -34,9 +35,7 @@ def _whole(digits: str) -> str:
 
 def _number(text: str) -> str:
     """Every printed decimal digit is said: 2.50 is "two point five zero"."""
-    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
-        text = text.replace(",", "")
-    whole, _, fraction = text.replace(",", ".").partition(".")
+    whole, _, fraction = ungrouped(text).partition(".")
     words = _digits(whole) if len(whole) > 1 and whole[0] == "0" else _whole(whole or "0")
     return f"{words} {lexicon.POINT} {_digits(fraction)}" if fraction else words
 
@@ -74,13 +73,20 @@ def _month_name(text: str) -> str:
 def _money(match: re.Match[str]) -> str:
     symbol, amount = match["symbol"], match["amount"]
     one, many, cent, cents = lexicon.CURRENCIES[symbol]
-    split = re.fullmatch(r"([\d,]*?)(?:[.,](\d\d))?", amount)
-    if split is None or ("," in split[1] and not re.fullmatch(r"\d{1,3}(,\d{3})+", split[1])):
+    if scale := match["scale"]:
+        return f"{_number(amount)} {lexicon.SCALES[scale.strip().lower()]} {many}"
+    digits, _, decimals = ungrouped(amount).partition(".")
+    if len(decimals) not in (0, 2):
         return f"{_number(amount)} {many}"
-    whole, fraction = split[1].replace(",", "").lstrip("0") or "0", int(split[2] or 0)
+    whole, fraction = digits.lstrip("0") or "0", int(decimals or 0)
     large = f"{_whole(whole)} {one if whole == '1' else many}"
     small = f"{_whole(str(fraction))} {cent if fraction == 1 else cents}"
     return large if not fraction else small if whole == "0" else f"{large} {lexicon.AND} {small}"
+
+
+def _balance(match: re.Match[str]) -> str:
+    """After a bare whole number, as in "Adalat 30 CR", the letters mean something else."""
+    return match[0] if match[1].isdecimal() else f"{match[1]} {lexicon.BALANCES[match[2].upper()]}"
 
 
 def _unit(text: str, single: bool) -> str:
@@ -147,15 +153,30 @@ def _per_unit(match: re.Match[str]) -> str:
 _START, _CODE_START = r"(?<![\d/.-])", r"(?<![\w.,-])"
 _FRACTIONS = "|".join(lexicon.FRACTIONS)
 _PHONE = (
-    rf"{_CODE_START}(?:\+?\(?\d{{2,}}\)?(?:[ -]\d{{2,}}){{2,}}(?![\w.,]\w)"
-    r"|\d{1,3}(?:-\d{3,}){2,}|0\d+-\d{4,}|\d{3}-(?!\d\d00)\d{4}\b)"
+    rf"{_CODE_START}(?!\d+(?: \d{{3}})+(?:,\d| ?\u20ac| ?(?i:{_UNIT})\b))(?:\+?\(?\d{{2,}}\)?(?:[ -]\d{{2,}}){{2,}}(?![\w.,]\w)"
+    rf"|\d{{1,3}}(?:-\d{{3,}}){{2,}}|0\d+-\d{{4,}}|\d{{3}}-(?!\d\d00)\d{{4}}\b(?! ?(?i:{_UNIT})\b))"
 )
 _MIXED = (
     r"(?<![\w.,])(?=[A-Za-z0-9-]*\d)(?=[0-9-]*[A-Za-z])"
     r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*(?!\w|[.,]\d)"
 )
-_RANGE = rf"{_CODE_START}(\d{{1,4}}(?:\.\d+)?) ?[-\u2013] ?(?=\d{{1,4}}(?![\d-]))"
-_DOSE_RANGE = rf"{_CODE_START}(\d{{1,3}}(?:\.\d+)?) ?[-\u2013] ?(?=\d{{1,3}}(?:\.\d+)? ?[^\W\d_])"
+_SCALE = rf"(?P<scale>(?i: ?(?:{'|'.join(lexicon.SCALES)})\b)?)"
+_SIGN = rf"(?:{_MONEY}) ?"
+_END_OF_RANGE = (
+    rf"(?:{_SIGN})?(?:(?:\d\d? )?(?:{_FRACTIONS})|\d\d?:\d\d|{GROUPED}|\d{{1,4}}(?:[.,]\d+)?|\.\d+)"
+)
+_NEGATIVE_SUM = rf" -(?:{_SIGN}|[\d,]+\.\d\d(?! ?[^\W\d]))"
+_RANGE = (
+    rf"(?i)(?<![\w.,/:])(?<!\w-)(?<!\d - )(-?{_END_OF_RANGE}(?: ?(?:{_UNIT}|[ap]m|\u20ac|\u00b0))?)"
+    rf"(?!{_NEGATIVE_SUM}) ?- ?"
+    rf"(?=-?{_END_OF_RANGE}(?![\d/-]| - \d|[.,]\d))"
+)
+"""Two figures and a dash. With a third it is a code, a date, or a count for each time of day."""
+_MINUS = rf"(?<![\w)-])(?:-(?=(?:{_SIGN})?\.?\d)|({_SIGN})-(?=\.?\d))"
+_MINUS_AFTER = rf"(?<![\w.,-])((?:{_SIGN})?{_NUMBER}(?<=[.,]\d\d)(?: ?\u20ac)?)-(?![\w-]| ?[\d.]\d)"
+_BALANCE = rf"((?:{_SIGN})?{_NUMBER}(?: ?\u20ac)?) ?(CR|Cr|DR|Dr)\b(?!\.? [A-Z][a-z])"
+_MIXED_NUMBER = rf"(?<![\w/.,-])([1-9])-(?=(?:{_FRACTIONS})(?![\d/]))"
+"""In America, 1-1/2 is one and a half."""
 _RATIO = rf"(?i)(?:(?<=\d)|(?<=\d ))({_UNIT}) ?/ ?(?=\d|(?:{_UNIT}|day|dose)\b)"
 
 # In order: what an earlier rule has put into words, a later one cannot mistake.
@@ -168,19 +189,25 @@ _RULES: tuple[tuple[str, Callable[[re.Match[str]], str]], ...] = (
     (_START + r"(?P<year>20\d\d)[/-](?P<month>0[1-9]|1[0-2])(?![\d/-])", _month_and_year),
     (rf"(?ia)(?<![\d.])(\d\d?)[ /.-]?({_MONTH})\b[ /.,-]*(\d{{4}}|\d\d)(?!\d)", _day_first),
     (rf"(?ia)\b({_MONTH})\b\.? ?(?:(\d\d?),? )?((?:19|20)\d\d)(?!\d)", _month_first),
-    (rf"(?<![\w-])-(?=(?:{_MONEY})\s?\d|{_NUMBER}\s?\u00b0|\d+\.\d\d\b)", lambda _: lexicon.MINUS),
-    (rf"(?<![A-Za-z])(?P<symbol>{_MONEY})\s?(?P<amount>{_NUMBER})", _money),
-    (rf"(?<![\w.,])(?P<amount>{_NUMBER})\s?(?P<symbol>\u20ac)", _money),
-    (r"(?<![\d:])([01]?\d|2[0-3]):([0-5]\d)(?![\d:])", _time),
-    (rf"(?i)(?<![\d/.])(?:(\d) )?({_FRACTIONS})(?![\d/])(?: ?({_UNIT})\b)?", _fraction),
     (_PHONE, _code),
-    (_RANGE, lambda m: f"{_number(m[1])} {lexicon.TO}"),
+    (_MIXED_NUMBER, lambda m: m[1]),
+    (_RANGE, lambda m: f"{m[1]} {lexicon.TO}"),
+    (_MINUS_AFTER, lambda m: f"{lexicon.MINUS} {m[1]}"),
+    (_MINUS, lambda m: f"{lexicon.MINUS} {m[1] or ''}"),
+    (_BALANCE, _balance),
+    (rf"(?<![A-Za-z])(?P<symbol>{_MONEY})\s?(?P<amount>{_NUMBER}){_SCALE}", _money),
+    (rf"(?<![\w.,])(?P<amount>{_NUMBER}){_SCALE}\s?(?P<symbol>[$\u00a3\u20ac\u20b9])", _money),
+    (r"(?<![\d:])([01]?\d|2[0-3]):([0-5]\d)(?![\d:])", _time),
+    (rf"(?i)(?<![\d/.])(?:(\d\d?) )?({_FRACTIONS})(?![\d/])(?: ?({_UNIT})(?!\w))?", _fraction),
     (_RATIO, lambda m: f"{m[1]} {lexicon.PER}"),
     (r"(?<=\d) ?[xX] ?(?=\d)", lambda _: lexicon.SYMBOLS["\u00d7"]),
     (rf"(?i)(?<![\d,])(?<!\b[A-Z])(?<!\b[A-Z]{{2}})({_NUMBER}) ?({_UNIT})(?![^\W_]|'\w)", _measure),
     (rf"(?i)\b({lexicon.PER}) +({_UNIT})\b", _per_unit),
     (r"(?i)\b(\d{1,3})(?:st|nd|rd|th)\b", lambda m: str(num2words(int(m[1]), to="ordinal"))),
-    (r"(?i)(?<![\w.])(\d+(?:\.\d+)?)(?=(?:[a-z]{4,}|[ap]m|p)\b)", lambda m: _number(m[1])),
+    (
+        r"(?i)(?<![\w.])(\d+(?:\.\d+)?)(?:-(?=[a-z]{3,}\b)|(?=(?:[a-z]{4,}|[ap]m|p)\b))",
+        lambda m: _number(m[1]),
+    ),
     (_MIXED, _code),
     (r"(?<![\d.,])\d{5,}(?![.,]?\d)", _code),
     (_NUMBER, lambda m: _number(m.group())),
@@ -191,8 +218,7 @@ _COMPILED = [(re.compile(expression), rewrite) for expression, rewrite in _RULES
 
 
 def speakable(text: str) -> str:
-    text = re.sub(r"[\u00bc-\u00be\u2153-\u215e]", lambda m: " " + _plain_fraction(m.group()), text)
-    text = _one_line(text)
+    text = re.sub(rf"(\d)?({FRACTION})", _plain_fraction, _one_line(text))
     text = re.sub(r"[\[\]{}|^~`\"]", " ", text)  # "[[" starts commands in espeak and on macOS
     for rule, rewrite in _COMPILED:
         text = rule.sub(lambda match: f" {rewrite(match)} ", text)  # noqa: B023
@@ -203,19 +229,27 @@ def speakable(text: str) -> str:
 def for_screen_reader(text: str) -> str:
     """Print stays as printed, for braille. Only marks that may be skipped or obeyed are changed."""
     text = re.sub(r"\[(?=\[)|\](?=\])", "", _one_line(text))
-    text = re.sub(_DOSE_RANGE, rf"\1 {lexicon.TO} ", text)
+    text = re.sub(_RANGE, _range_or_code, text)
     text = re.sub("[<>\u2264\u2265]", lambda m: f" {lexicon.SYMBOLS[m.group()]} ", text)
     return " ".join(text.split())
+
+
+def _range_or_code(match: re.Match[str]) -> str:
+    """A dash between bare figures stays, as they may be a month or a phone number."""
+    unit_follows = re.match(r"\S+ ?[^\W\d_]", match.string[match.end() :])
+    ranged = not match[1].isdecimal() or (len(match[1]) < 4 and unit_follows)
+    return f"{match[1]} {lexicon.TO} " if ranged else match[0]
 
 
 def _one_line(text: str) -> str:
     """A line's end becomes a pause, and a control character a space."""
     text = re.sub(r"(?<![.!?:;,\s])[ \t]*\n\s*", ". ", text)
-    return printable(text)
+    return printable(plain_marks(text))
 
 
-def _plain_fraction(character: str) -> str:
-    return unicodedata.normalize("NFKC", character).replace("\u2044", "/")
+def _plain_fraction(match: re.Match[str]) -> str:
+    fraction = unicodedata.normalize("NFKC", match[2]).replace("\u2044", "/")
+    return f"{match[1]} {fraction}" if match[1] else fraction
 
 
 def sentences(spoken: str) -> list[str]:
