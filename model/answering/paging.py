@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from model.answering.text import allergens
-from model.answering.text.doses import DOSE
+from model.answering.rules.dosing import none_is_named
 from model.answering.text.matching import shared_words
+from model.answering.text.packs import has_name
 from model.core import phrases
 from model.core.answer import RANK, Finding, declined, joined_findings
 from model.core.errors import CancelCheck
@@ -42,6 +42,8 @@ def across_pages(
     if sum(pages.known_text(page) is None for page in range(len(pages))) > MAX_SCANNED:
         return declined(phrases.NAME_A_PAGE)
     texts = [pages.known_text(n) or pages.scene(n, check).text for n in range(len(pages))]
+    if request.wants("caution") > 0.5:
+        return _on_every_page(request, texts, lambda n: find(pages.scene(n, check), False))
     promise = _promise(request, texts)
     likeliest = sorted(promise, key=lambda n: (-promise[n], n != pages.current))[:MAX_ASKED]
     found = {page: find(pages.scene(page, check), False) for page in likeliest}
@@ -55,15 +57,59 @@ def across_pages(
         )
 
     best, *others = sorted(found, key=merit)
-    if found[best].status != "answered" and not request.wants("caution") > 0.5:
+    if found[best].status != "answered":
         found[best] = find(pages.scene(best, check), True)
     said = {squashed(found[best].value): best}
     for page in (page for page in others if found[page].status != "declined"):
         close = merit(page)[:2] == merit(best)[:2] and merit(page)[2] - merit(best)[2] < CLOSE
-        if request.wants("caution") > 0.5 or (close and found[page].status == "answered"):
+        if close and found[page].status == "answered":
             said.setdefault(squashed(found[page].value), page)
     finding = joined_findings([on_page(n, found[n]) for n in sorted([*said.values()][:MAX_SAID])])
     return finding.followed_by(phrases.MORE_PAGES) if len(said) > MAX_SAID else finding
+
+
+def _on_every_page(request: Request, texts: list[str], find: Callable[[int], Finding]) -> Finding:
+    """Page 1's "no nuts" must not hide page 7's peanuts. The pages that warn come first."""
+    found = {page: find(page) for page in range(len(texts))}
+    given = {page: one for page, one in found.items() if one.status != "declined"}
+    if not given:
+        return found[0]
+    if request.intent == "dose":
+        given = _about_the_medicine(request, given, texts)
+        if others := none_is_named([on_page(*pair) for pair in given.items()]):
+            return others
+    alike: dict[tuple[str, str], list[int]] = {}
+    for page, one in sorted(given.items(), key=lambda pair: not pair[1].warns):
+        alike.setdefault((one.clause if one.warns else one.value, one.status), []).append(page)
+    return joined_findings([_on_pages(numbers, given) for numbers in alike.values()])
+
+
+def _about_the_medicine(
+    request: Request, found: dict[int, Finding], texts: list[str]
+) -> dict[int, Finding]:
+    """If the question names the medicine of some page, the pages of other medicines go."""
+    names = [x for x in request.subject if any(has_name(x, one.thing) for one in found.values())]
+    names = [x for x in names if not all(has_name(x, texts[page]) for page in found)]
+    if not names:
+        return found
+    return {
+        n: x for n, x in found.items() if not x.thing or any(has_name(y, x.thing) for y in names)
+    }
+
+
+def _on_pages(numbers: list[int], found: dict[int, Finding]) -> Finding:
+    """Pages that say the same are said once."""
+    first, *rest = (on_page(page, found[page]) for page in numbers)
+    if not rest:
+        return first
+    clause, things = found[numbers[0]].clause, [found[page].thing for page in numbers]
+    if len(set(things)) > 1:  # the first page's dish does not name them all
+        clause = clause.replace(phrases.ABOUT.format(name=things[0], clause=""), "")
+    listed = phrases.listed([str(page + 1) for page in numbers])
+    evidence = tuple(x for each in (first, *rest) for x in each.evidence)
+    return replace(
+        first, clause=phrases.ON_PAGES.format(pages=listed, clause=clause), evidence=evidence
+    )
 
 
 def _promise(request: Request, texts: list[str]) -> dict[int, float]:
@@ -71,12 +117,9 @@ def _promise(request: Request, texts: list[str]) -> dict[int, float]:
     asked = content_words(f"{request.question} {phrases.THINGS.get(request.intent, ('',))[0]}")
     stems = [{word[:6] for word in content_words(text)} for text in texts]
     spread = Counter(stem for page in stems for stem in page)
-    names = allergens.named_in(request.said) if request.intent == "allergen" else []
 
     def promise(page: int) -> float:
         shared = stems[page].intersection(word[:6] for word in asked)
-        caution = request.intent == "dose" and bool(DOSE.search(texts[page]))
-        caution = caution or any(allergens.mentions(texts[page], name) for name in names)
-        return sum(math.log(1 + len(texts) / spread[x]) for x in shared) + 10 * bool(caution)
+        return sum(math.log(1 + len(texts) / spread[x]) for x in shared)
 
     return {page: promise(page) for page in range(len(texts))}

@@ -60,12 +60,17 @@ def _fact(query: Query, choice: RankedClaim) -> Fact:
         name = intent in phrases.LINKS and own and own.score > CLEAR and own.text == whole
         bare = not (claim.delicate or NEGATION.search(claim.text))
         return Fact(claim.text, intent, choice.value) if name and bare else Fact(claim.text)
+    ranged = field.form != "date" or intent not in ("expiry", "made", "due")
     value = spaced(field.text) if field.form == "date" else field.text
+    text = claim.text.replace(field.text, value)
+    value = field.whole.replace(field.text, value) if ranged else value
+    if value.endswith("-"):  # a screen reader would drop it
+        value = phrases.MINUS.format(amount=value[:-1])
     named = intent in phrases.THINGS and intent not in ("price", "time", "opened")
     fits = named and field.form == KIND_OF[intent] and field.form in ("date", "amount", "phone")
     plain = not field.column and not is_broken(field.statement.text)
     labelled = fits and plain and agreement(query, field.label) > NAMED
-    return Fact(claim.text.replace(field.text, value), intent * labelled, value)
+    return Fact(text, intent * labelled, value)
 
 
 def _clause(query: Query, choice: RankedClaim) -> str:

@@ -11,11 +11,14 @@ from model.answering.pipeline import choose
 from model.answering.readers import Query
 from model.answering.render import render
 from model.answering.rules import (
+    allergy,
     cautions,
     codes,
     colours,
     description,
     displays,
+    dosing,
+    expiry,
     gist,
     language,
     money,
@@ -123,20 +126,28 @@ def _guarded(query: Query) -> Finding | None:
         return declined(phrases.FLAWS[flaw], "quality")
     match request.intent:
         case "dose":
-            return cautions.answer_dose(page, request)
+            return dosing.answer_dose(page, request)
         case "allergen" if any(
             x.ticked is not None and named_in(x.text) for x in page.scene.lines
         ) and not named_in(request.said):
             return ticks.answer_ticks(page.scene, request)
         case "allergen":
-            return cautions.answer_allergen(page, request)
+            return allergy.answer_allergen(page, request, query.one_of_many)
         case "warning":
-            return cautions.answer_warning(page, request)
+            return _warning(query)
         case "opened":
             return cautions.answer_opened(page)
         case "medicine" if not description.has_label(page):
             return declined(phrases.NO_LOOSE_PILLS)
     return None
+
+
+def _warning(query: Query) -> Finding:
+    page, request = query.page, query.request
+    if named_in(request.said) and (found := allergy.answer_allergen(page, request)).evidence:
+        return found
+    cause = phrases.NO_MEDICAL_ADVICE if page.is_medicine else phrases.NO_SAFETY_ADVICE
+    return cautions.warning_about(page, request) or declined(cause)
 
 
 def _of_its_kind(models: Models, query: Query) -> Finding | None:
@@ -205,6 +216,8 @@ def _found(models: Models, query: Query, look: bool) -> Finding:
     ):
         # Another medicine is never confirmed.
         return description.name_medicine(query.page, phrases.NOT_CALLED).hedged(phrases.NOT_SURE)
+    if request.intent == "expiry":
+        return expiry.for_each_pack(query.page, request, partial(_expiry, models, query, look))
     finding = printed or _from_print(models, query, look)
     where = not special and models.choice.detector and _WHERE.match(request.question)
     if where and finding.status != "answered":  # a thing that is seen beats a guess from print
@@ -227,6 +240,19 @@ def _found(models: Models, query: Query, look: bool) -> Finding:
     ):
         return answer_looks(models.vlm, query)
     return special or finding
+
+
+def _expiry(models: Models, query: Query, look: bool, page: Page) -> Finding:
+    """The date, or if that was asked, how it stands against today's."""
+    intent, today = query.request.intent, date.today()
+    if intent == "expiry":
+        found = _from_print(models, replace(query, page=page), look)
+        return expiry.with_life_once_opened(page, found, today) if page.is_medicine else found
+    for question in DEADLINES[: 1 if intent == "expired" else None]:
+        dated = replace(query, page=page, request=request_for(page.intents, question))
+        if (found := _from_print(models, dated, look)).status != "declined":
+            return expiry.against_today(page, found, today, intent == "expired")
+    return not_printed(page.scene, "expiry")
 
 
 def _by_role(query: Query) -> Finding | None:
@@ -262,11 +288,7 @@ def _special(models: Models, query: Query, look: bool) -> Finding | None:
     page, request = query.page, query.request
     match intent := request.intent:
         case "expired" | "time_left":
-            for question in DEADLINES[: 1 if intent == "expired" else None]:
-                dated = replace(query, request=request_for(page.intents, question))
-                if (found := _from_print(models, dated, look)).status != "declined":
-                    return reasoning.against_today(found, date.today(), intent == "expired")
-            return not_printed(page.scene, "expiry")
+            return expiry.for_each_pack(page, request, partial(_expiry, models, query, look))
         case "cheapest" | "dearest":
             return reasoning.answer_extreme(query, dearest=intent == "dearest")
         case "list":

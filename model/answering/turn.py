@@ -101,7 +101,8 @@ def _answer(
     before = () if summing else known.asked
 
     def on(request: Request, side: Scene, look: bool = True) -> Finding:
-        query = Query(page_of(side), request, check, known.described * (side is scene), before)
+        described = known.described if side is scene else ""
+        query = Query(page_of(side), request, check, described, before, pages is not None)
         finding = finding_for(models, query, look)
         if (
             look

@@ -135,12 +135,29 @@ class Finding:
     chance: float = 1.0
     fact: Fact | None = None
     """All that the clause says, if the captioner chose it."""
+    thing: str = ""
+    """The printed name of the medicine or dish that it is about, if the clause gives that."""
+    warns: bool = True
+    """False if it only reassures, as "nut free" does."""
+    misnamed: bool = False
+    """The question seems to name another medicine than `thing`."""
 
     def hedged(self, hedge: str) -> "Finding":
         """The first hedge stands: one is enough to warn the listener."""
         if self.status != "answered":
             return self
         return replace(self, clause=hedge.format(clause=self.clause), status="unsure")
+
+    def doubted(self, doubt: str) -> "Finding":
+        """For a doubt that must be heard, even after another hedge. It is a whole sentence."""
+        clause = f"{doubt} {phrases.sentence(self.clause)}"
+        return replace(self, clause=clause, status="unsure", fact=None)
+
+    def about(self, thing: str) -> "Finding":
+        if not thing or self.status == "declined":
+            return self
+        clause = phrases.ABOUT.format(name=thing, clause=phrases.continued(self.clause))
+        return replace(self, clause=clause, thing=thing, fact=None)
 
     def followed_by(self, text: str) -> "Finding":
         return replace(self, clause=f"{phrases.sentence(self.clause)} {text}", fact=None)
@@ -163,6 +180,7 @@ def joined_findings(findings: Sequence[Finding]) -> Finding:
         clause=" ".join(dict.fromkeys(phrases.sentence(one.clause) for one in findings)),
         status="answered" if all(one.status == "answered" for one in findings) else "unsure",
         evidence=tuple(one for finding in findings for one in finding.evidence),
+        value=" ".join(dict.fromkeys(one.value for one in findings)),
         fact=None,
     )
 

@@ -42,6 +42,6 @@ def _spellings() -> tuple[dict[str, str], re.Pattern[str]]:
 
 
 def in_figures(text: str) -> str:
-    """ "Twenty two kilos" becomes "22 kilos"."""
+    """Such as "22 kilos", for "twenty two kilos"."""
     figures, spelt = _spellings()
     return spelt.sub(lambda match: figures[match[0].lower().replace(" ", "-")], plain_marks(text))

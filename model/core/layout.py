@@ -34,6 +34,9 @@ class Statement:
     """What the footnotes say of the marks that it bears."""
 
 
+Statements = tuple[Statement, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Block:
     """Print that is read from the top down, such as one sign, column or table."""

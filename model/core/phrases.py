@@ -4,6 +4,7 @@ A hedge must be audible: each reply that is not sure starts with one. A refusal 
 cause, and no wording here takes a piece of the question.
 """
 
+import re
 from collections.abc import Sequence
 
 
@@ -15,6 +16,11 @@ def sentence(clause: str) -> str:
     return clause[:1].upper() + clause[1:] + ("" if clause.rstrip('"')[-1:] in ".!?" else ".")
 
 
+def continued(text: str) -> str:
+    """Our own sentence, as the rest of another."""
+    return text if re.match(r"I\b", text) else text[:1].lower() + text[1:]
+
+
 def one_clause(clauses: Sequence[str]) -> str:
     if len(clauses) == 1:
         return clauses[0]
@@ -23,6 +29,10 @@ def one_clause(clauses: Sequence[str]) -> str:
 
 # Answers, as clauses that `sentence` finishes.
 SAYS = 'it says "{text}"'
+ALSO_SAYS = 'it also says "{text}"'
+QUOTED = '"{text}"'
+ABOUT = 'for "{name}", {clause}'
+GOES_BY_WEIGHT, GOES_BY_AGE = "That goes by weight, not age.", "That goes by age, not weight."
 VALUE = "the {name} is {value}"
 NAMED = "it's {value}"
 SEEN_MARKED = '{text}, marked "{printed}"'
@@ -46,7 +56,9 @@ PLACES = (
 )
 OTHER_SIDE = "from a side I saw earlier: {clause}"
 SEEN = "I can see the {name}"
+CUT_BEFORE, CUT_AFTER = "(cut off) {text}", "{text} (cut off)"
 TICKED, NOT_TICKED = "{text} (ticked)", "{text} (not ticked)"
+MINUS = "minus {amount}"
 CELL = "{heading}: {text}"
 BARCODE, QR_CODE = "barcode", "QR code"
 CODE_SAYS = 'the {name} says "{value}"'
@@ -76,9 +88,11 @@ IS_PAST, IS_NOT_PAST = "It has expired", "It has not expired"
 PAST, LEFT, TODAY = "That was {time} ago", "That is {time} from now", "That is today"
 AT_LEAST = "at least {time}"
 SPANS = (("day", "days"), ("month", "months"), ("year", "years"))
+IF_SO, RUN_OUT = "If so, {verdict}", "That time has run out."
 NO_YEAR = "No year is printed, so I can't tell if that has passed."
 TWO_READINGS = "That can be read in two ways, so I can't tell if it has passed."
 PAGE_OF, ON_PAGE = "Page {page} of {pages}.\n{text}", "on page {page}, {clause}"
+ON_PAGES = "on pages {pages}, {clause}"
 FIRST_OF = "It has {pages} pages. The first: "
 EMPTY_PAGE = "I can't find any print on this page."
 MORE_PAGES = "Other pages say more about it."
@@ -119,6 +133,21 @@ BELONGINGS_FAILED = "I can't use my list of your things, and have left it as it 
 
 # Hedges.
 UNSURE_NUMBERS = "I'm not sure of every number in this.\n{text}"
+PARTLY_CUT_OFF = "I'm not sure of all of this, as some print is cut off.\n{text}"
+CUT_OFF_AT = {
+    "start": "I'm not sure, as the start of a line is cut off: {clause}",
+    "end": "I'm not sure, as the end of a line is cut off: {clause}",
+    "above": "I'm not sure, as what comes before it may be cut off: {clause}",
+    "below": "I'm not sure, as what follows it may be cut off: {clause}",
+}
+COVERED = "I'm not sure, as something may be covering part of it: {clause}"
+RAGGED = "I'm not sure that I have read this table rightly: {clause}"
+OTHER_MEDICINE = "I'm not sure that this is the medicine that you named."
+OTHER_MEDICINES = "I'm not sure which you mean, as I can't see that name. I can see {names}."
+NOT_ALL, NOT_HOW_OFTEN = "I'm not sure that I have it all: {clause}", "I can't see how often."
+NO_DOSE_FOR_THEM = "I'm not sure that it is for them, as I can't see a dose for that age or weight."
+DATES_DIFFER = "I'm not sure, as its dates disagree."
+MAY_NOT_KEEP = "I'm not sure that it is still good."
 UNLABELLED = "I'm not sure, as no label says that this is the expiry date: {clause}"
 OF_EVERYTHING = "I'm not sure which items you mean. Of them all, {clause}"
 GUESS = "I think {clause}"

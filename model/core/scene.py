@@ -12,6 +12,9 @@ Pixels = NDArray[np.uint8]
 """An RGB picture: (height, width, 3)."""
 
 Flaw = Literal["dark", "bright", "blank", "noisy", "blurred", "crowded"]
+Side = Literal["start", "end", "above", "below"]
+"""Of a line of print, whichever way up it lies."""
+SIDES: tuple[Side, ...] = ("start", "end", "above", "below")
 
 
 class Box(NamedTuple):
@@ -104,6 +107,10 @@ class Line:
     """It has the seven-segment digits of a display."""
     ticked: bool | None = None
     """The state of its tick box, which its text then gives in words too."""
+    beyond_frame: frozenset[Side] = frozenset()
+    """Where the frame ends so near that more print could be just out of view."""
+    covered: frozenset[Side] = frozenset()
+    """Where something lies on the label, such as a finger."""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ GPU_ERRORS = (RuntimeError, TypeError)
 """MPS raises the second for a type that it lacks."""
 WORKING_ROOM = 1.3
 """A model's memory on the GPU, as a multiple of its weights."""
+THINNEST, FEWEST_PIXELS = 16, 4
+"""A model's picture is at most so many times as long as it is wide, and at least so wide."""
 
 _mps = threading.RLock()
 _told: set[str] = set()
@@ -70,6 +72,7 @@ def uploaded(
 ) -> torch.Tensor:
     """(3, height, width) bytes on the device, within `side`. A frame is sent there only once.
 
+    A very thin one is stretched, as a model's own resizing would leave it no pixels across.
     Call it within `DeviceNetwork.run`.
     """
     global _last_upload
@@ -77,9 +80,11 @@ def uploaded(
     if last is None or last[0] is not image or last[1] != device:
         whole = torch.tensor(np.ascontiguousarray(image)).permute(2, 0, 1)
         last = _last_upload = image, device, whole.to(device)
-    picture, scale = last[2], side / max(image.shape[:2])
-    if scale < 1:
-        picture = resize(picture, [max(round(length * scale), 1) for length in image.shape[:2]])
+    picture, longest = last[2], min(side, max(image.shape[:2]))
+    scale, least = longest / max(image.shape[:2]), max(longest // THINNEST, FEWEST_PIXELS)
+    size = [max(round(length * scale), least) for length in image.shape[:2]]
+    if size != list(image.shape[:2]):
+        picture = resize(picture, size)
     if orientation:
         picture = (picture.flip(2) if orientation.mirrored else picture).rot90(
             orientation.quarter_turns, (1, 2)

@@ -59,6 +59,9 @@ class Encoder:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_PIECES)
 
+    def pieces_in(self, word: str) -> int:
+        return len(self._tokenizer.encode(word, add_special_tokens=False))
+
     def __call__(self, *texts: str) -> tuple[Any, np.ndarray]:
         """For one text or a pair: the tokenizer's encoding, and the network's output."""
         pieces = self._tokenizer.encode(*(x.encode(errors="replace").decode() for x in texts))

@@ -25,6 +25,8 @@ class Query:
     """The picture's opening description, if it has had one."""
     asked: Sequence[str] = ()
     """The earlier questions about the same thing."""
+    one_of_many: bool = False
+    """The page is one of a document's."""
 
     @cached_property
     def words(self) -> list[str]:

@@ -1,35 +1,33 @@
-"""Doses, warnings and allergens. They are quoted as whole blocks, and no score overrides that.
+"""What belongs to a dose or a warning, and the answers about warnings.
 
-Print next to a dose is in its quotation unless it is clearly something else.
+Print next to a caution is in its quotation unless it is clearly something else.
 """
 
 import re
 from itertools import groupby, takewhile
 
-from model.answering.text import allergens
-from model.answering.text.doses import GROWN, QUANTITY, STRENGTH, Ages, ages_asked, ages_printed
+from model.answering.text.bands import band_printed
+from model.answering.text.doses import FORBIDS, HOW_OFTEN, QUANTITY
 from model.answering.text.matching import shared_words
+from model.answering.text.packs import names_a_medicine, packs_of
 from model.answering.text.page import LIKELY, Page
 from model.answering.text.quoting import not_printed, quote
 from model.answering.text.values import values_in
 from model.core import phrases
-from model.core.answer import Finding, declined
-from model.core.layout import Statement, quotation
+from model.core.answer import Finding
+from model.core.layout import Statement, Statements
 from model.core.request import Request, Risk
-from model.core.words import content_words, pattern
-
-Statements = tuple[Statement, ...]
+from model.core.words import pattern
 
 CAUTIONS = ("dose", "warning", "allergen")
 UNLIKELY = 0.15
 TITLE = 1.3
 """Type this many times larger is a title."""
-LONG_LIST = 24
+ITEM_WORDS = 3
+"""So few words, with no full stop, are an item of a list, and mean nothing without its heading."""
 RELATED = 0.3
 _RECORDS = ("expiry", "made", "batch", "count", "reference", "size", "phone", "serial")
 _SECTIONS = ("storage", "ingredients", "nutrient")
-_FORBIDS = pattern(r"\b(?:not|never|doctor|reach)\b")
-_LIMITS = pattern(r"exceed|more than|\bmax")
 _STORED = pattern(r"\b(?:reach|sight)\b")
 
 
@@ -44,7 +42,7 @@ def _is_record(page: Page, one: Statement) -> bool:
 
 def _is_apart(page: Page, one: Statement) -> bool:
     """Clearly no part of a caution."""
-    if page.is_dose(one) or (ages_printed(one.text) and not _STORED.search(one.text)):
+    if page.is_dose(one) or (band_printed(one.text) and not _STORED.search(one.text)):
         return False
     return _is_record(page, one) or page.role(one, *CAUTIONS) < UNLIKELY
 
@@ -58,10 +56,14 @@ def _leads_in(page: Page, one: Statement, first: Statement) -> bool:
     return not (_is_record(page, one) or named) if near else not _is_apart(page, one)
 
 
-def directions(page: Page) -> Statements:
-    """Every dose, with the rest of its paragraph and each later one that may bear on it."""
-    found: list[Statement] = []
-    for panel in page.layout.panels:
+def directions(page: Page, among: Statements) -> Statements:
+    """Every dose, with the rest of its paragraph and each later one that may bear on it.
+
+    From anywhere else on the label comes whatever says how often, or who must not take it.
+    """
+    found = [one for one in among if _bears_from_afar(page, one)]
+    for whole_panel in page.layout.panels:
+        panel = [one for one in whole_panel if one in among]
         first = next(filter(page.is_dose, panel), None)
         if first is None:
             continue
@@ -70,7 +72,7 @@ def directions(page: Page) -> Statements:
         found += [x for x in lead if x.paragraph == first.paragraph or len(x.text.split()) < 12]
         for _, group in groupby(panel[start:], lambda one: one.paragraph):
             paragraph = [one for one in group if not _is_record(page, one)]
-            bearing = [x for x in paragraph if not _is_apart(page, x) and not _is_stored(x)]
+            bearing = [x for x in paragraph if not _is_apart(page, x) and not is_about_storage(x)]
             if any(map(page.is_dose, paragraph)):
                 found += [x for x in paragraph if page.role(x, *_SECTIONS) < 0.9 or x in bearing]
             elif bearing:
@@ -82,55 +84,29 @@ def directions(page: Page) -> Statements:
     return page.layout.in_order(found)
 
 
-def _is_stored(one: Statement) -> bool:
-    """ "Keep out of the reach of children" names children, and is not about their dose."""
+def _bears_from_afar(page: Page, one: Statement) -> bool:
+    if is_about_storage(one):
+        return False
+    banded = band_printed(one.text) and (FORBIDS.search(one.text) or QUANTITY.search(one.text))
+    timed = HOW_OFTEN.search(one.text) and page.role(one, "dose") > UNLIKELY
+    return bool(banded or timed)
+
+
+def is_about_storage(one: Statement) -> bool:
+    """As "Keep out of the reach of children" is. It names children, but not their dose."""
     return bool(_STORED.search(one.text)) and not QUANTITY.search(one.text)
 
 
-def _for_ages(statements: Statements, asked: Ages) -> Statements:
-    """What names nobody goes with the dose before it. After the last dose, it is everyone's."""
-    kept: list[Statement] = []
-    shared: list[Statement] = []
-    current, grown, addressed = None, asked.least >= GROWN, False
-    for one in (one for one in statements if not _is_stored(one)):
-        named, counted = ages_printed(one.text), QUANTITY.search(one.text)
-        dose = counted and not _LIMITS.search(one.text)
-        if named and (dose or not _FORBIDS.search(one.text)):
-            current, shared = named, []
-        whom = named or current or (Ages(GROWN, 200) if counted else None)
-        if whom is None or whom.meets(asked):
-            kept.append(one)
-            addressed |= whom is not None
-        elif not (named or dose) and (grown or not counted or "dose" in counted.group().lower()):
-            shared.append(one)  # but a child never gets an adult's number of tablets
-    dosed = any(QUANTITY.search(one.text) for one in kept)
-    return (*kept, *(shared if dosed else ())) if addressed else ()
+def whole(page: Page, statement: Statement, doses: bool = True) -> Statements:
+    """With its heading, and its paragraph as far as a full stop or print of another kind.
 
-
-def answer_dose(page: Page, request: Request) -> Finding:
-    statements = directions(page)
-    asked = ages_asked(request.question) or ages_asked(request.context)
-    if statements and asked:
-        own = page.layout.in_order(_for_ages(statements, asked))
-        if not any(QUANTITY.search(one.text) for one in own):
-            own = tuple(one for one in own if ages_printed(one.text))
-        banded = any(ages_printed(x.text) and QUANTITY.search(x.text) for x in statements)
-        if not own and (banded or asked.least < GROWN):
-            return not_printed(page.scene, "child" if asked.least < GROWN else "adult")
-        statements = own or statements
-    if statements:
-        return quote(page.scene, statements, "medicine")
-    strength = tuple(one for one in page.layout.statements if STRENGTH.search(one.text))
-    if strength and page.is_medicine and re.search(r"(?i)\bdos", request.question) and not asked:
-        finding = quote(page.scene, strength[:2], "medicine", phrases.STRENGTH_ONLY)
-        return finding.hedged(phrases.NOT_SURE)
-    return not_printed(page.scene, "dose")
-
-
-def whole(page: Page, statement: Statement) -> Statements:
-    """With its heading, and its paragraph as far as a full stop or print of another kind."""
-    if page.is_dose(statement):
-        return directions(page)
+    With `doses`, a dose brings all the directions of its medicine, and that medicine's name.
+    """
+    if doses and page.is_dose(statement):
+        pack = next(x for x in packs_of(page, names_a_medicine) if statement in x.statements)
+        return page.layout.in_order([*pack.title, *directions(page, pack.statements)])
+    if statement.cells and not doses:
+        return (statement,)
     paragraph = page.layout.paragraph_of(statement)
     at, heading = paragraph.index(statement), statement.heading
 
@@ -142,8 +118,9 @@ def whole(page: Page, statement: Statement) -> Statements:
     def is_open(one: Statement) -> bool:
         return not one.text.endswith((".", "!"))
 
+    item = len(statement.text.split()) <= ITEM_WORDS and is_open(statement)
     above = takewhile(
-        lambda x: is_open(x) and joins(x) and not _is_apart(page, x), paragraph[:at][::-1]
+        lambda x: is_open(x) and joins(x) and (item or not _is_apart(page, x)), paragraph[:at][::-1]
     )
     pairs = zip(paragraph[at:], paragraph[at + 1 :], strict=False)
     below = [b for _, b in takewhile(lambda pair: is_open(pair[0]) and joins(pair[1]), pairs)]
@@ -163,11 +140,12 @@ def warning_about(page: Page, request: Request, least: float = 0.0) -> Finding |
     printed = [x for x in page.layout.statements if page.role(x, *CAUTIONS, "storage") >= least]
     risk: Risk = "medicine" if page.is_medicine else "allergen"
     subject = request.subject or page.intents.subject(request.context)
+    subject = tuple(word for word in subject if not word.startswith(("warn", "caution", "precaut")))
     cautions = [x for x in printed if page.role(x, *CAUTIONS) > UNLIKELY]
     for pool in (cautions, printed):
         named = {one: shared_words(subject, one.text) for one in pool}
         if most := max(named.values(), default=0):
-            statements = _together(page, [one for one in pool if named[one] == most][:3])
+            statements = _together(page, [one for one in pool if named[one] == most])
             return quote(page.scene, statements, risk)
     warnings = [one for one in printed if page.role(one, "warning") > 0.3]
     general = all(word.startswith(("danger", "harm", "hazard", "risk")) for word in subject)
@@ -181,61 +159,6 @@ def warning_about(page: Page, request: Request, least: float = 0.0) -> Finding |
     best = max(warnings, key=lambda one: likeness[one])
     finding = quote(page.scene, whole(page, best), risk).hedged(phrases.NOT_SURE_SAFE)
     return finding if likeness[best] > RELATED else None
-
-
-def answer_warning(page: Page, request: Request) -> Finding:
-    if allergens.named_in(request.said) and (found := answer_allergen(page, request)).evidence:
-        return found
-    if finding := warning_about(page, request):
-        return finding
-    return declined(phrases.NO_MEDICAL_ADVICE if page.is_medicine else phrases.NO_SAFETY_ADVICE)
-
-
-def _about_the_dish(page: Page, request: Request, statements: list[Statement]) -> list[Statement]:
-    """On a menu, only what is printed under the dish that was named."""
-    words = [word for word in content_words(request.question) if not allergens.named_in(word)]
-    priced = [one for one in page.layout.statements if re.search(r"\d$", one.text)]
-    dish = max(priced, key=lambda one: shared_words(words, one.text), default=None)
-    if dish is None or len(priced) < 3 or shared_words(words, dish.text) < 2:
-        return statements
-    below, near = page.after(dish), [dish]
-    while below and below not in priced:
-        near.append(below)
-        below = page.after(below)
-    return [one for one in statements if one in near] or statements
-
-
-def answer_allergen(page: Page, request: Request) -> Finding:
-    """Absence is never inferred."""
-    everything = page.layout.statements
-    known = allergens.named_in(request.question) or allergens.named_in(request.context)
-    general = any(word.startswith("allerg") for word in content_words(request.question))
-    names = known or [x for x in request.subject if x.isalpha() and not general]
-    found = {x: [one for one in everything if allergens.mentions(one.text, x)] for x in names}
-    missing = [name for name in known if not found[name]]
-    statements = [one for one in everything if any(one in x for x in found.values())]
-    if not names:
-        statements = [one for one in everything if page.role(one, "allergen") > LIKELY]
-        if not any(allergens.named_in(one.text) for one in statements):
-            statements += [one for one in everything if allergens.named_in(one.text)]
-    absence = phrases.NOT_MENTIONED.format(name=phrases.listed(missing, "or") or phrases.THAT)
-    if not statements:
-        return declined(absence) if names else not_printed(page.scene, "allergen")
-    quoted = _together(page, _about_the_dish(page, request, statements))
-    finding = quote(page.scene, quoted, "allergen", text=_shortened(page, quoted, names))
-    return finding.hedged(phrases.NOT_SURE).followed_by(absence) if missing else finding
-
-
-def _shortened(page: Page, statements: Statements, names: list[str]) -> str:
-    """Of a long list of ingredients, only the items that were asked about."""
-    said = []
-    for one in statements:
-        items = re.split(r",\s*(?![^()]*\))", one.text)
-        plain = len(one.text.split()) > LONG_LIST and page.role(one, "ingredients") > LIKELY
-        kept = [x for x in items if any(allergens.mentions(x, name) for name in names)]
-        short = plain and kept and not allergens.QUALIFIED.search(one.text)
-        said.append(Statement(", ".join(kept), one.lines, one.paragraph) if short else one)
-    return quotation(said)
 
 
 def answer_opened(page: Page) -> Finding:

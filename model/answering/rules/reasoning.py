@@ -2,14 +2,13 @@
 
 import re
 from dataclasses import replace
-from datetime import date
 from decimal import Decimal
 
 from model.answering.readers import Query
 from model.answering.text.matching import share_asked, shared_words
 from model.answering.text.page import LIKELY, Field, Page
 from model.answering.text.quoting import not_printed, supported
-from model.answering.text.values import NO_YEAR, amount_of, days_meant
+from model.answering.text.values import amount_of
 from model.core import phrases
 from model.core.answer import Finding
 from model.core.layout import Statement, lines_of
@@ -18,34 +17,6 @@ from model.core.request import KINDS
 MAX_ITEMS = 12
 RELATED = 0.45
 _SUMS = [name for name in KINDS["amount"].split() if name != "price"]
-
-
-def against_today(expiry: Finding, today: date, verdict_first: bool) -> Finding:
-    """`expiry` gives a date. Where that can be read in two ways, both must agree."""
-    days = days_meant(expiry.value) if expiry.status != "declined" else set()
-    if not days:
-        return expiry
-    if any(day.year == NO_YEAR for day in days):
-        return expiry.followed_by(phrases.NO_YEAR)
-    left = sorted((day - today).days for day in days)
-    if left[0] < 0 <= left[-1]:
-        return expiry.followed_by(phrases.TWO_READINGS)
-    nearest = min(left, key=abs)
-    time = _span(abs(nearest))
-    time = phrases.AT_LEAST.format(time=time) if len(left) > 1 and abs(nearest) < 730 else time
-    verdict = (phrases.PAST if nearest < 0 else phrases.LEFT if nearest else phrases.TODAY).format(
-        time=time
-    )
-    if verdict_first:
-        verdict = f"{phrases.IS_PAST if left[0] < 0 else phrases.IS_NOT_PAST}. {verdict}"
-    return expiry.followed_by(phrases.sentence(verdict))
-
-
-def _span(days: int) -> str:
-    """Rounded down, and so never more than there is."""
-    unit = (days > 92) + (days >= 730)
-    count = days // (1, 31, 365)[unit]
-    return f"{count} {phrases.SPANS[unit][count != 1]}"
 
 
 def change_due(query: Query) -> Finding | None:

@@ -140,12 +140,15 @@ def claim_of_field(page: Page, field: Field) -> Claim:
     glued = re.search(rf"{re.escape(field.text)}\d", one.text)  # as a date is to a time
     named = page.named(field.label)
     stray = field.form == "date" and named.get("other", 0) + named.get("shop", 0) > LIKELY
-    if is_broken(one.text):
+    hours = field.form == "time" and not field.column and len(one.text.split()) <= MAX_WORDS
+    if is_broken(one.text) or (hours and len(rivals) > 1):  # 9 to 1, and then 2 to 5
         text = one.text
     elif len(rivals) > 1 or field.column or glued or len(one.text.split()) > SIGN_WORDS + 6:
-        label = " ".join(field.label.split()[-10:])
-        after = label and one.text.find(field.label) > one.text.find(field.text)
-        parts = [field.text, label] if after else [label, field.text]
+        first = next(x for x in rivals if x.whole == field.whole)  # the start of its range
+        label = " ".join(first.label.split()[-10:])
+        label = "" if label in field.whole else label
+        after = label and one.text.find(first.label) > one.text.find(field.text)
+        parts = [field.whole, label] if after else [label, field.whole]
         text = " ".join(filter(None, [*parts, field.column and f"({field.column})"]))
     elif field.label_lines and field.label_lines[0] not in one.lines and not stray:
         text = f"{field.label} {one.text}"

@@ -46,6 +46,7 @@ class IntentModel:
         self._classes = described["classes"]
         self._common = frozenset(described["common"])
         self._embedded = lru_cache(REMEMBERED)(lambda text: embedded(language, text))
+        self._language = language
         self._chances = lru_cache(REMEMBERED)(self._classified)
 
     @classmethod
@@ -54,6 +55,10 @@ class IntentModel:
 
     def vector(self, text: str) -> np.ndarray:
         return self._embedded(text)[0]
+
+    def is_rare(self, word: str) -> bool:
+        """The language model has no single piece for it, as it has none for most medicines."""
+        return self._language is not None and self._language.pieces_in(word) > 1
 
     def asked(self, question: str) -> Chances:
         return self._chances("asked", question)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from model.answering.text.doses import DOSE
 from model.answering.text.intents import Chances, IntentModel
-from model.answering.text.values import STAMP, Form, Value, unit_name, values_in
+from model.answering.text.values import STAMP, Form, Value, unit_name, values_in, whole_value
 from model.core.layout import Lines, Statement
 from model.core.scene import Scene, joined
 from model.perception.layout import layout_of
@@ -29,11 +29,20 @@ class Field:
     lines: Lines
     """Those that hold the value."""
     label_lines: Lines
+    whole: str
+    """What must be said for it: "9am to 5pm" for "9am", and "38.20 CR" for "38.20"."""
 
     @property
     def unit(self) -> str:
         """In full, so that "calories" finds kcal."""
         return unit_name(self.text) if self.form == "quantity" else ""
+
+
+def _whole(statement: Statement, cell: str, value: Value) -> str:
+    """A unit or a CR can stand so far from its figure that it is a cell of its own."""
+    row = statement.text[statement.text.find(cell) :] if statement.cells[1:] else cell
+    alone = len(values_in(row)) == len(values_in(cell))
+    return whole_value(row if alone and row.startswith(cell) else cell, value)
 
 
 class Page:
@@ -109,6 +118,7 @@ class Page:
                         statement,
                         holding,
                         label_lines + column,
+                        _whole(statement, text, value),
                     )
                 )
         # A lone price needs no heading to tell it from others.

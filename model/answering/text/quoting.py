@@ -7,17 +7,17 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from model.answering.text.doses import DOSE, QUANTITY
+from model.answering.text.tables import is_ragged, with_headings
 from model.core import phrases
 from model.core.answer import Evidence, Finding, declined
 from model.core.layout import Lines, Statement, lines_of, quotation
 from model.core.request import Risk
-from model.core.scene import Line, Scene, joined
+from model.core.scene import SIDES, Line, Scene, Side, joined
 from model.core.words import pattern
 from model.perception.aiming import judge_aim
 from model.perception.layout import layout_of
+from model.perception.layout.statements import LEADS_ON
 
 
 class Policy(NamedTuple):
@@ -25,14 +25,14 @@ class Policy(NamedTuple):
     """Words that OCR did not read may be said, as a guess."""
     read_twice: bool
     """A figure is sure only if the second reading agrees."""
-    margin: float
-    """In line heights. With less before the frame's edge, more print could be just beyond it."""
+    all_round: bool
+    """It is sure only if nothing could be hidden on any side of it."""
 
 
 POLICIES: dict[Risk, Policy] = {
-    "ordinary": Policy(unread=True, read_twice=False, margin=0.0),
-    "allergen": Policy(unread=False, read_twice=False, margin=0.0),
-    "medicine": Policy(unread=False, read_twice=True, margin=0.7),
+    "ordinary": Policy(unread=True, read_twice=False, all_round=False),
+    "allergen": Policy(unread=False, read_twice=False, all_round=True),
+    "medicine": Policy(unread=False, read_twice=True, all_round=True),
 }
 CLEAR_LETTER, CLEAR_DIGIT, CLEAR_LINE = 0.5, 0.75, 0.85
 _BROKEN_FIGURE = pattern(
@@ -60,8 +60,8 @@ def doubt(
     policy = POLICIES[risk]
     if scene.exact:
         return None
-    if any(line.cut_off or _is_near_edge(scene, line, policy.margin) for line in lines):
-        return phrases.CUT_OFF
+    if hedge := _unseen(lines, policy.all_round):
+        return hedge
     if is_disputed(lines, risk):
         return phrases.UNSURE_NUMBER
     said = [w for x in lines for w in x.words if not value or w.text in value or value in w.text]
@@ -104,13 +104,20 @@ def _needed_confidence(word: str) -> float:
     return CLEAR_LETTER if word.isalpha() else 0.0
 
 
-def _is_near_edge(scene: Scene, line: Line, margin: float) -> bool:
+def _unseen(lines: Lines, all_round: bool) -> str | None:
     """The frame can end between two words or lines, and lose "Do not" or "once a week" unseen."""
-    size = np.array(scene.image.shape[1::-1])[:: -1 if scene.orientation.quarter_turns % 2 else 1]
-    corners = scene.orientation.turn(np.reshape(line.box, (2, 2))) * size
-    before, after = corners.min(), (size - corners.max(axis=0)).min()
-    room = margin * line.page.height * size.max()
-    return bool(before < room or (after < room and not re.search(r"[a-z][.!]$", line.text)))
+    cut = [x for x in lines if x.cut_off or all_round]
+    if side := next((side for side in SIDES if any(side in x.beyond_frame for x in cut)), None):
+        return phrases.CUT_OFF_AT[side]
+    if any(line.cut_off for line in lines):
+        return phrases.CUT_OFF
+    hidden = (line.covered if all_round else _figure_is_covered(line) for line in lines)
+    return phrases.COVERED if any(hidden) else None
+
+
+def _figure_is_covered(line: Line) -> bool:
+    ends: dict[Side, str] = {"start": line.text[0], "end": line.text[-1]}
+    return any(side in line.covered and end.isdigit() for side, end in ends.items())
 
 
 def supported(scene: Scene, clause: str, lines: Lines, value: str, risk: Risk) -> Finding:
@@ -129,6 +136,31 @@ def quote(
 ) -> Finding:
     text = text or quotation(statements)
     return supported(scene, wording.format(text=text), lines_of(statements), text, risk)
+
+
+def quote_whole(
+    scene: Scene, said: Sequence[Statement], risk: Risk, thing: str, among: Sequence[Statement]
+) -> Finding:
+    """A dose or an allergen statement, after the name of the `thing` that it belongs to.
+
+    It was chosen from `among` others, and a doubt about any of those could change that choice.
+    """
+    said = with_headings(said, among) or said
+    text, lines = quotation(said), lines_of(said)
+    evidence = tuple(map(Evidence.of, lines))
+    finding = Finding(phrases.SAYS.format(text=text), "answered", "ocr", evidence, text)
+    finding = finding.about(thing)
+    if hedge := doubt(scene, lines, risk) or _unseen(lines_of(among), all_round=True):
+        return finding.hedged(hedge)
+    if not scene.exact and any(map(_breaks_off, said)):
+        return finding.hedged(phrases.CUT_OFF_AT["below"])
+    return finding.hedged(phrases.RAGGED) if is_ragged(among) else finding
+
+
+def _breaks_off(statement: Statement) -> bool:
+    """As "Take 2 tablets every" does."""
+    texts = [x.text for x in statement.cells if " " in x.text] or [statement.text]
+    return not statement.is_heading and any(LEADS_ON.search(x.rstrip("-")) for x in texts)
 
 
 def refusal(scene: Scene, cause: str) -> Finding:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 
-from model.answering.text.doses import ages_asked
+from model.answering.text.allergens import named_in
+from model.answering.text.bands import band_asked
 from model.answering.text.intents import IntentModel
 from model.answering.text.page import LIKELY, Page
 from model.answering.understanding.follow_ups import corrected, merged, picked
@@ -27,6 +28,7 @@ CLEAR = 0.8
 NOT_PRINT = ("caution", "reasoning", "seen", "refused")
 """The kinds of answer that are not one piece of print, found by the readers."""
 _UNSEALED = re.compile(r"\b(?:opened|been open|open (?:it|this)|is open|'s open)\b", re.IGNORECASE)
+_HAS = re.compile(r"\b(?:has|have|contains?)\b", re.IGNORECASE)
 _VAGUE = ("talk", "read", "text", "identify", "unsupported", "state")
 _GENERAL = ("date", "name", "number", "price", "reference")
 
@@ -62,10 +64,12 @@ def in_view_of(page: Page, request: Request) -> Request:
     intents = dict(request.intents)
     if len(page.scene.words) > PAGE_WORDS:  # a page of print is seldom a hazard
         intents["hazard"] = request.chance("hazard") / 4
+    if named_in(request.question) and _HAS.search(request.question):
+        intents = _moved(intents, "allergen", "list", "product")  # "which dishes have nuts?"
     if page.is_medicine:
         intents = _moved(_moved(intents, "dose", "directions", "duration"), "strength", "nutrient")
-        if ages_asked(request.question):
-            intents = _moved(intents, "dose", "price", "count", "measure")
+        if band_asked(request.said):
+            intents = _moved(intents, "dose", "price", "count", "measure", "strength", "size")
         intents["dose"] *= 2
     elif page.scene.lines:
         intents["dose"] = request.chance("dose") / 30

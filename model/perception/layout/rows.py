@@ -13,6 +13,10 @@ OTHER_GROUND = 50
 PAGE_ROWS = 6
 """With this many rows it is a page, which may be a form with words for values."""
 NEAR_ROWS = 4
+_MARK = re.compile(
+    r"(?i)(?:yes|no|ja|nein|oui|non|s[i\u00ed\u00ec]|may contain|traces?"
+    r"|[ynx\u00d7\u221a\u2713-\u2718])\*?"
+)
 
 
 def is_figure(line: Line) -> bool:
@@ -20,6 +24,11 @@ def is_figure(line: Line) -> bool:
     words = re.findall(r"[^\W\d_]{4,}", line.text)
     bare = not words or (len(words) == 1 and len(line.words) <= 2 and words[0].islower())
     return bare and bool(re.match(r"\W*(?:[A-Za-z]{1,2}\W?)?\d", line.text))
+
+
+def is_mark(line: Line) -> bool:
+    """What a table has in place of a figure: a yes, a no or a tick."""
+    return bool(_MARK.fullmatch(line.text))
 
 
 def overlap(a: Line, b: Line) -> float:
@@ -47,7 +56,7 @@ def linked(region: list[Lines], image: Pixels) -> list[Lines]:
 def _belong(a: Line, b: Line, pairs: list[tuple[Line, Line]], page: bool, image: Pixels) -> bool:
     shorter, taller = sorted((a.page.height, b.page.height))
     gap = b.page.left - a.page.right
-    valued = is_figure(a) or is_figure(b) or a.text.endswith(":")
+    valued = is_figure(a) or is_figure(b) or is_mark(b) or a.text.endswith(":")
     if gap < 0.3 * shorter:
         return True
     if _is_parted(a, b, image, strictly=not valued):
@@ -60,7 +69,7 @@ def _in_grid(a: Line, b: Line, pairs: list[tuple[Line, Line]], page: bool) -> bo
     near = [(x, y) for x, y in pairs if abs(x.row - a.row) <= NEAR_ROWS]
     alike = [(x, y) for x, y in near if overlap(a, x) > 0 and overlap(b, y) > 0]
     flush = [(x, y) for x, y in alike if abs(y.page.left - b.page.left) < 0.3 * b.page.height]
-    if any(is_figure(x) or is_figure(y) for x, y in alike):
+    if any(is_figure(x) or is_figure(y) or is_mark(y) for x, y in alike):
         return True
     priced = all(any(pair[side].text[-1].isdigit() for pair in alike) for side in (0, 1))
     if len(flush) < 2 or priced or (a.text[0].islower() and b.text[0].isupper()):

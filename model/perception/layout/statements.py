@@ -22,7 +22,7 @@ _SENTENCE_END = re.compile(
 )
 _LINKS = """and|or|of|to|in|for|with|without|than|from|by|per|every|if|unless|until|under|over
     |before|after|except|but|at|on|within|each|as|then|when""".replace("\n    ", "")
-_LEADS_ON = re.compile(rf"(?i)(?:[,&(-]|\b(?:{_LINKS}|the|an?|not|no|never|may)|n't)$")
+LEADS_ON = re.compile(rf"(?i)(?:[,&(-]|\b(?:{_LINKS}|the|an?|not|no|never|may)|n't)$")
 _CARRIES_ON = re.compile(rf"(?i)(?:\(|&|(?:{_LINKS})\b)(?!.*:)")
 """English cannot end a sentence on these words, and seldom starts one with them."""
 
@@ -72,7 +72,7 @@ def _runs_on(run: _Run, line: Line) -> bool:
     last = run.lines[-1]
     if last.text.endswith((".", "!", "?", ":")) or FOOTNOTE.match(line.text):
         return False
-    if _LEADS_ON.search(last.text):
+    if LEADS_ON.search(last.text):
         return True
     shorter, taller = sorted((last.page.height, line.page.height))
     if line.text[0].islower() or _CARRIES_ON.match(line.text):
@@ -88,8 +88,13 @@ def _with_wrapped_cells(run: _Run, row: Lines) -> _Run | None:
     if any(len(cells) != 1 or is_figure(cells[0].line) for cells in under):
         return None
     more = {cells[0]: line.text for cells, line in zip(under, row, strict=True)}
-    whole_row = len(row) == len(run.cells) and run.cells[0].text[0].islower()
-    if whole_row or len(more) < len(row) or not all(line.text[0].islower() for line in row):
+    headings = all(len(x.line.words) <= 2 and x.text[0].isupper() for x in run.cells)
+    whole_row = len(row) == len(run.cells) and (headings or run.cells[0].text[0].islower())
+    carries_on = not whole_row and all(line.text[0].islower() for line in row)
+    broke_off = any(
+        LEADS_ON.search(x.text) and " " in x.text and more[x][0].islower() for x in more
+    )
+    if len(more) < len(row) or not (carries_on or broke_off):
         return None
     cells = (replace(cell, text=f"{cell.text} {more.get(cell, '')}".strip()) for cell in run.cells)
     return replace(run, lines=run.lines + row, cells=tuple(cells))

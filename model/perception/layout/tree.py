@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import count, dropwhile, pairwise, takewhile, zip_longest
+from itertools import count, dropwhile, groupby, pairwise, takewhile, zip_longest
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from model.core.layout import Block, Cell, Layout, Lines, Statement
 from model.core.scene import Line, Scene
 from model.perception.layout.columns import regions
-from model.perception.layout.rows import is_figure, linked, overlap
+from model.perception.layout.rows import is_figure, is_mark, linked, overlap
 from model.perception.layout.statements import FOOTNOTE, statements_of
 
 BLOCK_SPACE = 1.3
@@ -88,6 +88,8 @@ def _over(line: Line, lines: Lines) -> list[Line]:
 
 def _with_columns(row: Statement, lines: Lines, wide: set[Line]) -> Statement:
     """A figure's heading is the first words above it that do not reach over the row's label."""
+    if row.cells and (ruled := _under_a_header(row, lines)):
+        return ruled
     if not any(is_figure(cell.line) for cell in row.cells[1:]) or is_figure(row.lines[0]):
         return row
     first, several = row.cells[0].line, sum(is_figure(cell.line) for cell in row.cells) > 1
@@ -101,6 +103,31 @@ def _with_columns(row: Statement, lines: Lines, wide: set[Line]) -> Statement:
         return replace(cell, column=column) if fits else cell
 
     return replace(row, cells=(row.cells[0], *map(headed, row.cells[1:])))
+
+
+def _under_a_header(row: Statement, lines: Lines) -> Statement | None:
+    """For a row of marks, or one that starts with a figure, as "2-3 years" does.
+
+    Its header is the topmost row of the same table that has plain words over each of its cells.
+    """
+    first, *rest = row.cells
+    counted = bool(re.search(r"\d", first.line.text))
+    if not (counted or any(is_mark(cell.line) for cell in rest)):
+        return None
+    header, top = None, first.line.page.top
+    for _, level in groupby((x for x in lines[::-1] if x.row < first.line.row), lambda x: x.row):
+        over = list(level)
+        columns = [[x for x in over if overlap(x, cell.line) > 0] for cell in row.cells]
+        own = [column[0] for column in columns if len(column) == 1]
+        spanning = len(set(own)) < len(own)
+        if spanning or top - over[0].page.bottom > 2 * first.line.page.height:
+            break
+        plain = not any(is_mark(x) or re.search(r"\d|[:.]$", x.text) for x in own)
+        header, top = own if plain and len(own) == len(columns) else header, over[0].page.top
+    if header is None:
+        return None
+    cells = [replace(cell, column=(x,)) for cell, x in zip(row.cells, header, strict=True)]
+    return replace(row, cells=(cells[0] if counted else first, *cells[1:]))
 
 
 def _footnotes(statements: list[Statement]) -> dict[str, str]:

@@ -25,7 +25,7 @@ def crop_of(image: Pixels, quad: np.ndarray) -> Pixels:
     """Straighten the quad, with its first edge along the top."""
     width, height = (max(round(side), 2) for side in size_of(quad))
     corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
-    matrix = cv2.getPerspectiveTransform(np.ascontiguousarray(quad), corners)
+    matrix = cv2.getPerspectiveTransform(np.ascontiguousarray(quad, np.float32), corners)
     crop = cv2.warpPerspective(
         image, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
@@ -62,7 +62,7 @@ def closer_crops(image: Pixels, quad: np.ndarray) -> Iterator[Pixels]:
     )
     corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
     for room in LINE_HEIGHT * np.array([(0.25, 0), (0.25, 0.1)], np.float32):
-        matrix = cv2.getPerspectiveTransform(np.ascontiguousarray(quad), corners + room)
+        matrix = cv2.getPerspectiveTransform(np.ascontiguousarray(quad, np.float32), corners + room)
         size = (corners[2] + 2 * room).round().astype(int).tolist()
         crop = cv2.warpPerspective(
             image, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from model.core.scene import Box, Line, Orientation, Pixels, Word
+from model.core.scene import Box, Line, Orientation, Pixels, Side, Word
 from model.perception.ocr.crops import crop_of, ink_of, size_of
 from model.perception.ocr.engines import Reading
 
@@ -23,6 +23,8 @@ class TextRegion(NamedTuple):
     disputed: bool = False
     on_display: bool = False
     ticked: bool | None = None
+    beyond_frame: frozenset[Side] = frozenset()
+    covered: frozenset[Side] = frozenset()
 
 
 def lay_out(found: list[TextRegion], upright: Pixels, orientation: Orientation) -> tuple[Line, ...]:
@@ -78,6 +80,8 @@ def _line(found: TextRegion, upright: Pixels, level: np.ndarray, orientation: Or
         disputed=found.disputed,
         on_display=found.on_display,
         ticked=found.ticked,
+        beyond_frame=found.beyond_frame,
+        covered=found.covered,
     )
 
 

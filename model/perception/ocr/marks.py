@@ -1,4 +1,4 @@
-"""Meaning that lies in how print is set: raised cents, tick boxes and stacked letters."""
+"""Meaning in how print is set: raised cents, leading points, tick boxes and stacked letters."""
 
 import re
 
@@ -7,7 +7,7 @@ import numpy as np
 
 from model.core import phrases
 from model.core.scene import Pixels
-from model.perception.ocr.crops import crop_of, ink_of, size_of
+from model.perception.ocr.crops import crop_of, ink_of, shared_area, size_of
 from model.perception.ocr.engines import Reading
 from model.perception.ocr.lines import TextRegion
 
@@ -17,13 +17,16 @@ EMPTY_BOXES, TICKED_BOXES = "\u2610\u25a1\u53e3", "\u2611\u2612\u2713\u2714"
 _BOXES = f"{EMPTY_BOXES}{TICKED_BOXES}\u56de\u533a\u56fe\u56db\u221a "
 """With the Chinese characters that OCR takes a box for."""
 INKED = 0.06
+SEEN_ONCE = 0.7
+"""The confidence of a mark that OCR did not read. It is low enough for the figure to be hedged."""
 REACH, HEIGHT = 2.2, 32
 """A box is looked for within so many line heights of a line's end, at this size."""
 
 
 def with_marks(image: Pixels, found: list[TextRegion]) -> list[TextRegion]:
     priced = [_with_point(image, one) for one in _with_cents_joined(found)]
-    return with_ticks(image, _with_stacks_joined(priced))
+    signed = [_with_leading_mark(image, one, priced) for one in priced]
+    return with_ticks(image, _with_stacks_joined(signed))
 
 
 def _enclosing(*regions: TextRegion) -> np.ndarray:
@@ -69,6 +72,43 @@ def _with_point(image: Pixels, region: TextRegion) -> TextRegion:
     start, end = match.span(1)
     marked = (*confidences[:start], region.reading.confidence, *confidences[end:])
     return region._replace(reading=Reading(f"{text[:start]}.{text[end:]}", marked))
+
+
+def _with_leading_mark(image: Pixels, region: TextRegion, found: list[TextRegion]) -> TextRegion:
+    """OCR drops the point of .75 and the minus of -1, if they stand a little apart."""
+    text, confidences = region.reading
+    if not re.fullmatch(r"\d[\d.,]* ?\D{0,6}", text) or size_of(region.quad)[1] < HEIGHT:
+        return region
+    along, down = region.quad[1] - region.quad[0], region.quad[3] - region.quad[0]
+    back = along * np.linalg.norm(down) / max(np.linalg.norm(along), 1)
+    wider = region.quad - np.outer((1, 0, 0, 1), back)
+    before = wider[[0, 0, 3, 3]] + np.outer((0, 1, 1, 0), back)
+    if any(x is not region and shared_area(before, x.quad) > 0.1 for x in found):
+        return region
+    mark = _mark_before_digits(crop_of(image, wider))
+    if not mark or (mark == "." and re.search("[.,]", text)):
+        return region
+    return region._replace(reading=Reading(mark + text, (SEEN_ONCE, *confidences)))
+
+
+def _mark_before_digits(crop: Pixels) -> str:
+    """A lone speck at their foot, or a bar at their waist. They start one height into the crop."""
+    stats = cv2.connectedComponentsWithStats(ink_of(crop))[2][1:]
+    blobs = stats[stats[:, 2:4].max(axis=1) > 0.05 * len(crop)]
+    blobs = blobs[blobs[:, 0].argsort()]
+    if len(blobs) < 2:
+        return ""
+    (left, top, width, height, area), digits = blobs[0], blobs[1:]
+    start, head, foot = digits[0, 0], digits[:, 1].min(), (digits[:, 1] + digits[:, 3]).max()
+    tall = foot - head
+    apart = left > 0 and start > 0.9 * len(crop) and 0 < start - left - width < 0.7 * tall
+    if not apart or area < 0.6 * width * height or not 0.06 < height / tall < 0.3:
+        return ""
+    level = (top + height / 2 - head) / tall
+    if 0.8 < level < 1.1 and 0.6 < width / height < 1.6:
+        return "."
+    # The bar of a seven-segment 4 or 3 is part of its digit, and lies within OCR's box.
+    return "-" if 0.4 < level < 0.7 and width > 1.8 * height and left < 0.9 * len(crop) else ""
 
 
 def _with_stacks_joined(found: list[TextRegion]) -> list[TextRegion]:

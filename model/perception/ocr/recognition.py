@@ -32,6 +32,7 @@ from model.perception.ocr.figures import compared, read_figures
 from model.perception.ocr.lines import TextRegion, lay_out
 from model.perception.ocr.marks import with_marks
 from model.perception.ocr.orientation import UPRIGHT_BIAS, find_orientation
+from model.perception.ocr.surroundings import with_surroundings
 
 MAX_LINES = 900
 """The detector silently drops all past its thousandth, so a page near that is refused."""
@@ -101,7 +102,7 @@ def recognise_text(
             found = _with_better(found, _read(engine, upright, quad, closely), upright)
     with stage("second reading"):
         found = with_displays(engine, upright, found, closely)
-        found = with_marks(upright, found)
+        found = with_surroundings(upright, with_marks(upright, found))
     unread = sum(_is_unread(upright, one, found) for one in failed)
     return Recognised(lay_out(found, upright, orientation), orientation, unread)
 
