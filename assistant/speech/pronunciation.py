@@ -153,7 +153,8 @@ def _per_unit(match: re.Match[str]) -> str:
 _START, _CODE_START = r"(?<![\d/.-])", r"(?<![\w.,-])"
 _FRACTIONS = "|".join(lexicon.FRACTIONS)
 _PHONE = (
-    rf"{_CODE_START}(?!\d+(?: \d{{3}})+(?:,\d| ?\u20ac| ?(?i:{_UNIT})\b))(?:\+?\(?\d{{2,}}\)?(?:[ -]\d{{2,}}){{2,}}(?![\w.,]\w)"
+    rf"{_CODE_START}(?!\d+(?: \d{{3}})+(?:,\d| ?\u20ac| ?(?i:{_UNIT})\b))"
+    rf"(?:\+?\(?\d{{2,}}\)?(?:[ -]\d{{2,}}){{2,}}(?![\w.,]\w)"
     rf"|\d{{1,3}}(?:-\d{{3,}}){{2,}}|0\d+-\d{{4,}}|\d{{3}}-(?!\d\d00)\d{{4}}\b(?! ?(?i:{_UNIT})\b))"
 )
 _MIXED = (

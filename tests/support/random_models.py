@@ -45,7 +45,9 @@ def depth_anything(folder, pictures=(), real=False):
     tiny |= {"fusion_hidden_size": 8, "head_hidden_size": 8, "backbone_config": backbone}
     network = t.DepthAnythingForDepthEstimation(t.DepthAnythingConfig(**({} if real else tiny)))
     torch.nn.init.ones_(network.head.conv3.weight)  # or its last ReLU may give zero everywhere
-    processor = t.DPTImageProcessor(size={"height": side, "width": side})
+    processor = t.DPTImageProcessor(
+        size={"height": side, "width": side}, keep_aspect_ratio=not pictures, ensure_multiple_of=14
+    )
     if pictures:
         pixels = processor(images=pictures, return_tensors="pt").pixel_values
         optimizer = torch.optim.Adam(network.parameters(), 3e-3)

@@ -8,6 +8,7 @@ from model.answering.rules.cautions import directions
 from model.answering.rules.for_whom import band_of, for_whom, one_band_a_row
 from model.answering.text.bands import ADULTS, Band, band_asked, band_printed
 from model.answering.text.doses import (
+    DOSE,
     FORBIDS,
     HOW_OFTEN,
     LIMITS,
@@ -27,7 +28,7 @@ from model.answering.text.page import LIKELY, Page
 from model.answering.text.quoting import not_printed, quote, quote_whole
 from model.core import phrases
 from model.core.answer import Finding, joined_findings
-from model.core.layout import Statements
+from model.core.layout import Cell, Statements
 from model.core.request import Request
 from model.core.words import tokens
 
@@ -86,9 +87,18 @@ def _dose_of(page: Page, pack: Pack, request: Request, asked: Band) -> Finding:
         finding = _with_measure_named(_with_how_often(finding, said), Band.of_all(bands), asked)
     elif any(map(gives_an_amount, rows)) and all(band.rules_out(asked) for band in bands):
         finding = finding.doubted(phrases.NO_DOSE_FOR_THEM)
+    if any(sum(map(_is_a_strength, row.cells)) > 1 for row in pack.title):
+        finding = finding.doubted(phrases.TWO_MEDICINES)
     if _names_another(page, pack, request):
         return replace(finding.doubted(phrases.OTHER_MEDICINE), misnamed=True)
     return finding
+
+
+def _is_a_strength(cell: Cell) -> bool:
+    """With a name before it. Two of these in one row are two labels, taken for one table."""
+    strength = STRENGTH.search(cell.text)
+    named = strength and re.search(r"[^\W\d_]{4}", cell.text[: strength.start()])
+    return bool(named) and not DOSE.search(cell.text)
 
 
 def _with_how_often(finding: Finding, said: Statements) -> Finding:

@@ -35,7 +35,8 @@ fish anchovy tuna salmon cod seafood: haddock sardine mackerel pollock =hake her
  fisch poisson pescado pesce peixe =vis fisk =ryby;
 mustard: senf moutarde mostaza senap sennep mosterd mostarda gorczyc;
 celery: celeriac seller celeri selderij sedano =apio =aipo =seler; lupin: altramu tremoc;
-sulphite sulfite metabisulphite: sulphur sulfur sulphit sulfit solfit sulfiet schwefeldioxid siarczyn;
+sulphite sulfite metabisulphite: sulphur sulfur sulphit sulfit solfit sulfiet schwefeldioxid
+ siarczyn;
 penicillin amoxicillin ampicillin: cillin; latex:
 """
 """The words that a question uses, and after the colon, stems of its sources and its foreign names.

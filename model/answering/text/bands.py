@@ -43,7 +43,8 @@ _CLASSES = {
 }
 _MEASURE_SAID = pattern(
     rf"""(?P<lead>(?:\b(?:aged?|am|is|turned|child of|kid of|baby of|boy of|girl of)|'[sm])
-    (?: (?:only|just|about|nearly|almost))? )?(?<![\d./])(?P<figure>{_FIGURE})[ -]?(?P<unit>{_UNIT})?
+    (?: (?:only|just|about|nearly|almost))? )?(?<![\d./])(?P<figure>{_FIGURE})[ -]?
+    (?P<unit>{_UNIT})?
     (?:(?: and)? (?P<more>\d+)[ -]?(?P<lesser>{_UNIT}))?(?P<old>[ -]?old| of age)?(?!\d|\.\d)"""
 )
 

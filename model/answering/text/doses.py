@@ -24,8 +24,9 @@ STRENGTH = print_pattern(
 )
 HOW_OFTEN = print_pattern(
     r"""daily|nightly|weekly|monthly|hourly|every|twice|thrice|times|\bdays? \d|(?<![a-z])hours?
-    |(?:\ba|per|each|alternate|other|first|/) (?:day|week|month)|morning|noon|midday|evening|night|bed time
-    |(?:mon|tues|wednes|thurs|fri|satur|sun)day|breakfast|lunch|dinner|supper|(?<!\ba\s)meal|\d [ap]m\b
+    |(?:\ba|per|each|alternate|other|first|/) (?:day|week|month)
+    |morning|noon|midday|evening|night|bed time|\d [ap]m\b
+    |(?:mon|tues|wednes|thurs|fri|satur|sun)day|breakfast|lunch|dinner|supper|(?<!\ba\s)meal
     |\b(?:when|as|if) (?:needed|required|necessary|directed)|\bwhen\b|single dose|once only|\bhrs?\b
     |\b(?:[bt]\.?i?\.?d|[tq]ds|qid|od|prn|nocte|mane|stat|q\d+h)\b|\d - \d - \d"""
 )

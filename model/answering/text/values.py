@@ -34,8 +34,8 @@ _SIGN = r"(?:[$\u00a2-\u00a5\u20a0-\u20bf]|(?<![a-z])(?-i:[A-Z]{1,3}\$|[A-Z]{1,3
 _FIGURE = rf"{GROUPED}|\d+(?:,\d{{2,3}})*(?:[.,]\d+)?|\.\d+"
 _AMOUNT = rf"""(?:(?<!\w)-)?(?:{_SIGN} ?-?(?:{_FIGURE})
     |{GROUPED}(?:(?<=[.,]\d\d)|(?= ?\u20ac))|(?<![\d.,/:])(?:\d+(?:,\d{{2,3}})*|)[.,]\d\d
-    |(?<![\d.,])\d+(?:p\b| ?[\u20ac\u00a2]))(?![\d/:]|[.,]\d| ?%)"""
-_BARE_AMOUNT = r"(?:(?<!\w)-)?(?<![\d.,/:])\d+(?:,\d{2,3})*[.,]\d\d(?![\d/:]|[.,]\d| ?%)"
+    |(?<![\d.,])\d+(?:p\b| ?[\u20ac\u00a2]))(?![\d:]|[.,/]\d| ?%)"""
+_BARE_AMOUNT = r"(?:(?<!\w)-)?(?<![\d.,/:])\d+(?:,\d{2,3})*[.,]\d\d(?![\d:]|[.,/]\d| ?%)"
 _COUNT = rf"(?:{_FIGURE})?[\u00bc-\u00be\u2153-\u215e]|(?:\d+ )?\d/\d|{_FIGURE}"
 _MEASURE = rf"""(?:(?<!\w)[-<])?(?<![\d.,])(?:{_COUNT})(?: ?(?:-|to) ?(?:{_COUNT}))? ?
     (?P<unit>%|\u00b0 ?[cf]?(?![a-z])|fl\.? ?oz|[^\W\d_]+)"""
@@ -48,8 +48,9 @@ _LEADING = pattern(
     r"(?<![\w)])(?:[-<>\u00b1\u2264\u2265]|minus )?[$\u00a2-\u00a5\u20a0-\u20bf]?-?(?<!\.)\.?$"
 )
 _TRAILING = pattern(
-    r"""(?: ?[$\u00a2-\u00a5\u20a0-\u20bf](?!\d)|(?-i: ?(?:EUR|USD|GBP|CHF|kr)\b)|(?<=%) ?RH|\+(?!\w)|[km]\b
-    | (?:million|billion|lakh|crore)\b)?(?:/[^\W\d_]+| (?:per|a|an) (?:kg|lb|hour|day|week|month|year)\b)?
+    r"""(?: ?[$\u00a2-\u00a5\u20a0-\u20bf](?!\d)|(?-i: ?(?:EUR|USD|GBP|CHF|kr)\b)|(?<=%) ?RH
+    |\+(?!\w)|[km]\b| (?:million|billion|lakh|crore)\b)?
+    (?:/\d*[^\W\d_]+| (?:per|a|an) (?:kg|lb|hour|day|week|month|year)\b)?
     (?:-(?! ?\w)|(?-i: ?(?:CR|DR|OD|Cr|Dr)\b(?!\.? [A-Z][a-z]))| (?:in )?(?:credit|debit)\b(?! card)
     | overdrawn\b)?"""
 )

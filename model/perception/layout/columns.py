@@ -81,9 +81,11 @@ def _are_columns(left: Row, right: Row) -> bool:
     if min(map(len, sides)) < 2:
         return False
     words = [median(len(re.findall(r"[^\W\d_]{2,}", x.text)) for x in side) for side in sides]
-    if min(words) < 2 or _share(right, r"\d") > 0.5 or _share(left, r":$") > 0.5:
+    if min(words) < 2 or _share(left, r":$") > 0.5:
         return False
     sentences = all(any(_ENDS.search(line.text) for line in side) for side in sides)
+    if _share(right, r"\d") > 0.5:  # the values of a table, or else two labels side by side
+        return sentences and min(words) >= 3 and _share(left, r"\d") > 0.5
     wrapped = all(_share(side[1:], r"^[a-z]") >= 0.5 and len(side) > 2 for side in sides)
     level = len({line.row for line in left} & {line.row for line in right})
     staggered = min(map(len, sides)) > 3 and level < min(map(len, sides)) / 2

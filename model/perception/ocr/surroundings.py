@@ -14,6 +14,8 @@ from model.perception.ocr.lines import TextRegion
 
 HEIGHT, LONGEST = 14, 60
 """A line is looked at this many pixels high, and at most so many of its heights long."""
+BRINK = 2
+"""The frame's edge, in those pixels. It lies within the box of a line that runs out of view."""
 AROUND = 3
 """This and the distances below are in heights of the line."""
 NO_ROOM = 0.7
@@ -43,15 +45,15 @@ def _surrounded(image: Pixels, region: TextRegion, others: list[np.ndarray]) -> 
     in_view = _filled(size, [frame], move)
     paper, ink = _paper_and_ink(np.asarray(patch, np.uint8), length)
 
-    def beside(mask: np.ndarray, side: Side, reach: float) -> np.ndarray:
-        far, rows, columns = round(reach * HEIGHT), slice(room, -room), slice(room, -room)
-        before, after = slice(room - far, room), slice(-room, far - room)
+    def beside(mask: np.ndarray, side: Side, reach: float, inset: int = 0) -> np.ndarray:
+        far, near = round(reach * HEIGHT), room + inset
+        before, along, after = slice(room - far, near), slice(near, -near), slice(-near, far - room)
         if side in ("start", "end"):
-            return mask[rows, before if side == "start" else after]
-        return mask[before if side == "above" else after, columns]
+            return mask[along, before if side == "start" else after]
+        return mask[before if side == "above" else after, along]
 
-    brink = in_view & ~_shrunk(in_view, 2)
-    beyond: list[Side] = [x for x in SIDES if beside(brink & paper, x, NO_ROOM).any()]
+    brink = in_view & ~_shrunk(in_view, BRINK)
+    beyond: list[Side] = [x for x in SIDES if beside(brink & paper, x, NO_ROOM, BRINK + 1).any()]
     sliced = brink & paper & ink
     beyond += [x for x in SIDES[2:] if beside(sliced, x, NEXT_LINE).any(axis=0).sum() > HEIGHT / 2]
 

@@ -88,10 +88,10 @@ def test_an_expiry_before_another_date_is_doubted(ask):
 
 
 def test_a_dose_that_ends_near_the_frames_edge_is_hedged(models):
-    picture = label(["Take 2 tablets"], left=400)
+    picture = label(["Take 2 pills daily"], left=400)
     statuses = [
         answering.answer(models, read_scene(models, x), "What's the dose?").status
-        for x in (picture, shifted(picture, right=322))
+        for x in (picture, shifted(picture, right=285))
     ]
     assert statuses == ["answered", "unsure"]
 
@@ -115,7 +115,7 @@ AGES = [
 )
 def test_a_table_gives_one_row_to_each_age(ask, question, row):
     text = ask(AGES, question).text
-    assert [" ".join(one) in text for one in AGES[1:4]] == [n == row for n in (1, 2, 3)]
+    assert [all(x in text for x in one) for one in AGES[1:4]] == [n == row for n in (1, 2, 3)]
 
 
 def test_a_child_below_every_band_gets_the_ban(ask):
@@ -159,7 +159,7 @@ def test_a_child_never_gets_an_adults_limit(ask):
 def test_bands_in_months_are_ages_and_none_of_them_is_an_adults(ask):
     lines = ["Oral suspension", ("3-6 months", "2.5 ml"), ("6-24 months", "5 ml"), "Twice a day"]
     text = ask(lines, "My baby is 4 months old, how much?").text
-    assert "3-6 months 2.5 ml" in text and "Twice a day" in text and "6-24" not in text
+    assert "3-6 months, 2.5 ml" in text and "Twice a day" in text and "6-24" not in text
     assert ask(lines, "What's the adult dose?").status == "declined"
 
 

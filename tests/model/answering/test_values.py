@@ -1,10 +1,21 @@
 from datetime import date
 from decimal import Decimal
+from itertools import pairwise
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
-from model.answering.text.doses import Ages, ages_asked, ages_printed
-from model.answering.text.values import amount_of, days_meant, values_in
+from model.answering.text.bands import band_asked, band_printed
+from model.answering.text.values import (
+    amount_of,
+    days_in,
+    days_meant,
+    dimension,
+    unit_name,
+    values_in,
+    whole_value,
+)
 
 
 @pytest.mark.parametrize(
@@ -56,22 +67,72 @@ def test_a_date_has_each_meaning_that_it_could_have(text, days):
 
 
 @pytest.mark.parametrize(
-    ("text", "inside", "outside"),
+    ("line", "whole"),
     [
-        ("Children 6-12 years: 1 to 2 tablets", [6, 12], [5, 14, 30]),
-        ("Adults and children over 12: take 2 tablets", [12, 30], [11]),
-        ("Adults: take 1 to 2 tablets", [30], [2, 12]),
-        ("Infants 3 to 6 months: 2.5 ml", [0.4], [1, 4]),
-        ("Not for children under six", [5], [6, 30]),
-        ("12 years and over: 10 ml", [12, 70], [8]),
+        ("Net .35 kg", ".35 kg"),
+        ("Freezer -21 °C", "-21 °C"),
+        ("Open 8am to 6pm", "8am to 6pm"),
+        ("Bake for 20 - 25 minutes", "20 - 25 minutes"),
+        ("Balance £310.20 CR", "£310.20 CR"),
+        ("Balance 88.15-", "88.15-"),
+        ("Refund ($14.00)", "($14.00)"),
+        ("Apples $2.40/kg", "$2.40/kg"),
+        ("Humidity 45 %RH", "45 %RH"),
     ],
 )
-def test_whom_a_line_is_for(text, inside, outside):
-    ages = ages_printed(text)
-    assert [x for x in inside + outside if ages.meets(Ages(x, x))] == inside
+def test_a_value_keeps_all_that_changes_its_sense(line, whole):
+    assert {whole_value(line, value) for value in values_in(line)} == {whole}
+
+
+def test_a_count_beside_a_price_is_no_range():
+    line = "Tea 2 - 3.50"
+    assert [whole_value(line, value) for value in values_in(line)] == ["2", "3.50"]
+
+
+PIECES = """0 1 7 12 31 99 2031 00000000000 . , / - : % ° $ € £ ½ ² · ( ) RH kg mg ml C F dB pH e
+    nan inf May feb years weeks under over to am pm CR YY MM DD degree delta per _ ٣ İ"""
+ANY_TEXT = st.text(max_size=20) | st.lists(
+    st.sampled_from([*PIECES.split(), " ", " ", " "]), max_size=12
+).map("".join)
+
+
+@given(ANY_TEXT)
+@example("45 %RH")
+def test_any_text_can_be_parsed(text):
+    values = values_in(text)
+    assert all(a.end <= b.start for a, b in pairwise(values))
+    for value in values:
+        assert text[value.start : value.end] == value.text
+        assert value.text in whole_value(text, value) in text
+        assert isinstance(unit_name(value.text), str)
+    assert all(isinstance(day, date) for order in ("", "YMD") for day in days_meant(text, order))
+    assert isinstance(amount_of(text), Decimal | None)
+    assert isinstance(dimension(text), str | None)
+    assert (days_in(text) or 0) >= 0
+    assert not band_printed(text).rules_out(band_asked(""))
+    assert not band_printed("").rules_out(band_asked(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "inside", "outside"),
+    [
+        ("Children 6-12 years: 1 to 2 tablets", ["6 years", "12 years"], ["5 years", "14 years"]),
+        ("Adults and children over 12: take 2 tablets", ["12 years", "30 years"], ["11 years"]),
+        ("Adults: take 1 to 2 tablets", ["30 years"], ["2 years", "12 years"]),
+        ("Infants 3 to 6 months: 2.5 ml", ["5 months", "14 weeks"], ["4 weeks", "4 years"]),
+        ("Not for children under six", ["5 years"], ["6 years", "30 years"]),
+        ("12 years and over: 10 ml", ["12 years", "70 years"], ["8 years", "12 months"]),
+        ("10 to 15 kg: 5 ml", ["12 kg", "28 pounds", "40 years"], ["20 kg", "12 pounds"]),
+        ("4 to 6 years: 10 ml", ["5 years", "20 kg"], ["5 weeks"]),
+    ],
+)
+def test_a_band_rules_out_only_a_measure_of_its_own_kind(text, inside, outside):
+    band = band_printed(text)
+    kept = [x for x in inside + outside if not band.rules_out(band_asked(f"She is {x}."))]
+    assert kept == inside
 
 
 def test_a_count_is_not_an_age():
-    assert ages_printed("Take 1 to 2 tablets for 3 months") is None
-    assert ages_asked("Is 2 tablets too many?") is None
-    assert ages_asked("She's 18 months old") == Ages(1.5, 1.5)
+    assert not band_printed("Take 1 to 2 tablets for 3 months")
+    assert not band_asked("Is 2 tablets too many?")
+    assert band_asked("She's 18 months old").ages[0].least == pytest.approx(1.5)

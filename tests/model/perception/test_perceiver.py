@@ -1,15 +1,25 @@
+from copy import copy
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
 
 from model import answering
 from model.answering.models import Models
 from model.core import phrases
-from model.core.scene import Box, Orientation, SceneObject
+from model.core.scene import Box, Orientation, Quality, Scene, SceneObject
 from model.core.words import word_list
-from model.perception.depth import depth_of, to_depth_map
+from model.perception.depth import DepthEstimator, depth_of, to_depth_map
+from model.perception.layout import layout_of
+from model.perception.ocr.crops import closer_crops, crop_of
+from model.perception.ocr.engines import Reading
+from model.perception.ocr.lines import TextRegion, lay_out
+from model.perception.ocr.marks import with_ticks
+from model.perception.ocr.surroundings import with_surroundings
 from model.perception.perceiver import complete_scene, read_scene
 from tests.support import random_models
 from tests.support.pictures import SOUP, label, save
@@ -59,9 +69,43 @@ def test_a_date_printed_up_the_side_is_read(models):
     assert "Best before 14/06/2028" in read_scene(models, picture).text
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (2, 3000), (3000, 2)])
-def test_odd_shapes_have_no_text(models, shape):
-    assert read_scene(models, np.full((*shape, 3), 200, np.uint8)).lines == ()
+@pytest.fixture(scope="module")
+def with_depth(models, tmp_path_factory):
+    """Its pictures keep their proportions, as those of the published depth model do."""
+    folder = random_models.depth_anything(tmp_path_factory.mktemp("depth"))
+    models = copy(models)
+    models.depth = DepthEstimator(Path(folder), "cpu", pytest.fail)
+    return models
+
+
+SIDE = st.integers(1, 40) | st.integers(1, 3000)
+
+
+@settings(max_examples=3)
+@given(SIDE, SIDE)
+@example(1, 1)
+@example(3000, 2)
+@example(22, 1920)
+def test_a_picture_of_any_size_is_perceived(with_depth, height, width):
+    picture = np.full((height, width, 3), 200, np.uint8)
+    scene = complete_scene(with_depth, read_scene(with_depth, picture))
+    assert scene.lines == () and scene.objects is not None
+
+
+POINT = st.tuples(st.integers(-20, 340), st.integers(-20, 260))
+
+
+@given(st.lists(st.tuples(POINT, POINT, POINT, POINT), min_size=1, max_size=3))
+def test_a_line_of_any_shape_is_laid_out(quads):
+    picture = label(SOUP)[60:300, 80:400]
+    found = [TextRegion(np.array(x), Reading("Take 2", (0.9,) * 6)) for x in quads]
+    for region in found:
+        assert all(
+            x.size for x in (crop_of(picture, region.quad), *closer_crops(picture, region.quad))
+        )
+    lines = lay_out(with_surroundings(picture, with_ticks(picture, found)), picture, Orientation())
+    layout = layout_of(Scene(picture, Quality(1, 1, 1), lines))
+    assert {line for statement in layout.statements for line in statement.lines} == set(lines)
 
 
 def test_paddleocr_reads_the_same(tmp_path, side_install):
