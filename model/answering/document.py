@@ -4,13 +4,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from model.answering.rules.codes import only_a_code
-from model.answering.text.quoting import dosing_lines, is_disputed, refusal
+from model.answering.text.quoting import (
+    cut_sides,
+    dosing_lines,
+    is_disputed,
+    refusal,
+    with_cuts_marked,
+)
 from model.answering.text.tables import spelt_out
 from model.core import phrases
 from model.core.answer import Answer, Evidence, Sentence, as_answer
 from model.core.errors import CancelCheck
-from model.core.layout import Lines, Statement
-from model.core.scene import Line, Scene, joined
+from model.core.layout import Statement
+from model.core.scene import Scene, joined
 from model.perception.layout import layout_of
 from model.perception.pages import Pages
 
@@ -24,14 +30,14 @@ def read_all(scene: Scene) -> Answer:
     if not scene.lines:
         return as_answer(only_a_code(scene) or refusal(scene, phrases.NO_TEXT))
     layout = layout_of(scene)
-    text = "\n".join(" ".join(_marked(x.text, (x,)) for x in row) for row in layout.rows)
+    text = "\n".join(" ".join(with_cuts_marked(x.text, (x,)) for x in row) for row in layout.rows)
     evidence = tuple(Evidence.of(line) for row in layout.rows for line in row)
     sentences = tuple(map(_sentence, layout.statements))
     answer = Answer(text, "answered", "ocr", evidence, value=text, sentences=sentences)
     if scene.unread:
         rest = Sentence(phrases.MORE_UNREAD, paragraph=-1)
         answer = replace(answer, text=f"{text}\n{rest.text}", sentences=(*sentences, rest))
-    if any(x.cut_off or any(_cut_sides(x)) for x in scene.lines) or any(
+    if any(x.cut_off or any(cut_sides(x)) for x in scene.lines) or any(
         x.beyond_frame for x in dosing_lines(scene)
     ):
         hedged = answer.introduced(lambda text: phrases.PARTLY_CUT_OFF.format(text=text))
@@ -84,28 +90,6 @@ def bound(pages: Iterable[Answer]) -> Answer:
     )
 
 
-def _cut_sides(line: Line) -> tuple[bool, bool]:
-    """Whether its start and its end may be missing. A whole sentence near the edge is not cut."""
-    unseen = line.beyond_frame | line.covered
-    opens, closes = line.text[:2].istitle(), line.text.endswith((".", "!", "?"))
-    start = "start" in unseen and (line.cut_off or not opens)
-    return start, "end" in unseen and not closes
-
-
-def _marked(text: str, lines: Lines) -> str:
-    """`text` holds these lines, or the part of them that is one sentence."""
-    for line in lines:
-        start, end = _cut_sides(line)
-        first, last = line.words[0].text, line.words[-1].text
-        own = line.text if line.text in text else ""
-        if start and (own or text.startswith(first)):
-            text = text.replace(own or first, phrases.CUT_BEFORE.format(text=own or first), 1)
-        if end and (own or text.endswith(last)):
-            before, tail, after = text.rpartition(own or last)
-            text = before + phrases.CUT_AFTER.format(text=tail) + after
-    return text
-
-
 def _sentence(one: Statement) -> Sentence:
-    text = _marked(spelt_out(one), one.lines)
+    text = with_cuts_marked(spelt_out(one), one.lines)
     return Sentence(text, tuple(map(Evidence.of, one.lines)), one.paragraph, one.is_heading)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from model.answering.rules.dosing import none_is_named
+from model.answering.text.allergens import is_filler, is_for_all, named_in
 from model.answering.text.matching import shared_words
 from model.answering.text.packs import has_name
 from model.core import phrases
@@ -27,7 +28,7 @@ def on_page(page: int, finding: Finding) -> Finding:
     """A refusal names no figure."""
     if finding.status == "declined":
         return finding
-    clause = phrases.ON_PAGE.format(page=page + 1, clause=finding.clause)
+    clause = phrases.ON_PAGE.format(page=page + 1, clause=phrases.continued(finding.clause))
     return replace(
         finding, clause=clause, evidence=tuple(replace(x, page=page + 1) for x in finding.evidence)
     )
@@ -42,7 +43,7 @@ def across_pages(
     if sum(pages.known_text(page) is None for page in range(len(pages))) > MAX_SCANNED:
         return declined(phrases.NAME_A_PAGE)
     texts = [pages.known_text(n) or pages.scene(n, check).text for n in range(len(pages))]
-    if request.wants("caution") > 0.5:
+    if request.wants("caution") > 0.5 or KIND_OF[request.intent] == "caution":
         return _on_every_page(request, texts, lambda n: find(pages.scene(n, check), False))
     promise = _promise(request, texts)
     likeliest = sorted(promise, key=lambda n: (-promise[n], n != pages.current))[:MAX_ASKED]
@@ -74,27 +75,30 @@ def _on_every_page(request: Request, texts: list[str], find: Callable[[int], Fin
     given = {page: one for page, one in found.items() if one.status != "declined"}
     if not given:
         return found[0]
-    if request.intent == "dose":
-        given = _about_the_medicine(request, given, texts)
-        if others := none_is_named([on_page(*pair) for pair in given.items()]):
-            return others
+    given = _about_the_thing(request, given, texts)
+    if others := none_is_named([on_page(*pair) for pair in given.items()]):
+        return others
     alike: dict[tuple[str, str], list[int]] = {}
     for page, one in sorted(given.items(), key=lambda pair: not pair[1].warns):
         alike.setdefault((one.clause if one.warns else one.value, one.status), []).append(page)
     return joined_findings([_on_pages(numbers, given) for numbers in alike.values()])
 
 
-def _about_the_medicine(
+def _about_the_thing(
     request: Request, found: dict[int, Finding], texts: list[str]
 ) -> dict[int, Finding]:
-    """If the question names the medicine of some page, the pages of other medicines go."""
-    names = [x for x in request.subject if any(has_name(x, one.thing) for one in found.values())]
+    """If the question names some page's medicine or dish, the others go. A precaution stays."""
+    words = [x for x in request.subject if not (named_in(x) or is_filler(x))]
+    names = [x for x in words if any(has_name(x, one.thing) for one in found.values())]
     names = [x for x in names if not all(has_name(x, texts[page]) for page in found)]
     if not names:
         return found
-    return {
-        n: x for n, x in found.items() if not x.thing or any(has_name(y, x.thing) for y in names)
-    }
+
+    def stays(finding: Finding) -> bool:
+        general = request.intent != "dose" and is_for_all(finding.value)
+        return general or not finding.thing or any(has_name(x, finding.thing) for x in names)
+
+    return {page: finding for page, finding in found.items() if stays(finding)}
 
 
 def _on_pages(numbers: list[int], found: dict[int, Finding]) -> Finding:

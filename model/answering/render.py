@@ -70,7 +70,14 @@ def _fact(query: Query, choice: RankedClaim) -> Fact:
     fits = named and field.form == KIND_OF[intent] and field.form in ("date", "amount", "phone")
     plain = not field.column and not is_broken(field.statement.text)
     labelled = fits and plain and agreement(query, field.label) > NAMED
+    labelled = labelled and not (intent == "balance" and _namesakes(query, field))
     return Fact(text, intent * labelled, value)
+
+
+def _namesakes(query: Query, field: Field) -> list[Field]:
+    """Other values whose labels name the same field, as "Previous balance" and "Balance" do."""
+    alike = (x for x in query.page.fields if x.form == field.form and x.text != field.text)
+    return [x for x in alike if agreement(query, x.label) > NAMED]
 
 
 def _clause(query: Query, choice: RankedClaim) -> str:
@@ -119,8 +126,11 @@ def _doubt_of_expiry(query: Query, field: Field) -> str | None:
 
 
 def _rival(query: Query, choices: list[RankedClaim]) -> RankedClaim | None:
-    """Another date under the same label."""
+    """Another date or balance under the same label."""
     field = choices[0].claim.field
+    if field and query.request.intent == "balance":
+        rivals = _namesakes(query, field)
+        return next((x for x in choices[1:] if x.claim.field in rivals), None)
     if not field or field.form != "date" or query.request.intent != "expiry":
         return None
     return next(

@@ -30,6 +30,7 @@ def one_clause(clauses: Sequence[str]) -> str:
 # Answers, as clauses that `sentence` finishes.
 SAYS = 'it says "{text}"'
 ALSO_SAYS = 'it also says "{text}"'
+NOTE_THESE = "Take note of {items}."
 QUOTED = '"{text}"'
 ABOUT = 'for "{name}", {clause}'
 GOES_BY_WEIGHT, GOES_BY_AGE = "That goes by weight, not age.", "That goes by age, not weight."

@@ -43,9 +43,23 @@ def answer_allergen(page: Page, request: Request, one_of_many: bool = False) -> 
     finding = _quoted(page, chosen, names, one_of_many)
     printed = " ".join(map(spelt_out, chosen))
     missing = [x for x in known if not allergens.mentions(printed, x, family=settled)]
+    if sources := _sources(chosen, [x for x in known if x not in missing]):
+        finding = finding.followed_by(phrases.NOTE_THESE.format(items=phrases.listed(sources)))
     if missing or not found:
         return finding.hedged(phrases.NOT_SURE).followed_by(_unseen(missing))
     return finding
+
+
+def _sources(said: list[Statement], names: list[str]) -> list[str]:
+    """The items of a list that count under another name, as "caseinate" does for milk."""
+    lists = (allergens.items_of(x.text.rpartition(":")[2]) for x in said if not x.cells)
+    items = (item.strip(" .") for items in lists if len(items) > 2 for item in items)
+    return [
+        phrases.QUOTED.format(text=item)
+        for item in items
+        if allergens.mentions_one_of(item, names)
+        and not any(allergens.mentions(item, name, family=False) for name in names)
+    ]
 
 
 def _unseen(names: list[str]) -> str:
@@ -113,7 +127,8 @@ def _quoted(page: Page, found: list[Statement], names: list[str], one_of_many: b
         finding = quote_whole(page.scene, short, "allergen", name, (*said, *table))
         if any(map(_is_a_header, said)) and not any(c.column for x in table for c in x.cells):
             finding = finding.hedged(phrases.RAGGED)  # OCR often sees no ticks at all
-        findings.append(replace(finding, warns=not allergens.reassures(finding.value, names)))
+        warns = not allergens.reassures(finding.value, names)
+        findings.append(replace(finding, warns=warns, thing="" if general else pack.name))
     return joined_findings(sorted(findings, key=lambda finding: not finding.warns))
 
 

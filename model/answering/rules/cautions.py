@@ -28,6 +28,8 @@ ITEM_WORDS = 3
 RELATED = 0.3
 _RECORDS = ("expiry", "made", "batch", "count", "reference", "size", "phone", "serial")
 _SECTIONS = ("storage", "ingredients", "nutrient")
+_PRICED = re.compile(r"\d[.,]\d\d$")
+"""Such a line is an item of its own, such as the next dish."""
 _STORED = pattern(r"\b(?:reach|sight)\b")
 
 
@@ -105,14 +107,19 @@ def whole(page: Page, statement: Statement, doses: bool = True) -> Statements:
     if doses and page.is_dose(statement):
         pack = next(x for x in packs_of(page, names_a_medicine) if statement in x.statements)
         return page.layout.in_order([*pack.title, *directions(page, pack.statements)])
-    if statement.cells and not doses:
+    if (statement.cells or _PRICED.search(statement.text)) and not doses:
         return (statement,)
     paragraph = page.layout.paragraph_of(statement)
     at, heading = paragraph.index(statement), statement.heading
 
     def joins(one: Statement) -> bool:
         title = one.lines[0].page.height > TITLE * statement.lines[0].page.height
-        field = one.cells or re.match(r"[\w ]+:", one.text) or _is_record(page, one)
+        field = (
+            one.cells
+            or re.match(r"[\w ]+:", one.text)
+            or _PRICED.search(one.text)
+            or _is_record(page, one)
+        )
         return not (title or field or page.role(one, *_SECTIONS, "medicine") > LIKELY)
 
     def is_open(one: Statement) -> bool:

@@ -46,7 +46,7 @@ def for_whom(statements: Statements, asked: Band, titled: Band) -> Statements:
     """
     statements = tuple(x for x in statements if not is_about_storage(x))
     bans = [x for x in statements if _is_a_ban(x)]
-    bands = {x: band for x in statements if x not in bans and (band := band_of(x))}
+    bands = _bands_of([x for x in statements if x not in bans])
     leading = [x for x in bands if not _stands_alone(x)]
     current, past_the_last, kept = Band(), False, list[Statement]()
     for statement in statements:
@@ -67,6 +67,15 @@ def for_whom(statements: Statements, asked: Band, titled: Band) -> Statements:
     if any(map(gives_an_amount, kept)) or (in_words and addressed):
         return tuple(kept)
     return tuple(filter(band_of, kept))
+
+
+def _bands_of(statements: list[Statement]) -> dict[Statement, Band]:
+    """Among bands in years, "8 to 12 weeks:" is an age too. By itself, it may be a taper's step."""
+    bands = {x: band_of(x) for x in statements}
+    if any(span.exact for band in bands.values() for span in band.ages):
+        for statement in (x for x in statements if not bands[x] and ":" in x.text):
+            bands[statement] = band_printed(statement.text.partition(":")[0], "age")
+    return {statement: band for statement, band in bands.items() if band}
 
 
 def _is_a_ban(statement: Statement) -> bool:

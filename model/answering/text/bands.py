@@ -22,8 +22,8 @@ _SPAN = pattern(
     (?<![\d./])(?P<least>{_FIGURE})[ -]?(?P<unit>{_UNIT})?(?: of age| old)?
     (?: ?(?:-|to|and(?= \d| under)|up to) ?(?P<short>{_BELOW} ?)?(?P<most>{_FIGURE})[ -]?
     (?P<last_unit>{_UNIT})?)?(?![\d/]|\.\d)
-    (?:(?P<on> ?\+| (?:and|&|or) (?:over|older|above|up|more)| plus)
-    |(?P<down> (?:and|&|or) (?:under|younger|below|less)))?"""
+    (?:(?P<on> ?\+| ?(?:and|&|or) (?:over|older|above|up|more)| plus)
+    |(?P<down> ?(?:and|&|or) (?:under|younger|below|less)))?"""
 )
 _COUNTS_SOMETHING_ELSE = pattern(
     r""" ?(?:[a-z-]+ )?(?:tab|cap|pill|puff|drop|spray|\w*spoon|sachet|lozenge|dose|patch|unit)

@@ -120,6 +120,28 @@ def _figure_is_covered(line: Line) -> bool:
     return any(side in line.covered and end.isdigit() for side, end in ends.items())
 
 
+def cut_sides(line: Line) -> tuple[bool, bool]:
+    """Whether its start and its end may be missing. A whole sentence near the edge is not cut."""
+    unseen = line.beyond_frame | line.covered
+    opens, closes = line.text[:2].istitle(), line.text.endswith((".", "!", "?"))
+    start = "start" in unseen and (line.cut_off or not opens)
+    return start, "end" in unseen and not closes
+
+
+def with_cuts_marked(text: str, lines: Lines) -> str:
+    """`text` holds these lines, or the part of them that is one sentence."""
+    for line in lines:
+        start, end = cut_sides(line)
+        first, last = line.words[0].text, line.words[-1].text
+        own = line.text if line.text in text else ""
+        if start and (own or text.startswith(first)):
+            text = text.replace(own or first, phrases.CUT_BEFORE.format(text=own or first), 1)
+        if end and (own or text.endswith(last)):
+            before, tail, after = text.rpartition(own or last)
+            text = before + phrases.CUT_AFTER.format(text=tail) + after
+    return text
+
+
 def supported(scene: Scene, clause: str, lines: Lines, value: str, risk: Risk) -> Finding:
     """A finding that rests on `lines`, hedged if they need it."""
     finding = Finding(clause, "answered", "ocr", tuple(map(Evidence.of, lines)), value)
@@ -148,8 +170,8 @@ def quote_whole(
     said = with_headings(said, among) or said
     text, lines = quotation(said), lines_of(said)
     evidence = tuple(map(Evidence.of, lines))
-    finding = Finding(phrases.SAYS.format(text=text), "answered", "ocr", evidence, text)
-    finding = finding.about(thing)
+    clause = phrases.SAYS.format(text=with_cuts_marked(text, lines))
+    finding = Finding(clause, "answered", "ocr", evidence, text).about(thing)
     if hedge := doubt(scene, lines, risk) or _unseen(lines_of(among), all_round=True):
         return finding.hedged(hedge)
     if not scene.exact and any(map(_breaks_off, said)):
@@ -159,8 +181,10 @@ def quote_whole(
 
 def _breaks_off(statement: Statement) -> bool:
     """As "Take 2 tablets every" does."""
-    texts = [x.text for x in statement.cells if " " in x.text] or [statement.text]
-    return not statement.is_heading and any(LEADS_ON.search(x.rstrip("-")) for x in texts)
+    texts = [x.text for x in statement.cells if " " in x.text]
+    texts = texts if statement.cells else [statement.text]
+    ends = (re.sub(r"(?i)(?:(?:and|or|&) (?:over|under)|-)$", "", x) for x in texts)
+    return not statement.is_heading and any(map(LEADS_ON.search, ends))
 
 
 def refusal(scene: Scene, cause: str) -> Finding:

@@ -53,6 +53,8 @@ def request_for(model: IntentModel, question: str, context: str = "", said: str 
     if _UNSEALED.search(context):  # the printed date holds only while it is sealed
         dated = () if "date" in content_words(question) else ("expiry", "expired")
         intents = _moved(intents, "opened", "time_left", "duration", *dated)
+    if named_in(question) and _HAS.search(question):
+        intents = _moved(intents, "allergen", "list", "product")  # "which dishes have nuts?"
     intents["talk"] /= 20  # something was asked
     own = content_words(phrases.THINGS.get(max(intents, key=lambda x: intents[x]), ("",))[0])
     subject = tuple(word for word in model.subject(question) if word not in own)
@@ -64,8 +66,6 @@ def in_view_of(page: Page, request: Request) -> Request:
     intents = dict(request.intents)
     if len(page.scene.words) > PAGE_WORDS:  # a page of print is seldom a hazard
         intents["hazard"] = request.chance("hazard") / 4
-    if named_in(request.question) and _HAS.search(request.question):
-        intents = _moved(intents, "allergen", "list", "product")  # "which dishes have nuts?"
     if page.is_medicine:
         intents = _moved(_moved(intents, "dose", "directions", "duration"), "strength", "nutrient")
         if band_asked(request.said):

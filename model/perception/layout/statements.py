@@ -78,7 +78,7 @@ def _runs_on(run: _Run, line: Line) -> bool:
     if line.text[0].islower() or _CARRIES_ON.match(line.text):
         return taller < 2 * shorter
     prose = len(run.lines) > 1 or bool(re.search(r"[^\W\d_][.,]", last.text + line.text))
-    item = last.text[-1].isdigit() or re.match(r"[\w ]+:", line.text)
+    item = last.text[-1].isdigit() or re.search(r"^[\w ]+:|\d[.,]\d\d$", line.text)
     return run.full and prose and taller < 1.4 * shorter and not item
 
 

@@ -16,6 +16,8 @@ from model.perception.layout.statements import FOOTNOTE, statements_of
 BLOCK_SPACE = 1.3
 """In line heights. More space than this between two rows ends a block."""
 MAX_HEADING_WORDS = 6
+SHORTEST_HEADING = 5
+"""Letters. "May contain" can be a mark or a heading, but "Yes" is only a mark."""
 _made: WeakKeyDictionary[Scene, Layout] = WeakKeyDictionary()
 
 
@@ -122,7 +124,8 @@ def _under_a_header(row: Statement, lines: Lines) -> Statement | None:
         spanning = len(set(own)) < len(own)
         if spanning or top - over[0].page.bottom > 2 * first.line.page.height:
             break
-        plain = not any(is_mark(x) or re.search(r"\d|[:.]$", x.text) for x in own)
+        marks = [x for x in own if is_mark(x) and len(x.text) < SHORTEST_HEADING]
+        plain = not marks and not any(re.search(r"\d|[:.]$|^[a-z]+ [a-z]", x.text) for x in own)
         header, top = own if plain and len(own) == len(columns) else header, over[0].page.top
     if header is None:
         return None

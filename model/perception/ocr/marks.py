@@ -21,6 +21,8 @@ SEEN_ONCE = 0.7
 """The confidence of a mark that OCR did not read. It is low enough for the figure to be hedged."""
 REACH, HEIGHT = 2.2, 32
 """A box is looked for within so many line heights of a line's end, at this size."""
+SPACE = 5
+"""At that size, the least space between a box and its words."""
 
 
 def with_marks(image: Pixels, found: list[TextRegion]) -> list[TextRegion]:
@@ -179,6 +181,8 @@ def _box_beside(image: Pixels, region: TextRegion, side: int) -> float | None:
             continue
         if min(width, height) < 0.42 * HEIGHT or not 0.7 < width / height < 1.4:
             continue
+        if ink[y : y + height, x + width : x + width + SPACE].any():
+            continue  # a capital D or O, with the rest of its word
         own = parts[y : y + height, x : x + width] == number
         # A tick may overshoot the box, so its sides are the first and last full strokes.
         rows, columns = (np.flatnonzero(own.mean(axis) > 0.72) for axis in (1, 0))

@@ -38,7 +38,7 @@ def ask(models, see):
 class TestDoses:
     def test_a_dose_is_its_whole_line_with_its_evidence(self, ask):
         answer = ask(MEDICINE, "How many should an adult take?")
-        assert answer.text == 'It says "Adults: take 2 tablets every 6 hours."'
+        assert answer.text == f'For "Velmarin 200 mg", it says "{MEDICINE[2]}"'
         assert answer.status == "answered"
         assert [one.text for one in answer.evidence] == [MEDICINE[2]]
 

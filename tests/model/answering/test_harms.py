@@ -45,6 +45,7 @@ def ask(models):
         (SYRUP, "How much for a baby aged 4 weeks?", [4]),
         (SYRUP, "What's the dose for a 4 year old?", [3, 4]),
         (SYRUP, "How much for a child of 14 kg?", [1, 2, 3, 4]),
+        ([SYRUP[0], "8 to 12 weeks: 2 ml once only.", *SYRUP[1:]], "He is 3. Dose?", [4, 5]),
         (BY_WEIGHT, "How much for a child of 22 kg?", [3]),
         (BY_WEIGHT, "How much for a child who weighs 26 pounds?", [2]),
         (BY_WEIGHT, "What's the dose for a 7 year old?", [1, 2, 3]),
@@ -137,13 +138,28 @@ def test_a_table_of_allergens_keeps_its_values(ask):
     assert "Yes" in sesame and "No" not in sesame
 
 
+def test_a_mark_is_said_with_its_columns_heading(models):
+    columns = ("Allergen", "Milk", "Sesame"), ("Present", "Yes", "No"), ("May contain", "No", "Yes")
+    picture = page([(100 + 260 * n, 100, x) for n, x in enumerate(columns)], size=(1000, 400))
+    answer = answering.answer(models, read_scene(models, picture), "Does it contain sesame?")
+    assert answer.text == 'It says "Sesame, Present: No, May contain: Yes".'
+
+
+def test_an_ingredient_that_goes_by_another_name_is_pointed_out(ask):
+    text = ask(["Ingredients: oats, sugar, sodium caseinate, salt."], "Is it dairy free?").text
+    assert text.endswith('Take note of "sodium caseinate".')
+
+
 def test_a_late_page_that_warns_comes_before_an_early_one_that_does_not(models, tmp_path):
     pages = [[f"Dish {n}", "Served with seasonal greens."] for n in range(9)]
     pages[0], pages[7] = ["Leek soup", "Contains no sesame."], ["Falafel", "Contains sesame."]
     reader = Reader()
     reader._models = models
-    text = reader.ask(pdf(tmp_path / "menu.pdf", pages), "Is there sesame in anything?").text
-    assert text.index("page 8") < text.index("Contains sesame") < text.index("no sesame")
+    menu = pdf(tmp_path / "menu.pdf", pages)
+    for question in ("Is there sesame in anything?", "Which dishes have sesame?"):
+        text = reader.ask(menu, question).text
+        assert text.index("page 8") < text.index("Contains sesame") < text.index("no sesame")
+    assert "Leek" not in reader.ask(menu, "Does the falafel have sesame in it?").text
 
 
 def day(days_from_now, form="%d %b %Y"):
@@ -164,6 +180,11 @@ def test_a_verdict_needs_every_reading_to_agree(ask, lines, verdict):
     answer = ask(lines, "Has it expired?")
     given = [x for x in (phrases.IS_PAST, phrases.IS_NOT_PAST) if x in answer.text]
     assert (given, answer.status) == (([verdict], "answered") if verdict else ([], "unsure"))
+
+
+def test_one_of_two_balances_is_never_called_the_balance(ask):
+    rows = [("Previous balance", "£61.10"), ("Account balance", "£12.75 CR")]
+    assert "Account balance £12.75 CR" in ask(rows, "What is my balance?").text
 
 
 @pytest.mark.parametrize(

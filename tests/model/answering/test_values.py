@@ -122,6 +122,7 @@ def test_any_text_can_be_parsed(text):
         ("Infants 3 to 6 months: 2.5 ml", ["5 months", "14 weeks"], ["4 weeks", "4 years"]),
         ("Not for children under six", ["5 years"], ["6 years", "30 years"]),
         ("12 years and over: 10 ml", ["12 years", "70 years"], ["8 years", "12 months"]),
+        ("Age 12 and over", ["12 years", "70 years"], ["8 years"]),
         ("10 to 15 kg: 5 ml", ["12 kg", "28 pounds", "40 years"], ["20 kg", "12 pounds"]),
         ("4 to 6 years: 10 ml", ["5 years", "20 kg"], ["5 weeks"]),
     ],

@@ -7,7 +7,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from model import answering
-from model.answering.rules.reasoning import against_today
+from model.answering.rules.expiry import against_today
+from model.answering.text.page import Page
 from model.core.answer import Finding
 from model.core.layout import quotation
 from model.perception.layout import layout_of
@@ -159,9 +160,10 @@ def test_an_expiry_is_compared_with_today(ask):
         ("20 March", "No year is printed"),
     ],
 )
-def test_a_verdict_holds_however_the_date_is_read(printed, verdict):
+def test_a_verdict_holds_however_the_date_is_read(models, printed, verdict):
     expiry = Finding(f"the expiry date is {printed}", "answered", value=printed)
-    assert verdict in against_today(expiry, date(2030, 3, 15), verdict_first=True).clause
+    pack = Page(typed(f"EXP {printed}"), models.intents)
+    assert verdict in against_today(pack, expiry, date(2030, 3, 15), verdict_first=True).clause
 
 
 @pytest.mark.parametrize(
