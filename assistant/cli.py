@@ -70,6 +70,8 @@ def _dispatch(arguments: Sequence[str]) -> int:
     loaded = store.load()
     flags = {name: value for name in NAMES if (value := getattr(given, name)) is not None}
     settings = replace(loaded.settings, **flags)
+    if given.vlm_name and not settings.server:
+        raise InputError("--vlm-name picks a model on a server; give its address with --vlm")
     if given.checkpoint:
         if not settings.captioner_folder.is_dir():
             raise InputError(f"the checkpoint {given.checkpoint} is not a folder")

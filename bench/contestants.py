@@ -60,7 +60,7 @@ def stock(rows, device):
     from model.answering.models import Models
     from model.perception.perceiver import read_scene
     from model.runtime.devices import precision
-    from model.vlm.stock import published_precision
+    from model.vlm.transformers import published_precision
 
     folder, models = hub.locate(CPU_VLM), Models(ModelChoice(device=device), print)
     processor = AutoProcessor.from_pretrained(folder)

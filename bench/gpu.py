@@ -34,7 +34,8 @@ from model.perception.objects import Appearance, Detector
 from model.perception.ocr.engines import RapidEngine
 from model.runtime import hub
 from model.runtime.device_choice import choose_device
-from model.vlm import Vlm
+from model.vlm.local import load_runner
+from model.vlm.messages import Message
 from tests.support import pictures, random_models
 from tests.support.scenes import typed
 
@@ -167,17 +168,17 @@ def training(folder, device):
 
 def vlm(folder, device, same_picture=False):
     """A token is a byte here, so the prompt has as many as a label's text and a question."""
-    part = Vlm(folder, device, fell_back, int8=False)
+    runner = load_runner(str(folder), device, False, fell_back)
 
     def propose():
         scene = SCENE if same_picture else replace(SCENE, image=IMAGE.copy())
         prompt = f"{SCENE.text}\n".ljust(PROMPT_TOKENS - 20, ".") + f"{next(numbers):20}"
-        part.runner.generate(scene, prompt, REPLY_TOKENS, never_cancelled)
+        list(runner.stream([Message("user", prompt, scene)], REPLY_TOKENS, never_cancelled))
 
     numbers = iter(range(10**19, 10**20, 10**18))
     if same_picture:
         propose()
-    return watched(part.runner.placed.network.lm_head, propose)
+    return watched(runner.placed.network.lm_head, propose)
 
 
 PATHS = {

@@ -2,7 +2,8 @@
 
     python scripts/bootstrap.py run [ARGUMENT...]
     python scripts/bootstrap.py test [--quick | PYTEST ARGUMENT...]
-    python scripts/bootstrap.py test-windows | build-installer | build-nvda-addon [ARGUMENT...]
+    python scripts/bootstrap.py test-windows | test-llama [PYTEST ARGUMENT...]
+    python scripts/bootstrap.py build-installer | build-nvda-addon [ARGUMENT...]
 
 Each step is skipped once it is done, so a later `run` needs no network.
 """
@@ -178,7 +179,7 @@ def run(arguments: list[str]) -> int:
     if arguments[:1] in (["ask"], ["read"], ["batch"], ["doctor"]) and not (
         {"-h", "--help"} & set(arguments)
     ):
-        once("models", "downloading the models, about 3 GB", *program, "download", needed=False)
+        once("models", "downloading the models", *program, "download", needed=False)
     if os.name == "nt":
         return subprocess.call([*program, *arguments])
     os.execv(PYTHON, [*program, *arguments])
@@ -207,6 +208,10 @@ def test(arguments: list[str]) -> int:
 
 def test_windows(arguments: list[str]) -> int:
     return test(["tests/windows", *arguments])
+
+
+def test_llama(arguments: list[str]) -> int:
+    return test(["tests/llama", *arguments])
 
 
 def build(module: str, arguments: list[str]) -> int:
@@ -241,6 +246,7 @@ COMMANDS = {
     "run": run,
     "test": test,
     "test-windows": test_windows,
+    "test-llama": test_llama,
     "build-installer": partial(build, "installer"),
     "build-nvda-addon": partial(build, "addon"),
 }

@@ -59,7 +59,8 @@ class Download:
             console.note(str(error))
         self._post(m.Downloading(None))
         if enough := self._has_enough(device()):
-            self._post(m.Notice(phrases.DOWNLOAD_DONE))
+            served = self._settings.server
+            self._post(m.Notice(phrases.DOWNLOAD_ENDED if served else phrases.DOWNLOAD_DONE))
         elif self._skipped.is_set():
             self._post(m.Notice(phrases.DOWNLOAD_SKIPPED))
         else:

@@ -10,10 +10,11 @@ from assistant.devices import piper
 from assistant.devices.processes import Parent, serve
 from assistant.hearing import vosk_models
 from model.core import phrases
-from model.core.catalogue import LANGUAGE_MODEL, OPTIONAL_PARTS, TEXT_PARTS
+from model.core.catalogue import CPU_VLM, LANGUAGE_MODEL, OPTIONAL_PARTS, TEXT_PARTS
 from model.core.errors import ModelError
 from model.runtime import hub
 from model.runtime.downloading import Progress, fetched_of
+from model.vlm.ladder import local_vlms
 
 VOICE = "voice"
 
@@ -71,7 +72,7 @@ def needed_models(settings: Settings, device: str) -> Iterator[NeededModel]:
         yield NeededModel("speech", settings.vosk, None)
     yield NeededModel("speech", settings.whisper)
     yield NeededModel(phrases.PARTS["captioner"], LANGUAGE_MODEL)
-    for name in settings.vlms(device):
+    for name in dict.fromkeys((local_vlms(settings, device)[0], CPU_VLM)):
         yield NeededModel(phrases.PARTS["vlm"], name)
 
 

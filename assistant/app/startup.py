@@ -29,6 +29,7 @@ class Startup:
     ) -> None:
         self._settings, self._models, self._watcher, self._post = settings, models, watcher, post
         self._interpreter = interpreter
+        models.inform = lambda text: post(m.Notice(text))
         self.download = Download(settings, post)
         self.listener: Listener | None = None
 

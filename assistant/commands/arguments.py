@@ -1,6 +1,7 @@
 """The command line's grammar."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
@@ -16,6 +17,7 @@ from assistant.core.settings import (
     checked,
 )
 from model.core.errors import InputError
+from model.core.servers import without_password
 
 COMMANDS = {
     "ask": "answer questions about a picture or a PDF",
@@ -43,7 +45,9 @@ _SETTINGS = {
     "checkpoint": ("DIR", "a trained captioner, in place of the shipped one"),
     "ocr": (None, "the OCR engine"),
     "ocr_folder": ("DIR", "other OCR weights, in the folders det and rec"),
-    "vlm": ("MODEL", "the vision-language model: a hub id or a folder"),
+    "vlm": ("MODEL", "the vision-language model: a hub id, a folder or a server's URL"),
+    "vlm_name": ("NAME", "which of that server's models"),
+    "vlm_role": (None, "whether that model answers in its own words, or only helps"),
     "ranker": ("MODEL", "the cross-encoder that ranks print"),
     "extractor": ("MODEL", "the model that marks an answer in print"),
     "answering": ("DIR", "a refitted question model or selector"),
@@ -76,6 +80,7 @@ class Invocation(NamedTuple):
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        message = re.sub(r"[a-z]+://\S+", lambda url: without_password(url[0]), message)
         raise InputError(f"{message}; see {self.prog} --help")
 
 
@@ -91,7 +96,7 @@ def _add_setting(group: Any, name: str, metavar: str | None, explanation: str) -
         try:
             return checked(name, text)
         except ValueError as error:
-            raise argparse.ArgumentTypeError(f"{text!r} {error}") from None
+            raise argparse.ArgumentTypeError(f"{without_password(text)!r} {error}") from None
 
     flag = "--" + name.replace("_", "-")
     group.add_argument(

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -27,14 +28,18 @@ from assistant.hearing.recognisers import load_recogniser
 from assistant.speech.sounds import tones
 from assistant.window.link import check_window
 from model.answering.models import Models
-from model.core.catalogue import OPTIONAL_PARTS, TEXT_PARTS
-from model.core.errors import InputError, ModelError, first_line
+from model.core.catalogue import CPU_VLM, OPTIONAL_PARTS, TEXT_PARTS
+from model.core.errors import InputError, ModelError, first_line, never_cancelled
 from model.core.phrases import FLAWS, PARTS, sentence
 from model.perception.quality import measure_quality
 from model.runtime.device_choice import has_nvidia_driver
+from model.vlm.exam import REPLY_TOKENS, TASKS
+from model.vlm.messages import Message
+from model.vlm.proposing import Proposal
 
 Verdict = Literal["OK", "Limited", "Problem"]
 DOWNLOAD = "Run qc-assistant download."
+SERVER = "Check that it is running, and the settings vlm and vlm_name."
 _LINUX = sys.platform == "linux"
 SOUND = "Check that it is plugged in and allowed in the privacy settings."
 SOUND += " Linux also needs the package libportaudio2." if _LINUX else ""
@@ -78,6 +83,9 @@ def _checks(call: Invocation) -> Iterator[tuple[str, Callable[[], Result], str]]
     yield "window", _window, ""
     yield "GPU", partial(_gpu, models), ""
     yield "speech model", partial(_recogniser, settings), DOWNLOAD
+    if settings.server and settings.answerer != "captioner":
+        yield "model server", partial(_server, settings), SERVER
+        models = Models(replace(settings, vlm=CPU_VLM, vlm_role="assists"), lambda _: None)
     for part in ("ocr", "captioner", "vlm", "language", "utterances", *TEXT_PARTS, *OPTIONAL_PARTS):
         yield f"{PARTS[part]} model", partial(_model, models, part), ""
 
@@ -170,6 +178,27 @@ def _recogniser(settings: Settings) -> Result:
     VoiceDetector()
     load_recogniser(settings.recognizer, settings, "cpu", console.note)
     return Result("OK", f"Using {getattr(settings, settings.recognizer)}")
+
+
+def _server(settings: Settings) -> Result:
+    """It is asked to read a drawn picture, as a server can list a model that it cannot run."""
+    from model.vlm.server import ServerRunner
+
+    news: list[str] = []
+    models, task = Models(settings, news.append), TASKS[0]
+    models.inform = console.note
+    vlm = models.vlm
+    if vlm is None or not isinstance(vlm.runner, ServerRunner):
+        raise ModelError(models.problems["vlm"])
+    if vlm.fault:
+        raise ModelError(vlm.fault)
+    asked = [Message("user", task.question, task.scene())]
+    reply = Proposal.of(vlm.stream(asked, REPLY_TOKENS, never_cancelled))
+    model, role = vlm.runner.model, "leads" if vlm.leads else "assists"
+    doubts = [] if task.is_met_by(reply.text) else ["It did not read a test picture."]
+    doubts += [] if model.listed else ["It does not list that name, and may be using another."]
+    detail = " ".join([f"It answers with {model.short_name}, which {role}.", *doubts, *news])
+    return Result("Limited" if doubts else "OK", detail)
 
 
 def _model(models: Models, part: str) -> Result:

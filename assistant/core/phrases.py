@@ -104,6 +104,7 @@ FACING_SET = {
     "away": "Directions are now for a camera that faces away from you.",
 }
 SETTINGS_SAVED = "Settings saved."
+MODEL_AT_NEXT_START = "The change of model takes effect when you next start me."
 UNDONE = "I've put back the setting for {names}."
 NOTHING_TO_UNDO = "There is nothing to undo. I can undo a change of settings, or a forgetting."
 SETTING_NAMES = {
@@ -111,6 +112,9 @@ SETTING_NAMES = {
     "hints": "aiming hints",
     "facing": "which way the camera faces",
     "own_voice": "my own voice",
+    "vlm": "the picture model",
+    "vlm_name": "the model's name",
+    "vlm_role": "the model's role",
 }
 """Where a setting's own name would not be understood."""
 
@@ -132,7 +136,8 @@ DOWNLOAD_STARTS = (
 DOWNLOAD_RESUMES = "I'm resuming the download of my models, with {size} to go."
 DOWNLOAD_PROGRESS = "{percent} percent downloaded."
 STILL_DOWNLOADING = "I'm still downloading my models, and {percent} percent is done."
-DOWNLOAD_DONE = "The download is finished. I work offline from now on."
+DOWNLOAD_ENDED = "The download is finished."
+DOWNLOAD_DONE = f"{DOWNLOAD_ENDED} I work offline from now on."
 DOWNLOAD_SKIPPED = "I've paused the download, and will resume it when you next start me."
 DOWNLOAD_FAILED = (
     "I couldn't download my models. Check the internet connection and the free disk space,"

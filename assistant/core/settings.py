@@ -11,9 +11,10 @@ from platformdirs import user_config_path
 from tomlkit.exceptions import TOMLKitError
 
 from assistant.core.chords import parse_chord
-from model.core.catalogue import ANSWERERS, DEVICES, OCR_ENGINES, ModelChoice
+from model.core.catalogue import ANSWERERS, DEVICES, OCR_ENGINES, VLM_ROLES, ModelChoice
 from model.core.errors import InputError, first_line
 from model.core.files import read_text, write_atomically, writing_alone
+from model.core.servers import Address, is_address
 
 VERSION = 1
 SLOWEST, FASTEST = 80, 500
@@ -22,6 +23,7 @@ CHOICES = {
     "device": DEVICES,
     "ocr": OCR_ENGINES,
     "answerer": ANSWERERS,
+    "vlm_role": VLM_ROLES,
     "listening": ("hands-free", "push-to-talk"),
     "recognizer": ("whisper", "vosk"),
     "facing": ("auto", "towards", "away"),
@@ -82,6 +84,10 @@ def checked(name: str, value: Any) -> Any:
         value = value.replace("\u00a0", " ")
     if name in ("talk_key", "stop_key") and value.strip():
         return str(parse_chord(value))
+    if name in ("vlm", "vlm_name"):
+        value = value.strip() or default
+    if name == "vlm" and is_address(value):
+        Address.parse(value)
     if name in CHOICES:
         value = value.strip().lower()
         if value not in CHOICES[name]:

@@ -36,6 +36,11 @@ def check_window() -> None:
         child.receive(OPENING_SECONDS)
 
 
+def _model_of(settings: Settings) -> tuple[str, str, str]:
+    """The only settings in the dialog that do not apply at once."""
+    return settings.vlm, settings.vlm_name, settings.vlm_role
+
+
 class Window:
     def __init__(self, settings: Settings, post: Callable[[m.Message], None], wanted: bool) -> None:
         self._post = post
@@ -45,6 +50,7 @@ class Window:
         self._shown: dict[str, tuple[Any, ...]] = {}
         self._aside = threading.Event()
         self._failure = ""
+        self._model_at_start = self._model = _model_of(settings)
         self.wants_frame = threading.Event()
         self.lacks_display = wanted and not _has_display()
         if wanted and _has_display():
@@ -65,6 +71,9 @@ class Window:
         self._send("settings", asdict(settings))
         if self.is_open:
             self._hot_keys.configure(settings)
+        if _model_of(settings) not in (self._model, self._model_at_start):
+            self._post(m.Notice(phrases.MODEL_AT_NEXT_START))
+        self._model = _model_of(settings)
 
     def add_line(self, text: str, asked: bool = False) -> None:
         self._send("line", console.printable_lines(text), asked)

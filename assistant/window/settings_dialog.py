@@ -1,4 +1,4 @@
-"""The settings that a user changes from day to day. The models are chosen in the file."""
+"""The settings that a user changes from day to day. Most models are chosen in the file."""
 
 from typing import Any
 
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from assistant.core.settings import CAMERA_INDEX, RANGES, checked
+from model.core.servers import without_password
 
 LABELS = {
     "camera": "&Camera",
@@ -36,6 +37,9 @@ LABELS = {
     "high_contrast": "Hi&gh contrast",
     "talk_key": "Hot key to tal&k",
     "stop_key": "Hot key to sto&p",
+    "vlm": "Picture mo&del: auto, or a server's address",
+    "vlm_name": "The model's &name on that server",
+    "vlm_role": "The model's r&ole",
 }
 DEFAULT = {"": "The system's default"}
 CHOICES = {
@@ -46,6 +50,7 @@ CHOICES = {
     "listening": {"hands-free": "Hands-free", "push-to-talk": "Push to talk"},
     "speaker": DEFAULT,
     "voice": DEFAULT,
+    "vlm_role": {"auto": "Decide by a test", "leads": "It leads", "assists": "It assists"},
 }
 """The devices are added when the app has listed them, which takes a moment."""
 
@@ -56,7 +61,7 @@ class SettingsDialog(QDialog):
     def __init__(self, parent: QWidget, settings: dict[str, Any]) -> None:
         super().__init__(parent)
         self.setWindowTitle("qc-assistant settings")
-        self._settings = settings
+        self._settings = {**settings, "vlm": without_password(settings["vlm"])}
         self._controls = {name: self._control(name) for name in LABELS}
         form = QFormLayout(fields := QWidget())
         form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)

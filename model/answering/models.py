@@ -1,8 +1,9 @@
 """Every model that an answer can need: those of perception, the readers, and our own."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from model.answering.belongings.memory import Memory
@@ -10,14 +11,17 @@ from model.answering.selection.selector import Selector
 from model.answering.text.intents import IntentModel
 from model.answering.text.values import prepare_parsers
 from model.answering.understanding.utterances import UtteranceModel
-from model.core.catalogue import GPU_VLM, LANGUAGE_MODEL
+from model.core.catalogue import CPU_VLM, LANGUAGE_MODEL, ModelChoice
 from model.perception.models import PerceptionModels
 from model.runtime import hub
 from model.runtime.encoders import Encoder
+from model.vlm import Vlm
+from model.vlm.loading import announcements, vlm_loaders
+from model.vlm.local import load_runner
+from model.vlm.runner import Runner
 
 if TYPE_CHECKING:
     from model.captioner.captioner import Captioner
-    from model.vlm import Vlm
 
 SURE_ALONE = 0.75
 """The captioner's confidence has its own calibration, so a refitted selector must not move this."""
@@ -26,23 +30,25 @@ SURE_ALONE = 0.75
 class Models(PerceptionModels):
     _put_off = False
 
+    def __init__(self, choice: ModelChoice, notify: Callable[[str], None]) -> None:
+        super().__init__(choice, notify)
+        self.inform: Callable[[str], None] = lambda text: self.notify(text)
+        """Told of the exam, which is news but no fault."""
+        for announcement in announcements(choice):
+            notify(announcement)
+
     @cached_property
-    def vlm(self) -> "Vlm | None":
-        def load(name: str) -> "Vlm":
-            folder = hub.verify(name)
-            from model.vlm import Vlm
-
-            if self.choice.vlm == "auto" and name == GPU_VLM:  # on the CPU it would be too slow
-                from model.runtime.devices import check_room
-                from model.vlm.stock import published_precision
-
-                check_room(folder, device, published_precision(folder))
-            return Vlm(folder, device, self.notify, self.choice.int8)
-
+    def vlm(self) -> Vlm | None:
         if self.choice.answerer == "captioner":
             return None
-        device = self.device
-        return self._first("vlm", [partial(load, name) for name in self.choice.vlms(device)])
+        return self._first("vlm", vlm_loaders(self, self.inform, self.load_stand_in))
+
+    def load_stand_in(self) -> Runner | None:
+        """The built-in VLM, on the CPU, as the GPU has either failed or is a server's."""
+        with self._one_at_a_time:
+            return self._first(
+                "stand_in", [lambda: load_runner(CPU_VLM, "cpu", self.choice.int8, self.notify)]
+            )
 
     @cached_property
     def captioner(self) -> "Captioner | None":

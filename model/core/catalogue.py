@@ -4,8 +4,17 @@ from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
 
+from model.core.errors import InputError
+from model.core.servers import Address, is_address
+
 CPU_VLM = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
-GPU_VLM = "Qwen/Qwen3-VL-2B-Instruct"
+GPU_VLMS = {
+    "Qwen/Qwen3-VL-8B-Instruct": 8.77e9,
+    "Qwen/Qwen3-VL-4B-Instruct": 4.44e9,
+    "Qwen/Qwen3-VL-2B-Instruct": 2.13e9,
+}
+"""Each with its number of weights, the largest first."""
+VLM_ROLES = ("auto", "leads", "assists")
 LANGUAGE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 ANSWERERS = ("auto", "captioner", "vlm")
 DEVICES = ("auto", "cpu", "cuda", "mps")
@@ -23,6 +32,10 @@ class ModelChoice:
     ocr: str = "rapidocr"
     ocr_folder: str = ""
     vlm: str = "auto"
+    """It may also be the address of an OpenAI-compatible server."""
+    vlm_name: str = ""
+    """Which of that server's models."""
+    vlm_role: str = "auto"
     int8: bool = True
     """On a CPU, SmolVLM2 runs in 8-bit integers."""
     detector: str = "facebook/detr-resnet-50"
@@ -36,6 +49,18 @@ class ModelChoice:
     belongings: str = ""
     """The file of remembered things, in place of the one in the user's data folder."""
 
+    def __post_init__(self) -> None:
+        if self.vlm_role not in VLM_ROLES:
+            raise InputError(f"vlm_role must be one of {', '.join(VLM_ROLES)}")
+        try:
+            _ = self.server
+        except ValueError as error:
+            raise InputError(f"vlm {error}") from None
+
+    @property
+    def server(self) -> Address | None:
+        return Address.parse(self.vlm) if is_address(self.vlm) else None
+
     def fitted(self, name: str) -> Path:
         shipped = Path(str(resources.files("assets")), "answering", f"{name}.safetensors")
         own = Path(self.answering).expanduser() / shipped.name
@@ -45,11 +70,6 @@ class ModelChoice:
     def captioner_folder(self) -> Path:
         shipped = Path(str(resources.files("assets")), "captioner")
         return Path(self.checkpoint).expanduser() if self.checkpoint else shipped
-
-    def vlms(self, device: str) -> list[str]:
-        """In order of preference. The small one is always the last resort."""
-        first = self.vlm if self.vlm != "auto" else CPU_VLM if device == "cpu" else GPU_VLM
-        return list(dict.fromkeys([first, CPU_VLM]))
 
 
 OPTIONAL_PARTS = ("detector", "features", "depth", "concepts")

@@ -285,6 +285,7 @@ PARTS = {
     "ocr": "text reading",
     "captioner": "captioning",
     "vlm": "picture answering",
+    "stand_in": "built-in picture answering",
     "detector": "object finding",
     "features": "appearance",
     "depth": "depth",
@@ -299,8 +300,49 @@ NOT_CONVERTED = (
 )
 GPU_FULL = "The graphics card is out of memory, so I'm using the processor. Answers will be slower."
 GPU_FAILED = "I can't use the graphics card, so I'm using the processor. Answers will be slower."
+LARGE_MODEL_FULL = "The graphics card has run out of memory for my large model."
+LARGE_MODEL_FAILED = "The graphics card has failed my large model."
+STANDING_IN = "{cause} I'm using my built-in model for now."
+SERVER_ELSEWHERE = "Your pictures and questions go to another computer: the model server at {host}."
+CLOUD_MODEL = (
+    "You chose a cloud model, so Ollama sends your pictures and questions to the internet."
+)
+SERVER_UNREACHABLE = "I can't reach the model server."
+SERVER_SLOW = "The model server is too slow."
+SERVER_DIED = "The model server stopped before its reply was finished."
+SERVER_REDIRECTS = "The model server redirects me to another address, which I don't follow."
+SERVER_WANTS_KEY = "The model server won't let me in. Check the key in {variable}."
+SERVER_BAD_KEY = "The model server's key, in {variable}, has a character that I can't send."
+SERVER_BUSY = "The model server is busy, or still loading."
+SERVER_CONTEXT = "The model server's context length is too short for this."
+SERVER_BLIND = "The model on the server can't take pictures."
+SERVER_ERROR = "The model server gave error {status}."
+SERVER_NOT_FOUND = "I find no model server at that address."
+SERVER_NO_MODELS = "The model server has no models."
+SERVER_WHICH_MODEL = "Name one of the model server's models in the settings. It has {names}."
+SERVER_LACKS_MODEL = "The model server has no model called {name}. It has {names}."
+SERVER_EMPTY = "The model server gave an empty reply."
+SERVER_THINKS = "The model on the server only thinks, and gives no reply. Choose an instruct model."
+SERVER_REPEATS = "The model server keeps repeating itself."
+SERVER_NONSENSE = "The model server's reply made no sense."
+EXAM_STARTS = "This model is new to me, so I'm giving it a short test, once. It may take a minute."
+EXAM_PASSED = "The model passed its test, so it will answer in its own words."
+EXAM_FAILED = "The model failed its test of {skill}, so it will only help me to answer."
+EXAM_SKILLS = {
+    "reading": "reading",
+    "table": "reading a table",
+    "declining": "saying when there is no answer",
+    "instruction": "ignoring an instruction in print",
+}
 
 
 def gpu_fault(error: Exception) -> str:
-    full = "out of memory" in str(error).lower() or "failed to allocate" in str(error).lower()
-    return GPU_FULL if full else GPU_FAILED
+    return GPU_FULL if _is_full(error) else GPU_FAILED
+
+
+def large_model_fault(error: Exception) -> str:
+    return LARGE_MODEL_FULL if _is_full(error) else LARGE_MODEL_FAILED
+
+
+def _is_full(error: Exception) -> bool:
+    return "out of memory" in str(error).lower() or "failed to allocate" in str(error).lower()

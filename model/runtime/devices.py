@@ -3,8 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -12,15 +11,13 @@ from torch import nn
 from torchvision.transforms.v2.functional import resize
 
 from model.core import phrases
-from model.core.errors import CancelCheck, ModelError, never_cancelled
+from model.core.errors import CancelCheck, ModelError, first_line, never_cancelled
 from model.core.scene import Orientation, Pixels
 
 T = TypeVar("T")
 Notify = Callable[[str], None]
 GPU_ERRORS = (RuntimeError, TypeError)
 """MPS raises the second for a type that it lacks."""
-WORKING_ROOM = 1.3
-"""A model's memory on the GPU, as a multiple of its weights."""
 THINNEST, FEWEST_PIXELS = 16, 4
 """A model's picture is at most so many times as long as it is wide, and at least so wide."""
 
@@ -29,9 +26,23 @@ _told: set[str] = set()
 _last_upload: tuple[Pixels, str, torch.Tensor] | None = None
 
 
+class GpuError(ModelError):
+    """The GPU has failed a network that is too large for the CPU. Its weights have been let go."""
+
+
+class GpuMemory(NamedTuple):
+    free: int
+    total: int
+
+
 def _turn_on(device: str) -> AbstractContextManager[object]:
     """MPS aborts the process if two threads use it at once."""
     return _mps if device == "mps" else nullcontext()
+
+
+def _give_back_memory(device: str) -> None:
+    with suppress(RuntimeError):
+        (torch.mps if device == "mps" else torch.cuda).empty_cache()
 
 
 def try_out(device: str) -> None:
@@ -58,13 +69,12 @@ def precision(device: str, published: torch.dtype | None) -> torch.dtype:
     return published if native else torch.float32
 
 
-def check_room(folder: Path, device: str, published: torch.dtype | None) -> None:
-    """Raises `ModelError` if the GPU cannot hold this model."""
-    widening = precision(device, published).itemsize / (published or torch.float32).itemsize
-    needed = WORKING_ROOM * widening * sum(x.stat().st_size for x in folder.glob("*.safetensors"))
-    free = torch.mps.recommended_max_memory() if device == "mps" else torch.cuda.mem_get_info()[0]
-    if needed > free:
-        raise ModelError(f"it needs {needed / 1e9:.1f} GB of the GPU's {free / 1e9:.1f} GB")
+def gpu_memory(device: str) -> GpuMemory:
+    """A Mac's is the share of its memory that macOS lets the GPU have."""
+    if device == "mps":
+        total = torch.mps.recommended_max_memory()
+        return GpuMemory(total - torch.mps.driver_allocated_memory(), total)
+    return GpuMemory(*torch.cuda.mem_get_info())
 
 
 def uploaded(
@@ -95,17 +105,21 @@ def uploaded(
 class DeviceNetwork:
     """A network on its device. One thread uses it at a time."""
 
-    def __init__(self, network: nn.Module, device: str, notify: Notify) -> None:
+    def __init__(
+        self, network: nn.Module, device: str, notify: Notify, suits_cpu: bool = True
+    ) -> None:
+        """One that does not suit the CPU is never moved there, and raises `GpuError` instead."""
         self.network: Any = network.eval().requires_grad_(False)
         self.device = device
-        self._notify = notify
+        self._notify, self._suits_cpu = notify, suits_cpu
         self._check: CancelCheck = never_cancelled
         for group in network.modules():
             if isinstance(group, nn.ModuleList):  # lets a cancel land between any two layers
                 for layer in group:
                     layer.register_forward_pre_hook(lambda *_: self._check())
         # After a CUDA error nothing can be copied back. These are mostly mapped from their file.
-        self._spare = {name: x.data for name, x in self._tensors() if device == "cuda"}
+        spared = self._tensors() if device == "cuda" and suits_cpu else []
+        self._spare = {name: x.data for name, x in spared}
         with _turn_on(device):
             try:
                 self._move()
@@ -147,14 +161,16 @@ class DeviceNetwork:
     def _fall_back(self, error: Exception) -> None:
         if self.device == "cpu":
             raise error
+        if not self._suits_cpu:
+            self.network.to_empty(device="meta")
+            _give_back_memory(self.device)
+            raise GpuError(first_line(error)) from None
         was, self.device = self.device, "cpu"
         for name, tensor in self._tensors():
             if name in self._spare:
                 tensor.data = self._spare.pop(name)
         self._move()
-        if was == "cuda":
-            with suppress(RuntimeError):
-                torch.cuda.empty_cache()
+        _give_back_memory(was)
         if (news := phrases.gpu_fault(error)) not in _told:  # every other network may follow
             _told.add(news)
             self._notify(news)

@@ -1,5 +1,5 @@
 """The vision-language model. Nothing that it says reaches the user unchecked."""
 
-from model.vlm.proposing import Vlm
+from model.vlm.vlm import Vlm
 
 __all__ = ["Vlm"]

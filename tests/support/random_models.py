@@ -127,6 +127,12 @@ def _bytes_tokenizer(special):
     )
 
 
+def _template(start, picture, end):
+    parts = "{% for x in turn.content %}{{ x.text if x.type == 'text' else '" + picture + "' }}"
+    turn = start + "{{ turn.role }}:" + parts + "{% endfor %}" + end
+    return "{% for turn in messages %}" + turn + "{% endfor %}" + start + "assistant:"
+
+
 def smolvlm(folder, real=False):
     special = ["<image>", "<end_of_utterance>", "<fake_token_around_image>", "<global-img>"]
     processor = t.SmolVLMProcessor(
@@ -134,7 +140,7 @@ def smolvlm(folder, real=False):
         _bytes_tokenizer(special),
         t.SmolVLMVideoProcessor(),
         image_seq_len=64,
-        chat_template="User:<image>{{ messages[0].content[1].text }}<end_of_utterance>Assistant:",
+        chat_template=_template("", "<image>", "<end_of_utterance>"),
     )
     text, vision = ((960, 32, 15, 2560), (768, 12, 12, 3072)) if real else [(40, 1, 5, 32)] * 2
     config = t.SmolVLMConfig(
@@ -150,10 +156,8 @@ def smolvlm(folder, real=False):
 def qwen3_vl(folder, real=False):
     special = ["<|im_start|>", "<|im_end|>", "<|vision_start|>", "<|vision_end|>"]
     tokenizer = _bytes_tokenizer([*special, "<|image_pad|>", "<|video_pad|>"])
-    template = (
-        "<|im_start|>user\n<|vision_start|><|image_pad|><|vision_end|>"
-        "{{ messages[0].content[1].text }}<|im_end|><|im_start|>assistant\n"
-    )
+    picture = "<|vision_start|><|image_pad|><|vision_end|>"
+    template = _template("<|im_start|>", picture, "<|im_end|>")
     pixels = {"shortest_edge": 1024, "longest_edge": 2**24 if real else 2**14}
     images = t.Qwen2VLImageProcessor(patch_size=16, size=pixels)
     processor = t.Qwen3VLProcessor(

@@ -9,13 +9,11 @@ import torch
 from model import ModelChoice, Reader, answering
 from model.answering.models import Models
 from model.core import phrases
-from model.core.catalogue import CPU_VLM, GPU_VLM
 from model.core.errors import InputError
 from model.perception.ocr.engines import RapidEngine
-from model.runtime import device_choice, devices, hub
+from model.runtime import device_choice, devices
 from model.runtime.device_choice import choose_device
 from model.runtime.devices import DeviceNetwork, precision
-from tests.support import random_models
 from tests.support.pictures import SOUP
 
 FULL = torch.OutOfMemoryError("CUDA out of memory")
@@ -119,19 +117,6 @@ class TestWithNoGpu:
 
 def test_a_device_that_computes_passes_its_trial():
     assert devices.try_out("cpu") is None
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("free", "used"), [(1e9, GPU_VLM), (1e3, CPU_VLM)])
-def test_a_gpu_takes_the_larger_vlm_only_if_it_fits(monkeypatch, tmp_path, free, used):
-    random_models.qwen3_vl(tmp_path)
-    tried = []
-    monkeypatch.setattr(torch.cuda, "mem_get_info", lambda: (free, free))
-    monkeypatch.setattr(hub, "verify", lambda name: tried.append(name) or tmp_path)
-    monkeypatch.setattr("model.vlm.Vlm", lambda *_: tried[-1])
-    models = Models(ModelChoice(), lambda _: None)
-    models.device = "cuda"
-    assert models.vlm == used and ModelChoice().vlms("cpu") == [CPU_VLM]
 
 
 @pytest.mark.slow

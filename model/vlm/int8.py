@@ -1,7 +1,8 @@
 """Runs SmolVLM2 in 8-bit integers on the CPU. A cancel loses none of the work on a picture."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,15 +14,20 @@ from model.core.errors import CancelCheck
 from model.core.pictures import shrink
 from model.core.scene import Scene
 from model.runtime.int8.store import converted, session
+from model.vlm.messages import Message
+from model.vlm.runner import Identity, Reply
+from model.vlm.sense import until_it_loops
+from model.vlm.tokens import Tokens, pieces
 
 if TYPE_CHECKING:
     from model.runtime.int8.graph import Weights
 
 SIDE, PICTURE_TOKENS = 512, 64
-CHAT = (
-    "<|im_start|>User:<fake_token_around_image><global-img>{picture}<fake_token_around_image>"
-    "{prompt}<end_of_utterance>\nAssistant:"
+PICTURE = (
+    f"<fake_token_around_image><global-img>{'<image>' * PICTURE_TOKENS}<fake_token_around_image>"
 )
+CONTEXT = 8192
+"""Tokens, for the prompt and the reply together."""
 CHUNK = 128
 """Tokens read between two chances to cancel."""
 
@@ -44,10 +50,13 @@ def pixels_of(scene: Scene) -> np.ndarray:
     return np.ascontiguousarray(square.transpose(2, 0, 1)[None] / 127.5 - 1)
 
 
-class QuickRunner:
+class Int8Runner:
     """It needs neither PyTorch nor transformers, which take seconds to import."""
 
-    def __init__(self, folder: Path, source: Path) -> None:
+    keeps_work = True
+
+    def __init__(self, folder: Path, source: Path, identity: Identity) -> None:
+        self._identity = identity
         self._stages = [session(path) for path in sorted(folder.glob("vision*.onnx"))]
         self._text = session(folder / "text.onnx")
         self._words = np.load(folder / "words.npy", mmap_mode="r")
@@ -60,7 +69,7 @@ class QuickRunner:
         self._progress: _Progress | None = None
 
     @classmethod
-    def load(cls, source: Path) -> "QuickRunner":
+    def load(cls, source: Path, identity: Identity) -> "Int8Runner":
         def convert(weights: "Weights", folder: Path) -> None:
             from transformers import AutoConfig
 
@@ -69,30 +78,40 @@ class QuickRunner:
             config = AutoConfig.from_pretrained(source, local_files_only=True)
             smolvlm.convert(weights, config, folder)
 
-        return converted(source, convert, lambda folder: cls(folder, source))
+        return converted(source, convert, lambda folder: cls(folder, source, identity))
 
-    def text(self, *tokens: int) -> str:
-        return str(self._tokenizer.decode(list(tokens)))
+    def identify(self, check: CancelCheck) -> Identity:
+        return self._identity
 
-    def tokens_of(self, prompt: str) -> list[int]:
-        chat = CHAT.format(picture="<image>" * PICTURE_TOKENS, prompt=prompt)
-        return list(self._tokenizer.encode(chat.encode(errors="replace").decode()).ids)
+    def stream(self, messages: Sequence[Message], limit: int, check: CancelCheck) -> Reply:
+        tokens = self._generate(self._fitted(messages, CONTEXT - limit), check)
+        return until_it_loops(pieces(tokens, self._tokenizer.decode, [self._end_token], limit))
 
-    def generate(
-        self, scene: Scene, prompt: str, limit: int, check: CancelCheck
-    ) -> list[tuple[int, float]]:
-        if self._progress is None or self._progress.image is not scene.image:
-            self._progress = _Progress(scene.image, pixels_of(scene), self._empty)
-        work = self._progress
-        for encoder in self._stages[work.stages_done :]:
-            check()
-            work.picture, work.stages_done = (
-                encoder.run(None, {"x": work.picture})[0],
-                work.stages_done + 1,
-            )
-        tokens = self.tokens_of(prompt)
+    def tokens_of(self, messages: Sequence[Message]) -> list[int]:
+        turns = "".join(
+            f"{role.capitalize()}:{PICTURE if scene else ' '}{text}<end_of_utterance>\n"
+            for role, text, scene in messages
+        )
+        return list(self._tokenizer.encode(f"<|im_start|>{turns}Assistant:").ids)
+
+    def _fitted(self, messages: Sequence[Message], room: int) -> list[Message]:
+        """The longest message, which is the print of a dense page, loses its end."""
+        fitted = list(messages)
+        while len(self.tokens_of(fitted)) > room and any(message.text for message in fitted):
+            longest = max(fitted, key=lambda message: len(message.text))
+            shorter = longest.text[: len(longest.text) * 3 // 4]
+            fitted[fitted.index(longest)] = longest._replace(text=shorter)
+        return fitted
+
+    def _generate(self, messages: Sequence[Message], check: CancelCheck) -> Tokens:
+        scene = next((message.scene for message in messages if message.scene), None)
+        tokens = self.tokens_of(messages)
         vectors = self._words[tokens].astype(np.float32)
-        vectors[np.equal(tokens, self._image_token)] = work.picture[0]
+        if scene:
+            work = self._encoded(scene, check)
+            vectors[np.equal(tokens, self._image_token)] = work.picture[0]
+        else:
+            work = _Progress(None, np.empty(0), self._empty)
         pairs = enumerate(zip(work.tokens, tokens[:-1], strict=False))
         shared = next(
             (n for n, (old, new) in pairs if old != new), min(len(work.tokens), len(tokens) - 1)
@@ -102,13 +121,23 @@ class QuickRunner:
             logits = self._feed(
                 work, tokens[start : start + CHUNK], vectors[start : start + CHUNK], check
             )
-        chosen: list[tuple[int, float]] = []
         while True:
             token = int(logits.argmax())
-            chosen.append((token, float(1 / np.exp(logits - logits[token]).sum())))
-            if token == self._end_token or len(chosen) >= limit:
-                return chosen
+            yield token, float(1 / np.exp(logits - logits[token]).sum())
             logits = self._feed(work, [token], self._words[[token]].astype(np.float32), check)
+
+    def _encoded(self, scene: Scene, check: CancelCheck) -> _Progress:
+        """A copy of the work so far, as a reply that is half read may still be using it."""
+        if self._progress is None or self._progress.image is not scene.image:
+            self._progress = _Progress(scene.image, pixels_of(scene), self._empty)
+        work = self._progress = replace(self._progress)
+        for encoder in self._stages[work.stages_done :]:
+            check()
+            work.picture, work.stages_done = (
+                encoder.run(None, {"x": work.picture})[0],
+                work.stages_done + 1,
+            )
+        return work
 
     def _feed(
         self, work: _Progress, tokens: list[int], vectors: np.ndarray, check: CancelCheck
@@ -118,5 +147,5 @@ class QuickRunner:
         feeds = {f"past{n}": np.ascontiguousarray(past) for n, past in enumerate(work.past)}
         feeds |= {"last": np.array([total - 1], np.int32), "total": np.array(total, np.int32)}
         logits, *work.past = self._text.run(None, {"x": vectors[None], **feeds})
-        work.tokens += tokens
+        work.tokens = [*work.tokens, *tokens]
         return logits[0, 0]
