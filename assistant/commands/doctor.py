@@ -86,6 +86,7 @@ def _checks(call: Invocation) -> Iterator[tuple[str, Callable[[], Result], str]]
     if settings.server and settings.answerer != "captioner":
         yield "model server", partial(_server, settings), SERVER
         models = Models(replace(settings, vlm=CPU_VLM, vlm_role="assists"), lambda _: None)
+    models.inform = console.note
     for part in ("ocr", "captioner", "vlm", "language", "utterances", *TEXT_PARTS, *OPTIONAL_PARTS):
         yield f"{PARTS[part]} model", partial(_model, models, part), ""
 

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from model.core.errors import CancelCheck
 from model.core.pictures import shrink
 from model.core.scene import Scene
-from model.runtime.int8.store import converted, session
+from model.runtime.int8.store import MAX_TOKENS, converted, session
 from model.vlm.messages import Message
 from model.vlm.runner import Identity, Reply
 from model.vlm.sense import until_it_loops
@@ -26,8 +26,6 @@ SIDE, PICTURE_TOKENS = 512, 64
 PICTURE = (
     f"<fake_token_around_image><global-img>{'<image>' * PICTURE_TOKENS}<fake_token_around_image>"
 )
-CONTEXT = 8192
-"""Tokens, for the prompt and the reply together."""
 CHUNK = 128
 """Tokens read between two chances to cancel."""
 
@@ -84,7 +82,8 @@ class Int8Runner:
         return self._identity
 
     def stream(self, messages: Sequence[Message], limit: int, check: CancelCheck) -> Reply:
-        tokens = self._generate(self._fitted(messages, CONTEXT - limit), check)
+        limit = min(limit, MAX_TOKENS // 2)
+        tokens = self._generate(self._fitted(messages, MAX_TOKENS - limit), check)
         return until_it_loops(pieces(tokens, self._tokenizer.decode, [self._end_token], limit))
 
     def tokens_of(self, messages: Sequence[Message]) -> list[int]:

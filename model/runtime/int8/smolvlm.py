@@ -7,10 +7,10 @@ import numpy as np
 from onnx import TensorProto
 
 from model.runtime.int8.graph import Graph, Weights
+from model.runtime.int8.store import MAX_TOKENS
 
 LAYERS_A_STAGE = 2
 """The encoder is cut into stages, so that it can be cancelled, and resumed, between any two."""
-MAX_TOKENS = 2048
 _VISION, _TEXT = "model.vision_model", "model.text_model"
 
 

@@ -72,10 +72,12 @@ def test_the_dialog_takes_a_server_by_keyboard_and_shows_no_password(monkeypatch
     assert QTest.qWaitForWindowActive(dialog) and not dialog.changes()
     QTest.keyClick(dialog, "d", Qt.AltModifier)
     assert application.focusWidget().text() == "http://localhost:1"
-    for shortcut, text in (("d", "http://localhost:11434"), ("n", "mine"), ("o", "It l")):
+    for shortcut, text in (("d", "http://localhost:11434"), ("n", "mine")):
         QTest.keyClick(dialog, shortcut, Qt.AltModifier)
         QTest.keyClick(application.focusWidget(), "a", Qt.ControlModifier)
         QTest.keyClicks(application.focusWidget(), text)
+    QTest.keyClick(dialog, "o", Qt.AltModifier)
+    QTest.keyClick(application.focusWidget(), Qt.Key_Down)
     wanted = {"vlm": "http://localhost:11434", "vlm_name": "mine", "vlm_role": "leads"}
     assert dialog.changes() == wanted
     dialog.close()

@@ -32,8 +32,7 @@ def connect(server, said, monkeypatch):
     monkeypatch.setattr(Models, "load_stand_in", lambda _: BuiltIn())
 
     def start(**settings):
-        return Models(
-            ModelChoice(**{"vlm": server.url, "device": "cpu", **settings}), said.append
-        ).vlm
+        choice = ModelChoice(**{"vlm": server.url, "device": "cpu", **settings})
+        return Models(choice, said.append).vlm
 
     return start

@@ -77,8 +77,8 @@ def test_the_prefix_cache_and_a_cancel_change_no_reply(request, which, see):
     assert cached.probability == pytest.approx(fresh.probability, abs=0.02)
 
 
-def test_a_reply_that_is_half_read_outlives_another_and_marks_its_limit(models, see):
-    vlm, scene = models.vlm, see(SOUP)
+def test_a_reply_that_is_half_read_outlives_another_and_marks_its_limit(models):
+    vlm, scene = models.vlm, TASKS[0].scene()
     asked = [Message("user", "Describe this.", scene)]
     whole = list(vlm.stream(asked, 4, never_cancelled))
     assert [piece.cut_short for piece in whole] == [False, False, False, True]
