@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from model import answering
 from model.answering.models import Models
-from model.answering.readers.seeing import WITH_TEXT, ask_vlm, is_refusal
+from model.answering.readers.seeing import TEXT_PROMPT, ask_vlm, is_refusal
 from model.core.catalogue import ModelChoice
 from model.core.errors import InputError, never_cancelled
 from model.core.pictures import load_picture
@@ -38,8 +38,8 @@ def replies(models, rows):
             chance = answer.chance * (1 if answer.status == "answered" else models.selector.sure)
             ours.append((chance, mark(row, answer.to_json())["right"]))
         text = answering.page_text(scene)[:PEER_TEXT].replace("\n", ", ")
-        prompt = WITH_TEXT.format(text=text, question=row["question"])
-        peer = ask_vlm(models.vlm, scene, prompt, never_cancelled, "text")
+        prompt = TEXT_PROMPT.format(text=text, question=row["question"])
+        peer = ask_vlm(models.vlm, scene, prompt, never_cancelled)
         reply = {"text": peer.text, "status": "answered"}
         if (right := mark(row, reply)["right"]) or not is_refusal(peer.text):
             theirs.append((peer.score, right))

@@ -10,15 +10,15 @@ from pathlib import Path
 import numpy as np
 
 from model import answering
-from model.answering.document import bound, read_page
 from model.answering.models import Models
-from model.answering.summing import with_another
+from model.answering.pages.document import bound, read_page
 from model.core import phrases
 from model.core.answer import Answer
 from model.core.catalogue import ANSWERERS, ModelChoice
 from model.core.documents import open_document
 from model.core.errors import InputError, ModelError, never_cancelled
 from model.core.files import sha256
+from model.core.history import History
 from model.core.scene import Pixels
 from model.perception.pages import Pages
 from model.perception.perceiver import read_scene
@@ -28,7 +28,7 @@ Picture = str | os.PathLike[str] | Pixels
 
 class Reader:
     """Models load on first use. Consecutive calls about the same picture share its Scene.
-    They are one talk about it, which can be summed up.
+    They are one talk about it, which can be followed up and summed up.
 
     A picture is a file, which may have pages, or an RGB array.
     `notify` is told when a model is missing or replaced.
@@ -43,7 +43,7 @@ class Reader:
             raise InputError(f"the answerer must be one of {', '.join(ANSWERERS)}")
         self._models = Models(choice, notify)
         self._last: tuple[str, Pages] | None = None
-        self._described, self._asked = "", tuple[str, ...]()
+        self._history = History()
         insisted = choice.checkpoint or choice.answerer == "captioner"
         if insisted or choice.device != "auto":
             _ = self._models.device
@@ -62,18 +62,13 @@ class Reader:
         pages = self._pages_of(picture)
         scene = pages.scene(0, never_cancelled)
         if question.strip():
-            answer = answering.answer(
-                self._models,
-                scene,
-                question,
-                described=self._described,
-                pages=pages,
-                asked=self._asked,
-            )
-            self._asked = with_another(self._asked, question)
+            view = answering.View(scene, pages=pages)
+            answer = answering.answer(self._models, view, question, self._history)
+            self._history = self._history.asking(question).answered(question, answer.text)
             return timed(answer)
         answer = answering.describe(self._models, scene)
-        self._described = answer.text if answer.status == "answered" else ""
+        described = answer.text if answer.status == "answered" else ""
+        self._history = replace(self._history, description=described)
         count = phrases.FIRST_OF.format(pages=len(pages)) if len(pages) > 1 else ""
         return timed(answer.introduced(lambda text: count + text))
 
@@ -116,5 +111,5 @@ class Reader:
             else:
                 pages = Pages(self._models, document)
                 pages.scene(0, never_cancelled)
-            self._last, self._described, self._asked = (identity, pages), "", ()
+            self._last, self._history = (identity, pages), History()
         return self._last[1]

@@ -150,7 +150,7 @@ def make_environment() -> None:
 
 
 def prepare(testing: bool) -> None:
-    needed = {**TO_RUN, **({**TO_TEST, **TO_TEST_WINDOWS} if testing else {})}
+    needed = {**TO_RUN, **(TO_TEST if testing else {})}
     with ThreadPoolExecutor() as beside:
         if sys.platform == "linux":
             installing = beside.submit(install_system_packages, needed)
@@ -202,11 +202,11 @@ def test(arguments: list[str]) -> int:
     # Live tests mostly wait for sound. The rest fill those gaps, and give way when they must.
     half = [f"tests/model/{name}" for name in ("answering", "perception")]
     halves = ([*pytest, "not live", *paths] for paths in (half, [f"--ignore={x}" for x in half]))
-    ahead = [[*pytest, "live"], [*pytest, "not thorough", "tests/windows"]]
-    return side_by_side([*lint, *ahead], *halves)
+    return side_by_side([*lint, [*pytest, "live"]], *halves)
 
 
 def test_windows(arguments: list[str]) -> int:
+    install_system_packages(TO_TEST_WINDOWS)
     return test(["tests/windows", *arguments])
 
 

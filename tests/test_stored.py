@@ -1,11 +1,14 @@
 """What users stored with the first release, e0778e1, which wrote these with the `smoke` preset."""
 
+import copy
 import json
 import shutil
 
 import pytest
 from safetensors import safe_open
 
+from model import answering
+from model.answering.text.intents import IntentModel
 from model.captioner.captioner import Captioner
 from model.core.catalogue import ModelChoice
 from tests.support.running import ROOT
@@ -34,3 +37,12 @@ def test_a_version_1_run_goes_on_from_where_it_was_killed(tmp_path, capsys):
     # New weights would start again at a loss of 5.
     assert len(losses) == 40 and losses[9] == 3.085 and max(losses[10:]) < 3.6
     assert (out / "model.safetensors").exists()
+
+
+def test_a_version_1_question_model_opens(models):
+    """The one that f512499 shipped, with the weights of its hashed words set to zero."""
+    stored = copy.copy(models)
+    stored.intents = IntentModel.load(STORED / "answering-1/questions.safetensors", models.language)
+    assert "task" not in stored.intents.asked("What do I have to do?")
+    assert stored.intents.demands("Please return the form.") > 0.5
+    assert "11/2028" in answering.answer(stored, typed("EXP 11/2028"), "When does it expire?").text

@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 from rapidfuzz import fuzz
 
@@ -11,15 +13,23 @@ from assistant.conversation.modes.live_reading import LiveReading
 from assistant.conversation.modes.scan import Scan
 from assistant.conversation.modes.search import Search
 from assistant.core import phrases
-from assistant.core.messages import AimJudged, Event, Fault, Job, JobDone, Mode, Notice
+from assistant.core.messages import (
+    AimJudged,
+    Event,
+    Fault,
+    Job,
+    JobDone,
+    Mode,
+    Notice,
+    SentenceReady,
+)
 from assistant.sight.current_picture import CurrentPicture
 from assistant.sight.watcher import Watcher
 from model import answering
 from model.answering.ahead import work_ahead
-from model.answering.document import read_page
 from model.answering.models import Models
-from model.answering.rules.description import described_lines
-from model.answering.summing import with_another
+from model.answering.pages.document import read_page
+from model.answering.text.headline import described_lines
 from model.answering.text.page import Page
 from model.core.answer import Answer, compose
 from model.core.errors import CancelCheck
@@ -45,7 +55,8 @@ class Jobs:
         self._models, self._picture, self._watcher, self._post = models, picture, watcher, post
         self._last_seen: Scene | None = None
         self._described: tuple[Pixels | None, str] = None, ""
-        self._asked: tuple[str, ...] = ()
+        self._heard = ""
+        """What has been said of the reply that is being written."""
         self._mode: Mode | None = None
         self._task: LiveReading | Scan | Search | None = None
         self._stepped_at = 0.0
@@ -62,11 +73,13 @@ class Jobs:
         order = Order("forget", job.question) if job.kind == "forget" else parse_order(job.question)
         if order and order.verb != "remember":
             return JobDone(job.id, self._obey(job, order, check))
+        self._heard = ""
         if (scene := self._picture.take_prepared()) and job.kind == "question":
             answer = self._reply(job, scene, check)
-            if answer and not self._needs_a_fresh_look(job.question, answer):
-                return JobDone(job.id, answer)
-        return JobDone(job.id, self._reply(job, self._picture.scene(check), check))
+            if answer and (self._heard or not self._needs_a_fresh_look(job.question, answer)):
+                return JobDone(job.id, answer, heard=self._heard)
+        answer = self._reply(job, self._picture.scene(check), check)
+        return JobDone(job.id, answer, heard=self._heard)
 
     def prepare(self, check: CancelCheck) -> None:
         """Checks or reads the view while the user is still talking."""
@@ -129,18 +142,26 @@ class Jobs:
 
     def _answer(self, job: Job, scene: Scene, check: CancelCheck) -> Answer:
         image, described = self._described
-        described = described if image is scene.image else ""
+        history = replace(job.history, description=described if image is scene.image else "")
         sides = []
         if isinstance(self._task, Scan):
             self._scan(self._task, scene)
             sides = self._task.others(scene)
         pages = self._picture.pages(scene)
-        asked = self._asked if job.earlier else ()
-        answer = answering.answer(
-            self._models, scene, job.question, job.earlier, check, described, sides, pages, asked
+        view, tell = (
+            answering.View(scene, sides, pages),
+            partial(self._say_so_far, job, scene, check),
         )
-        self._asked = with_another(asked, job.question)
+        answer = answering.answer(self._models, view, job.question, history, check, tell)
         return with_pages_out_of_view(answer, pages, scene, check)
+
+    def _say_so_far(self, job: Job, scene: Scene, check: CancelCheck, so_far: Answer) -> None:
+        """Nothing is said early about print that has left the view."""
+        so_far = with_pages_out_of_view(so_far, self._picture.pages(scene), scene, check)
+        so_far = self._picture.confirmed(so_far, scene, check)
+        if so_far.text.startswith(self._heard) and not any(x.earlier for x in so_far.evidence):
+            self._post(SentenceReady(job.id, so_far.text.removeprefix(self._heard).lstrip()))
+            self._heard = so_far.text
 
     def _describe(self, job: Job, scene: Scene, check: CancelCheck) -> Answer | None:
         if job.kind == "glance":

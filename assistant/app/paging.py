@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from assistant.core import phrases
 from assistant.sight.current_picture import CurrentPicture
-from model.answering.document import page_text, read_page
+from model.answering.pages.document import page_text, read_page
 from model.core.answer import Answer
 from model.core.errors import CancelCheck
 from model.core.phrases import NO_SUCH_PAGE

@@ -209,9 +209,12 @@ class App:
         self._events.write(say.event, id=identity, **details)
         if say.aloud:
             steps = [one.text for one in say.answer.sentences] if say.answer else []
+            text = say.text.removeprefix(say.heard).lstrip()
             self._speech.say(
-                say.text, say.priority, identity, steps, lambda n: self._reached(say.mark, n)
+                text, say.priority, identity, steps, lambda n: self._reached(say.mark, n)
             )
+        if say.event == "partial":  # the whole reply is shown at its end
+            return
         self._window.add_line(say.text)
         with suppress(OSError):  # a closed terminal must not silence the voice
             (console.result if say.answer else console.note)(say.text)

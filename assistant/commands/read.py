@@ -9,7 +9,7 @@ from assistant.commands.arguments import Invocation
 from assistant.commands.ask import speak
 from assistant.core import console
 from assistant.core.event_log import EventLog
-from model.answering.document import bound
+from model.answering.pages.document import bound
 from model.core.answer import Answer
 from model.core.documents import open_document
 from model.reader import Reader

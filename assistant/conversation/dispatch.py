@@ -8,6 +8,7 @@ from assistant.core import messages as m
 from assistant.core import phrases
 from assistant.core.cues import Cue
 from assistant.core.settings import FASTEST, SLOWEST
+from model.core.history import History
 from model.core.memory_orders import Order, parse_order
 
 RATE_STEP = 40
@@ -54,7 +55,7 @@ def request(state: State, text: str, command: Command | None, typed: bool) -> No
         _start_mode(state, "find", phrases.FINDING.format(name=name), name)
     else:
         state.look("question", text)
-        state.earlier = f"{state.earlier[-200:]} {text.rstrip('?')}?".strip()
+        state.history = state.history.asking(text)
 
 
 def ask_first(state: State, text: str, command: Command) -> None:
@@ -87,7 +88,7 @@ def _obey(state: State, command: Command) -> None:
             state.look("read")
         case Command.LOOK:
             state.hold(False)
-            state.earlier = ""
+            state.history = History()
             state.look("describe")
         case Command.HOLD if state.camera_fault and not state.held:
             state.reply(phrases.CANNOT_SEE)

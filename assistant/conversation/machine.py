@@ -8,6 +8,7 @@ Rules:
 - A mode takes a step whenever no other job runs. Views are not described meanwhile.
 """
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from assistant.core import phrases
 from assistant.core.cues import Cue
 from assistant.core.settings import Settings
 from model.core.answer import Answer
+from model.core.history import History
 from model.core.memory_orders import Order, spoken_name
 from model.core.scene import Box
 
@@ -120,6 +122,9 @@ class Conversation:
                 state.do(m.Say(text, "error", aloud=False))
             case m.Notice(text):
                 state.say(m.Say(text))
+            case m.SentenceReady() if job and event.job == job.id:
+                state.last_cue = math.inf  # speech shows that work is going on
+                state.say(m.Say(event.text, "partial"))
             case m.JobDone() if job and event.job == job.id:
                 state.job, state.mode = None, None if event.ends_mode else state.mode
                 if event.out_of_view:
@@ -127,7 +132,7 @@ class Conversation:
                 if job.kind == "recall":
                     state.say(state.last_answer.recalled(job.question))
                 elif event.answer:
-                    self._finish(job, event.answer)
+                    self._finish(job, event.answer, event.heard)
             case m.JobFailed() if job and event.job == job.id:
                 state.job, state.mode = None, state.mode if job.asked else None
                 state.say(m.Say(event.text, "error"))
@@ -249,7 +254,7 @@ class Conversation:
         state.bookmark.view_left()
         state.waiting = [_from_earlier(say) for say in state.waiting if not say.unasked]
         if not state.mode:
-            state.earlier = ""
+            state.history = History()
         if state.job and state.job.kind == "glance":
             state.job = None
             state.do(m.Cancel())
@@ -263,8 +268,10 @@ class Conversation:
             state.mode = replace(state.mode, id=next(state.ids))
         state.camera_fault = fault
 
-    def _finish(self, job: m.Job, answer: Answer) -> None:
+    def _finish(self, job: m.Job, answer: Answer, heard: str) -> None:
         state = self._state
+        if job.kind == "question" and not answer.sentences:
+            state.history = state.history.answered(job.question, answer.text)
         if answer.sentences:
             state.say(state.bookmark.open(answer))
         elif job.kind == "ask_to_forget" and answer.status == "answered":
@@ -275,7 +282,7 @@ class Conversation:
             state.say(m.Say(answer.text, "description", answer))
         elif job.kind != "glance":
             live = job.kind == "step" and bool(job.mode and job.mode.kind == "live")
-            state.say(m.Say(answer.text, "answer", answer, live=live))
+            state.say(m.Say(answer.text, "answer", answer, live=live, heard=heard))
         elif answer.text != self._last_description:
             state.waiting = [say for say in state.waiting if not say.unasked]
             state.say(m.Say(answer.text, "description", answer, unasked=True))

@@ -10,7 +10,7 @@ from assistant.conversation.grammar import (
     parse_search,
 )
 from assistant.core.pauses import AT_ONCE, BRIEF, LONG, USUAL
-from model.answering.summing import asks_to_sum_up
+from model.answering.understanding.summing_up import asks_to_sum_up
 from model.answering.understanding.utterances import ENDING, OVERHEARD
 from model.core.memory_orders import parse_order
 from model.core.words import tokens

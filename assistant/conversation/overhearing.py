@@ -48,7 +48,7 @@ def hear(state: State, heard: m.Heard) -> None:
 
 
 def _take(state: State, text: str, meaning: Meaning) -> None:
-    earlier = state.earlier
+    earlier = state.history
     dispatch.request(state, text, meaning.command, typed=False)
     state.unclear = False
     state.last_taken = None if meaning.command else (text, meaning, earlier)
@@ -78,7 +78,7 @@ def _joined(state: State, heard: m.Heard) -> bool:
     adds = _ADDS.match(heard.text) and second.overheard < MAY_BE_OVERHEARD
     if not (ends_it or adds) or (meaning := state.interpret(whole)).overheard > OVERHEARD:
         return False
-    state.earlier = earlier if state.earlier else ""
+    state.history = earlier if state.history.exchanges else state.history
     _take(state, whole, meaning)
     return True
 

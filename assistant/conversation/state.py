@@ -15,6 +15,7 @@ from assistant.core import phrases
 from assistant.core.cues import Cue
 from assistant.core.settings import Settings
 from model.core.answer import Answer
+from model.core.history import History
 from model.core.memory_orders import Order
 
 
@@ -29,13 +30,12 @@ class State:
         self.now = self.waiting_since = self.last_cue = 0.0
         self.to_confirm: tuple[Command | Order, float] | None = None
         """What a "yes" would carry out, and until when."""
-        self.last_taken: tuple[str, Meaning, str] | None = None
-        """A question that a late ending could join, and what `earlier` was before it."""
+        self.last_taken: tuple[str, Meaning, History] | None = None
+        """A question that a late ending could join, and the history before it."""
         self.ready = self.held = self.undescribed = self.talking = self.unclear = False
         self.downloaded: int | None = None
         self.camera_fault = ""
-        self.earlier = ""
-        """The last questions about this view, for "and for children?"."""
+        self.history = History()
         self.job: m.Job | None = None
         self.mode: m.Mode | None = None
         self.waiting: list[m.Say] = []
@@ -90,7 +90,7 @@ class State:
         self.do(m.Cancel())
 
     def start(self, kind: m.JobKind, question: str = "", recalled: Answer | None = None) -> None:
-        self.job = m.Job(next(self.ids), kind, question, self.earlier, self.mode, recalled)
+        self.job = m.Job(next(self.ids), kind, question, self.history, self.mode, recalled)
         self.do(self.job)
 
     def look(self, kind: m.JobKind, question: str = "", with_camera: bool = True) -> None:
@@ -110,7 +110,7 @@ class State:
 
     def hold(self, on: bool, opened: m.PictureOpened | None = None) -> None:
         if opened or (self.held and not on):
-            self.earlier = ""
+            self.history = History()
         if opened or self.held != on:
             self.last_answer.view_left()
         self.held, self.mode = on, None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, dataclass_transform
 from assistant.core.cues import Cue
 from assistant.core.settings import Settings
 from model.core.answer import Answer
+from model.core.history import History
 from model.core.scene import Pixels
 
 if TYPE_CHECKING:
@@ -133,6 +134,13 @@ class Notice(Event):
     text: str
 
 
+class SentenceReady(Event):
+    """The next part of a reply, whose rest is still being written."""
+
+    job: int
+    text: str
+
+
 class JobDone(Event):
     job: int
     answer: Answer | None
@@ -140,6 +148,8 @@ class JobDone(Event):
     ends_mode: bool = False
     out_of_view: bool = False
     """The print behind the answer that is being recalled has gone."""
+    heard: str = ""
+    """The start of the answer, as far as it has been said."""
 
 
 class JobFailed(Event):
@@ -157,12 +167,16 @@ class Action(_Record):
 
 class Say(Action):
     text: str
-    event: Literal["ready", "description", "answer", "hint", "error", "notice"] = "notice"
+    event: Literal["ready", "description", "answer", "partial", "hint", "error", "notice"] = (
+        "notice"
+    )
     answer: Answer | None = None
     aloud: bool = True
     unasked: bool = False
     live: bool = False
     """Part of live reading: it waits for silence, and outlives its view."""
+    heard: str = ""
+    """The start of the text, which has been said already."""
     mark: int = 0
     """Not 0 if `SentenceReached` is wanted for each of the answer's sentences."""
 
@@ -203,7 +217,7 @@ class Job(Action):
     """For a page, "next", "previous" or its number. To copy or save, the text, or none for all.
     To recall, which way. To forget, the name of the thing.
     """
-    earlier: str = ""
+    history: History = field(default_factory=History)
     mode: "Mode | None" = None
     """The mode that is on. A job of the kind "step" is one look for it."""
     recalled: Answer | None = None

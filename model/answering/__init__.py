@@ -1,6 +1,6 @@
-"""From a Scene and a question to a reply: understand, propose, verify, select, render."""
+"""From a view and a question to a reply. Start at `pipeline.py`, which is the one way through."""
 
-from model.answering.document import page_text, read_all
-from model.answering.turn import MAX_QUESTION_LENGTH, answer, describe
+from model.answering.pages.document import page_text, read_all
+from model.answering.turn import MAX_QUESTION_LENGTH, View, answer, describe
 
-__all__ = ["MAX_QUESTION_LENGTH", "answer", "describe", "page_text", "read_all"]
+__all__ = ["MAX_QUESTION_LENGTH", "View", "answer", "describe", "page_text", "read_all"]

@@ -17,6 +17,8 @@ def work_ahead(models: Models, scene: Scene, check: CancelCheck) -> None:
     for field in page.fields:
         check()
         page.named(field.label)
+    if models.leads:
+        return
     if models.captioner:
         perceive_all(models, scene, check)
     if models.vlm:

@@ -1,17 +1,17 @@
 """The captioner as a reader, and the check on what its sentence says beside the print."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from model.answering.models import Models
-from model.answering.readers.query import Query
+from model.answering.query import Query
 from model.answering.text.page import Page
+from model.answering.understanding.summing_up import asked_before
 from model.captioner.caption import Clause
 from model.captioner.initial import bearer_of, bears, initial_caption, main_objects
 from model.core import phrases
 from model.core.answer import Wording
 from model.core.errors import CancelCheck
-from model.core.request import Candidate
+from model.core.request import CAPTIONER, Candidate, Request
 from model.core.scene import Scene
 from model.core.words import is_everyday, word_list
 from model.perception.perceiver import complete_scene
@@ -19,15 +19,6 @@ from model.perception.perceiver import complete_scene
 GLUE = frozenset('a the it is says saying that with of and marked , "'.split())
 """The words of its own that claim nothing."""
 MOST_ECHOED = 3
-
-
-class Known(NamedTuple):
-    """What the captioner is told, beside the questions."""
-
-    page: Page
-    check: CancelCheck
-    described: str = ""
-    asked: Sequence[str] = ()
 
 
 def perceive_all(models: Models, scene: Scene, check: CancelCheck) -> Scene:
@@ -40,28 +31,26 @@ def perceive_all(models: Models, scene: Scene, check: CancelCheck) -> Scene:
 
 
 def by_captioner(models: Models, query: Query) -> list[Candidate]:
-    known = Known(query.page, query.check, query.described, query.asked)
-    return captioned(models, known, [query.request.question], [query.request.intent])
+    return captioned(models, query, [query.request])
 
 
-def captioned(
-    models: Models, known: Known, questions: Sequence[str], fields: Sequence[str]
-) -> list[Candidate]:
-    """One for each clause of one caption. `fields` are what the questions ask for."""
+def captioned(models: Models, query: Query, requests: Sequence[Request]) -> list[Candidate]:
+    """One for each clause of one caption, which answers these requests and not the query's own."""
     if models.captioner is None:
         return []
-    scene = known.page.scene
+    scene = query.page.scene
     whole = models.completed.get(scene, scene)
-    initial = initial_caption(whole, known.described)
+    initial = initial_caption(whole, query.history.description)
+    questions, earlier = [x.question for x in requests], asked_before(query.history)
     caption = models.captioner.caption(
-        whole, questions, initial, check=known.check, earlier=known.asked
+        whole, questions, initial, check=query.check, earlier=earlier
     )
     found = list[Candidate]()
-    for clause, field in zip(caption.clauses, fields, strict=False):
+    for clause, field in zip(caption.clauses, [x.intent for x in requests] or [""], strict=False):
         lines = tuple(dict.fromkeys(scene.lines[one.line_number] for one in clause.copied))
-        true = caption.fluent and _names_the_thing_truly(clause, known.page, whole, initial)
+        true = caption.fluent and _names_the_thing_truly(clause, query.page, whole, initial)
         wording = _wording(clause, field, first=not found) if true else None
-        found.append(Candidate("captioner", clause.value, clause.confidence, lines, wording))
+        found.append(Candidate(CAPTIONER, clause.value, clause.confidence, lines, wording))
     return found
 
 

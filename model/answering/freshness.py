@@ -5,7 +5,7 @@ import re
 import cv2
 from rapidfuzz import fuzz
 
-from model.answering.rules.description import described_lines
+from model.answering.text.headline import described_lines
 from model.core.answer import Answer
 from model.core.scene import Line, Pixels, Scene, joined
 from model.core.words import numbers, squashed

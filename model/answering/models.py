@@ -69,6 +69,15 @@ class Models(PerceptionModels):
         with self._one_at_a_time:
             return self._first("captioner", [load])
 
+    @property
+    def leads(self) -> bool:
+        return self.vlm is not None and self.vlm.leads
+
+    @property
+    def assistant(self) -> "Vlm | None":
+        """The VLM, unless it leads. One that does is asked once, and not again by each skill."""
+        return None if self.leads else self.vlm
+
     @cached_property
     def language(self) -> Encoder | None:
         return self._encoder("language", LANGUAGE_MODEL)

@@ -1,114 +1,117 @@
-"""Propose, verify, select: the readers run from the cheapest, until the selector is sure."""
+"""The one way to a finding: skills propose, checks test, and the policy decides."""
 
 from collections.abc import Iterator
-from functools import partial
-from typing import NamedTuple
+from dataclasses import replace
+from itertools import chain
 
-from model.answering.captioning import by_captioner, perceive_all
+from model.answering.claims import Claim
+from model.answering.judging import Judged, judged
 from model.answering.models import Models
-from model.answering.readers import Query, Read, layout, seeing, text
-from model.answering.selection.features import feature_table, support
-from model.answering.selection.verify import VLM_READERS, Claim, verified
+from model.answering.policy import POLICY, Basis
+from model.answering.query import Query
+from model.answering.skills.listed import SKILLS
+from model.answering.skills.skill import Skill
+from model.answering.text.matching import likeness
+from model.answering.text.mentions import figures_in, is_same
+from model.answering.text.quoting import not_printed
+from model.answering.understanding.requests import in_view_of
+from model.answering.wording import beside_the_print, with_next_sentence
 from model.core import phrases
+from model.core.answer import Finding
 from model.core.errors import ModelError
-from model.core.request import Candidate
-from model.core.timing import stage
+from model.vlm.messages import VlmError
 
-ENOUGH = 0.88
-"""With a claim this likely, no slower reader is asked."""
-HOPELESS, LEAST_TO_CHOOSE = 0.04, 0.2
-SMALL_PRINT = 60
-"""With this many words in view, the VLM can make out little for itself."""
-
-
-class RankedClaim(NamedTuple):
-    claim: Claim
-    chance: float
-    source: str
-    value: str
-    """The words at its heart."""
-    caption: Candidate | None = None
-    """The captioner's, if that chose it."""
+FALLIBLE, LAST_RESORT = 0.95, 0.5
+"""What a skill's fit counts for, unless it works by code. The second is for one that stands in."""
+LEAST_FIT = 0.15
+MODEL_MISSING = 0.3
+"""What it is worth to say that a skill's model is missing. It beats an ordinary refusal."""
 
 
-def rounds(models: Models, query: Query, look: bool = True) -> Iterator[list[Candidate]]:
-    """What each round of readers proposes. Without `look`, no model is run on the picture."""
-    scene, only_captioner = query.page.scene, models.choice.answerer == "captioner"
-    if only_captioner and models.captioner is None:
-        raise ModelError(phrases.NEEDS_MODEL.format(part=phrases.PARTS["captioner"]))
-    if look and models.captioner:
-        perceive_all(models, scene, query.check)
-    quick: list[Read] = [partial(by_captioner, models)]
-    if not only_captioner:
-        quick += [layout.read_values, layout.read_statements]
-        quick += [partial(text.rank, models.ranker)] if models.ranker else []
-        quick += [partial(text.extract, models.extractor)] if models.extractor else []
-    yield [one for read in quick if scene.lines for one in read(query)]
-    if look and (vlm := models.vlm):
-        if scene.lines:
-            yield seeing.with_text(vlm, query)
-        if len(scene.words) < SMALL_PRINT:
-            yield seeing.by_sight(vlm, query)
+def finding_for(models: Models, query: Query) -> Finding:
+    query.check()
+    query = replace(query, request=in_view_of(query.page, query.request))
+    try:
+        return _heard_out(models, query, _best(models, query))
+    except VlmError:  # the user has been told, and the built-in model stands in
+        return _best(models, replace(query, lead=False)).finding
 
 
-def choose(models: Models, query: Query, look: bool = True) -> list[RankedClaim]:
-    """Every claim that the print bears out, the likeliest first."""
-    candidates: list[Candidate] = []
-    choices: list[RankedClaim] = []
-    for proposed in rounds(models, query, look):
-        candidates += proposed
-        with stage("selector"):
-            claims = verified(query, candidates)
-            chances = models.selector.chances(feature_table(query, claims, candidates))
-            choices = _credited(query, ranked(claims, chances.tolist(), candidates), candidates)
-        choices = _briefest_first(choices)
-        best = choices[0] if choices else None
-        if models.choice.answerer == "captioner":  # the selector only says how much to quote
-            return [
-                one._replace(chance=one.caption.score * (one is best))
-                for one in choices
-                if one.caption
-            ]
-        if is_settled(best.chance if best else 0.0, query.request.wants(*layout.FITS)):
+def _best(models: Models, query: Query) -> Judged:
+    """A claim's merit is its chance times its skill's fit. A skill that cannot win is not run."""
+    fits = {x: _fit(x, query) for x in SKILLS if x.basis in POLICY[query.risk].heard}
+    best, beaten = Judged(not_printed(query.page.scene, ""), 0.0, Claim.refusal("")), []
+    for skill in sorted(fits, key=lambda skill: -fits[skill]):
+        if fits[skill] <= max(best.merit, LEAST_FIT):
             break
-    return choices
+        for rival in _allowed(models, query, skill, fits[skill]):
+            wins = rival.merit > best.merit and not _only_backs(rival, best)
+            best, loser = (rival, best) if wins else (best, rival)
+            beaten.append(loser)
+    return best._replace(finding=_in_the_light_of(beaten, best))
 
 
-def _briefest_first(choices: list[RankedClaim]) -> list[RankedClaim]:
-    """A longer quotation is likelier only as it holds more. A part that is enough is better."""
-    parts = [x for x in choices if x.chance >= ENOUGH and x.claim.text in choices[0].claim.text]
-    briefest = min(parts, key=lambda one: len(one.claim.text), default=None)
-    return sorted(choices, key=lambda one: one is not briefest)
+def _fit(skill: Skill, query: Query) -> float:
+    if skill.by_code:
+        return skill.fit(query)
+    return skill.fit(query) * (LAST_RESORT if skill.stands_in and query.lead else FALLIBLE)
 
 
-def is_settled(chance: float, figure_wanted: float) -> bool:
-    """The selector's thresholds are fitted to this rule, so no other may end the rounds.
-
-    A figure must be read by OCR, so where none could fit, the VLM cannot help.
-    """
-    return chance >= ENOUGH or (chance < HOPELESS and figure_wanted > 0.9)
-
-
-def ranked(
-    claims: list[Claim], chances: list[float], candidates: list[Candidate]
-) -> list[RankedClaim]:
-    choices = []
-    for claim, chance in zip(claims, chances, strict=True):
-        seen = any(x.reader in VLM_READERS and support(x, claim) > 0.8 for x in candidates)
-        value = claim.field.text if claim.field else (claim.core or claim).text.rpartition(": ")[2]
-        choices.append(RankedClaim(claim, chance, "vlm" if seen else "ocr", value))
-    return sorted(choices, key=lambda one: -one.chance)
+def _allowed(models: Models, query: Query, skill: Skill, fit: float) -> Iterator[Judged]:
+    """A skill's claims that pass. Of a model's sentences, the first that does."""
+    try:
+        claims = list(skill.propose(models, query))
+    except VlmError:
+        raise
+    except ModelError as error:
+        claims = [Claim.refusal(str(error), MODEL_MISSING)]
+    for claim in claims:
+        for number, sentence in enumerate(chain([claim], claim.rest or ())):
+            verdict = judged(models, query, replace(sentence, rest=claim.rest), fit)
+            if verdict and not (sentence.refuses and claim.rest):
+                yield verdict._replace(whole=number == 0)
+                break
 
 
-def _credited(
-    query: Query, choices: list[RankedClaim], candidates: list[Candidate]
-) -> list[RankedClaim]:
-    """The captioner chose a claim if, left alone, it would have led to the same one."""
-    own = [x for x in candidates if x.reader == "captioner" and x.score >= LEAST_TO_CHOOSE]
-    chosen = {(claim.field, claim.text) for claim in verified(query, own)}
-    return [
-        one._replace(source="vlm" if one.source == "vlm" else "captioner", caption=own[0])
-        if (one.claim.field, one.claim.text) in chosen
-        else one
-        for one in choices
-    ]
+def _in_the_light_of(beaten: list[Judged], best: Judged) -> Finding:
+    """A rival that lost can still cast doubt, or stand beside a guess."""
+    if any(_disagrees(loser, best) for loser in beaten):
+        return best.finding.hedged(phrases.GUESS)
+    own = best.claim.basis is Basis.OWN_WORDS and not best.claim.refuses
+    printed = [x for x in beaten if x.claim.basis is Basis.PRINT and x.finding.evidence]
+    if own and printed and best.claim.last and not best.finding.evidence:
+        return beside_the_print(best.finding, max(printed, key=lambda x: x.merit).finding)
+    return best.finding
+
+
+def _only_backs(rival: Judged, best: Judged) -> bool:
+    """A reader that finds what the leading model said does not take its place."""
+    confirmed = best.claim.basis is Basis.OWN_WORDS and best.finding.status == "answered"
+    return confirmed and not _disagrees(rival, best)
+
+
+def _disagrees(loser: Judged, winner: Judged) -> bool:
+    """The leading model and a reader of print gave different figures, or different words."""
+    if winner.claim.basis is Basis.OWN_WORDS:
+        said, read = figures_in(winner.finding.clause), figures_in(loser.finding.value)
+        digits = ["".join(figure.digits for figure in side) for side in (said, read)]
+        same = digits[1] in digits[0] or any(is_same(a, b) for a in said for b in read)
+        return loser.finding.status == "answered" and bool(said and read) and not same
+    led = loser.claim.basis is Basis.OWN_WORDS and winner.claim.basis is Basis.PRINT
+    return led and likeness(winner.finding.value, loser.claim.draft.clause) < 1
+
+
+def _heard_out(models: Models, query: Query, first: Judged) -> Finding:
+    """Each further sentence is checked as it comes, and what is ready is heard meanwhile."""
+    finding, whole, doubting = first.finding, first.whole, first.finding.status == "unsure"
+    if not first.claim.last:
+        query.tell(finding)
+    for claim in first.claim.rest or ():
+        sentence = judged(models, query, claim, doubting=doubting)
+        whole = whole and sentence is not None and not claim.refuses
+        if sentence and not claim.refuses:
+            finding = with_next_sentence(finding, sentence.finding)
+            doubting = sentence.finding.status == "unsure"
+            if not claim.last:
+                query.tell(finding)
+    return finding if whole else finding.followed_by(phrases.LEFT_OUT)

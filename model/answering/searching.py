@@ -6,9 +6,10 @@ from dataclasses import replace
 from rapidfuzz import fuzz
 
 from model.answering.models import Models
-from model.answering.readers import Query
-from model.answering.routing import finding_for
-from model.answering.rules import cautions, places
+from model.answering.pipeline import finding_for
+from model.answering.query import Query
+from model.answering.skills import places
+from model.answering.text import cautions
 from model.answering.text.page import LIKELY, Page
 from model.answering.text.quoting import quote
 from model.answering.understanding.requests import request_for
@@ -41,7 +42,7 @@ def search(
     """A clause that names what was found, with its place as evidence. `objects` may be slow."""
     page = Page(scene, models.intents)
     if request := as_field(models, target):
-        finding = finding_for(models, Query(page, request, never_cancelled), look=False)
+        finding = finding_for(models, Query(page, request, never_cancelled, look=False))
         # A date without its label may not be the one that is wanted.
         guessed = finding.status == "unsure" and not request.wants("caution") > LIKELY
         return finding if finding.evidence and not guessed else _printed(page, target)

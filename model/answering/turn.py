@@ -1,24 +1,31 @@
-"""From a Scene and what the user said to one reply."""
+"""From a Scene and what the user said to one reply: its requests, pages and sides."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from typing import NamedTuple
 
-from model.answering import routing
-from model.answering.captioning import Known
-from model.answering.document import bound, read_all, read_page
 from model.answering.models import Models
-from model.answering.paging import across_pages, on_page
+from model.answering.pages.document import bound, read_all, read_page
+from model.answering.pages.paging import across_pages, on_page, pages_to_give
+from model.answering.pages.sides import across_sides
 from model.answering.picking import another
-from model.answering.readers import Query
-from model.answering.routing import finding_for
-from model.answering.rules import codes
-from model.answering.sides import across_sides
-from model.answering.summing import asked_again, asks_to_sum_up, together
+from model.answering.pipeline import finding_for
+from model.answering.policy import POLICY, Basis
+from model.answering.query import CAUTIONS, Query
+from model.answering.skills import codes, language, leader
+from model.answering.summing import together
 from model.answering.text.page import Page
 from model.answering.text.quoting import is_broken
-from model.answering.understanding.requests import CLEAR, MAX_PARTS, in_view_of, understand
+from model.answering.understanding.requests import (
+    CLEAR,
+    MAX_PARTS,
+    as_one,
+    in_view_of,
+    understand,
+)
+from model.answering.understanding.summing_up import asked_again, asks_to_sum_up
 from model.core import phrases
 from model.core.answer import (
     RANK,
@@ -30,6 +37,7 @@ from model.core.answer import (
     joined_findings,
 )
 from model.core.errors import CancelCheck, never_cancelled
+from model.core.history import History
 from model.core.memory_orders import parse_order
 from model.core.page_names import page_named_in
 from model.core.request import Request
@@ -40,97 +48,187 @@ from model.perception.perceiver import inputs_of, looked_closer
 
 MAX_QUESTION_LENGTH = 1000
 MANY_LINES, CLEARLY_READ = 60, 0.98
+PAGE_HEADING = 16
+"""Characters, for the words that say which page some print is from."""
+_NO_TALK = History()
+_WHAT_IS_IT = Request("What is this?", {"identify": 1.0}, said="Say in a few words what this is.")
+_APART = (*CAUTIONS, *"expired time_left barcode change sum cheapest dearest".split())
+"""Code answers these, so they are not put to a leading model together with another question."""
+
+
+class View(NamedTuple):
+    """All that a question can be about."""
+
+    scene: Scene
+    sides: Sequence[Scene] = ()
+    """Other sides of the same object, which were seen before."""
+    pages: Pages | None = None
+    """The Scene is the current one of these."""
 
 
 def answer(
     models: Models,
-    scene: Scene,
+    view: View | Scene,
     question: str,
-    earlier: str = "",
+    history: History = _NO_TALK,
     check: CancelCheck = never_cancelled,
-    described: str = "",
-    sides: Sequence[Scene] = (),
-    pages: Pages | None = None,
-    asked: Sequence[str] = (),
+    tell: Callable[[Answer], None] = lambda _: None,
 ) -> Answer:
-    """`earlier` is the last question about the same picture, and `described` its description.
+    """`tell` is given the reply so far, whenever a sentence is ready and more is coming."""
+    view = View(view) if isinstance(view, Scene) else view
+    reply = _Turn(models, view, history, check, tell).reply(question)
+    return replace(reply, inputs=inputs_of(models, view.scene))
 
-    `sides` are other sides of the same object, which were seen before. With `pages`, the Scene is
-    the current one of them. `asked` are the questions so far about this thing, to be summed up.
-    """
-    known = Known(Page(scene, models.intents), check, described, asked)
-    reply = _answer(models, known, question, earlier, sides, pages)
+
+def describe(models: Models, scene: Scene, check: CancelCheck = never_cancelled) -> Answer:
+    models.memory.last_named = ""
+    if code := codes.only_a_code(scene):
+        return as_answer(code)
+    if problem := unusable(scene):
+        return as_answer(declined(phrases.FLAWS[problem], "quality"))
+    query = Query(Page(scene, models.intents), _WHAT_IS_IT, check, lead=models.leads)
+    finding = language.with_foreign_print_named(scene, finding_for(models, query))
+    reply = as_answer(codes.with_code_named(scene, _with_its_name(models, query, finding)))
     return replace(reply, inputs=inputs_of(models, scene))
 
 
-def _answer(
-    models: Models,
-    known: Known,
-    question: str,
-    earlier: str,
-    sides: Sequence[Scene],
-    pages: Pages | None,
-) -> Answer:
-    scene, check = known.page.scene, known.check
-    if len(question) > MAX_QUESTION_LENGTH:
-        return compose([(question, declined(phrases.TOO_MANY_QUESTIONS))])
-    intents, memory = models.intents, models.memory
-    page_of = cache(lambda side: known.page if side is scene else Page(side, intents))
-    if order := parse_order(question):
-        return compose([(question, memory.obey(order, page_of(scene), check))])
-    memory.last_named = ""
-    if memory.is_asked_about(question) and (
-        name := memory.name_of(page_of(scene), check, question)
-    ):
-        return compose([(question, name)])
-    pages = pages if pages and len(pages) > 1 else None
-    named, asked = page_named_in(question) if pages else (None, question)
-    number = pages.index_of(named) if pages and named is not None else None
-    if named is not None and number is None:
-        return compose([(question, declined(phrases.NO_SUCH_PAGE))])
-    asked = asked if re.search(r"\w", asked) else "Read it"
-    summing = bool(known.asked) and asks_to_sum_up(asked)
-    requests = understand(intents, asked, earlier[:MAX_QUESTION_LENGTH])
-    if len(requests) > MAX_PARTS:
-        return compose([(question, declined(phrases.TOO_MANY_QUESTIONS))])
-    wants = requests[0].chance("everything", *["read"] * (number is not None))
-    if len(requests) == 1 and wants > CLEAR and not summing:
-        numbers = range(len(pages or ())) if number is None else [number]
-        return bound(read_page(pages, n, check) for n in numbers) if pages else read_all(scene)
+class _Turn:
+    def __init__(
+        self,
+        models: Models,
+        view: View,
+        history: History,
+        check: CancelCheck,
+        tell: Callable[[Answer], None],
+    ) -> None:
+        self._models, self._view, self._history, self._check = models, view, history, check
+        self._tell = lambda finding: tell(as_answer(finding))
+        self._pages = view.pages if view.pages and len(view.pages) > 1 else None
+        self._page_of = cache(lambda scene: Page(scene, models.intents))
 
-    before = () if summing else known.asked
+    def reply(self, said: str) -> Answer:
+        if len(said) > MAX_QUESTION_LENGTH:
+            return compose([(said, declined(phrases.TOO_MANY_QUESTIONS))])
+        if remembered := self._from_memory(said):
+            return compose([(said, remembered)])
+        if self._history.exchanges and asks_to_sum_up(said):
+            return self._summed_up(said)
+        pages = self._pages
+        named, asked = page_named_in(said) if pages else (None, said)
+        index = pages.index_of(named) if pages and named is not None else None
+        if named is not None and index is None:
+            return compose([(said, declined(phrases.NO_SUCH_PAGE))])
+        asked = asked if re.search(r"\w", asked) else "Read it"
+        earlier = [x[:MAX_QUESTION_LENGTH] for x in self._history.questions]
+        requests = understand(self._models.intents, asked, earlier)
+        if len(requests) > MAX_PARTS:
+            return compose([(said, declined(phrases.TOO_MANY_QUESTIONS))])
+        wants_all = requests[0].chance("everything", *["read"] * (index is not None)) > CLEAR
+        if wants_all and len(requests) == 1:
+            return self._read(index)
+        apart = [x for x in requests if not self._is_for_the_leader(x)]
+        led = self._led(asked, [x for x in requests if x not in apart], index, alone=not apart)
+        found = [(x, self._anywhere(x, index)) for x in (apart if led else requests)]
+        return together(self._models, self._query(requests[0]), [*led, *found])
 
-    def on(request: Request, side: Scene, look: bool = True) -> Finding:
-        described = known.described if side is scene else ""
-        query = Query(page_of(side), request, check, described, before, pages is not None)
-        finding = finding_for(models, query, look)
-        if (
-            look
-            and _is_worth_a_closer_look(request, side, finding)
-            and (closer := looked_closer(models, side, check)) is not side
-        ):
-            again = finding_for(models, replace(query, page=page_of(closer)), False)
-            finding = min(finding, again, key=lambda one: (RANK[one.status], -one.chance))
-        if request.pick:
+    def _from_memory(self, said: str) -> Finding | None:
+        memory, page = self._models.memory, self._page_of(self._view.scene)
+        if order := parse_order(said):
+            return memory.obey(order, page, self._check)
+        memory.last_named = ""
+        return memory.name_of(page, self._check, said) if memory.is_asked_about(said) else None
+
+    def _read(self, index: int | None) -> Answer:
+        if not (pages := self._pages):
+            return read_all(self._view.scene)
+        indexes = range(len(pages)) if index is None else [index]
+        return bound(read_page(pages, n, self._check) for n in indexes)
+
+    def _summed_up(self, said: str) -> Answer:
+        requests = asked_again(self._models.intents, self._history)
+        self._history = replace(self._history, exchanges=())
+        found = [(x, self._anywhere(x, None, lead=self._models.leads)) for x in requests]
+        if found := [pair for pair in found if pair[1].status != "declined"]:
+            return together(self._models, self._query(requests[0]), found)
+        return compose([(said, declined(phrases.NOTHING_TO_SUM_UP))])
+
+    def _query(self, request: Request, scene: Scene | None = None) -> Query:
+        """Only the side in view has been described."""
+        here = scene is None or scene is self._view.scene
+        history = self._history if here else replace(self._history, description="")
+        page = self._page_of(scene or self._view.scene)
+        return Query(page, request, self._check, history, one_of_many=bool(self._pages))
+
+    def _is_for_the_leader(self, request: Request) -> bool:
+        query = self._query(in_view_of(self._page_of(self._view.scene), request))
+        allowed = Basis.OWN_WORDS in POLICY[query.risk].heard and request.intent not in _APART
+        return self._models.leads and allowed
+
+    def _led(
+        self, said: str, requests: list[Request], index: int | None, alone: bool
+    ) -> list[tuple[Request, Finding]]:
+        """The model hears these as one, in the user's words. Empty if they must be asked apart."""
+        if not requests:
+            return []
+        request, pages = as_one(requests), self._pages
+        query = replace(self._query(request), lead=True, utterance=said if alone else "")
+        named = _asks_what_it_is(request) and self._models.memory.name_of(query.page, self._check)
+        if alone and not (self._view.sides or named):  # or other words would have to come first
+            query = replace(query, tell=self._tell)
+        given = self._pages_given(request, pages, index) if pages else {}
+        page = next(iter(given.values()), query.page)
+        finding = self._finding(replace(query, page=page, pages=dict(sorted(given.items()))))
+        if (pages or requests[1:]) and (finding.source != "vlm" or not self._models.leads):
+            return []
+        if pages and index is None and len(given) < len(pages):
+            if finding.status == "declined":
+                return []
+            read = phrases.listed([str(n + 1) for n in sorted(given)])
+            finding = finding.followed_by(phrases.ONLY_PAGES.format(pages=read))
+        return [
+            (request, across_sides(request, finding, self._view.sides, partial(self._on, request)))
+        ]
+
+    def _pages_given(self, request: Request, pages: Pages, index: int | None) -> dict[int, Page]:
+        """The likeliest first, and as many as fit whole."""
+        given, room = dict[int, Page](), leader.MAX_PRINT
+        for n in pages_to_give(request, pages, index, self._check):
+            page = self._page_of(pages.scene(n, self._check))
+            if (room := room - len(leader.laid_out(page)) - PAGE_HEADING) < 0 and given:
+                break
+            given[n] = page
+        return given
+
+    def _anywhere(self, request: Request, index: int | None, lead: bool = False) -> Finding:
+        on, pages = partial(self._on, request), self._pages
+        if pages is None:
+            lead = lead or (self._models.leads and request.intent in _APART)
+            here = self._finding(replace(self._query(request), lead=lead))
+            return across_sides(request, here, self._view.sides, on)
+        if index is None:
+            return across_pages(request, pages, on, self._check)
+        return on_page(index, on(pages.scene(index, self._check)))
+
+    def _on(self, request: Request, scene: Scene, look: bool = True) -> Finding:
+        return self._finding(replace(self._query(request, scene), look=look))
+
+    def _finding(self, query: Query) -> Finding:
+        models, request, scene = self._models, query.request, query.page.scene
+        finding = finding_for(models, query)
+        led = query.lead and finding.source == "vlm"
+        if query.look and not led and _is_worth_a_closer_look(request, scene, finding):
+            closer = looked_closer(models, scene, self._check)
+            again = replace(query, page=self._page_of(closer), look=False, lead=False)
+            both = [finding, *([finding_for(models, again)] if closer is not scene else [])]
+            finding = min(both, key=lambda one: (RANK[one.status], -one.chance))
+        if request.pick and not led:
             seen = replace(query, request=in_view_of(query.page, request))
             return another(models, seen, request.pick, finding)
-        if request.chance("identify", "product", "medicine") > CLEAR and not request.subject:
-            return _with_its_name(models, query.page, finding, check)
-        return finding
+        return _with_its_name(models, query, finding) if _asks_what_it_is(request) else finding
 
-    def anywhere(request: Request) -> Finding:
-        if pages is None:
-            return across_sides(request, on(request, scene), sides, partial(on, request))
-        if number is None:
-            return across_pages(request, pages, partial(on, request), check)
-        return on_page(number, on(request, pages.scene(number, check)))
 
-    if not summing:
-        return together(models, known, [(one, anywhere(one)) for one in requests])
-    found = [(one, anywhere(one)) for one in asked_again(intents, known.asked)]
-    if found := [pair for pair in found if pair[1].status != "declined"]:
-        return together(models, known._replace(asked=()), found)
-    return compose([(question, declined(phrases.NOTHING_TO_SUM_UP))])
+def _asks_what_it_is(request: Request) -> bool:
+    return request.chance("identify", "product", "medicine") > CLEAR and not request.subject
 
 
 def _is_worth_a_closer_look(request: Request, scene: Scene, finding: Finding) -> bool:
@@ -142,20 +240,8 @@ def _is_worth_a_closer_look(request: Request, scene: Scene, finding: Finding) ->
     return stamped and len(scene.lines) < MANY_LINES and not (settled or hopeless)
 
 
-def _with_its_name(models: Models, page: Page, finding: Finding, check: CancelCheck) -> Finding:
-    known = models.memory.name_of(page, check)
+def _with_its_name(models: Models, query: Query, finding: Finding) -> Finding:
+    known = models.memory.name_of(query.page, query.check)
     return (
         joined_findings([known, *[finding] * (finding.status != "declined")]) if known else finding
     )
-
-
-def describe(models: Models, scene: Scene, check: CancelCheck = never_cancelled) -> Answer:
-    models.memory.last_named = ""
-    if code := codes.only_a_code(scene):
-        return as_answer(code)
-    if problem := unusable(scene):
-        return as_answer(declined(phrases.FLAWS[problem], "quality"))
-    page = Page(scene, models.intents)
-    finding = _with_its_name(models, page, routing.described(models, page, check), check)
-    reply = as_answer(codes.with_code_named(scene, finding))
-    return replace(reply, inputs=inputs_of(models, scene))

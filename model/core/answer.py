@@ -1,5 +1,6 @@
 """What the assistant replies, and how the findings for several questions become one reply."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -146,7 +147,9 @@ class Finding:
         """The first hedge stands: one is enough to warn the listener."""
         if self.status != "answered":
             return self
-        return replace(self, clause=hedge.format(clause=self.clause), status="unsure")
+        ours = re.match(r"(?:It|The|There|For|On|A)\b", self.clause)  # a name keeps its capital
+        clause = phrases.continued(self.clause) if ours else self.clause
+        return replace(self, clause=hedge.format(clause=clause), status="unsure")
 
     def doubted(self, doubt: str) -> "Finding":
         """For a doubt that must be heard, even after another hedge. It is a whole sentence."""

@@ -31,6 +31,7 @@ def one_clause(clauses: Sequence[str]) -> str:
 SAYS = 'it says "{text}"'
 ALSO_SAYS = 'it also says "{text}"'
 NOTE_THESE = "Take note of {items}."
+PRINT_SAYS = 'the print says "{text}"'
 QUOTED = '"{text}"'
 ABOUT = 'for "{name}", {clause}'
 GOES_BY_WEIGHT, GOES_BY_AGE = "That goes by weight, not age.", "That goes by age, not weight."
@@ -85,6 +86,15 @@ DEAREST = "the most expensive is {name}, at {price}"
 LISTS = "it lists {items}"
 LISTS_MORE = 'it lists {items}, with {more} more. Say "read everything" for the rest'
 CHANGE = "the change is {change}, from {cash} less {total}"
+SUM = "{items} come to {total}"
+IN_CREDIT = "{amount} in credit"
+MAY_MEAN = "That may mean: {text}"
+STOPPED_SHORT = "I stopped there. Ask me for the rest."
+ONLY_THE_START = "The page is long, and I took in only its start for that."
+UNDER_MARK = "marked {note}: {items}"
+LEFT_OUT = "I left out what I can't check."
+ONLY_PAGES = "I have read only pages {pages} for that."
+MORE_TO_DO = 'There is more. Say "read everything" for it.'
 IS_PAST, IS_NOT_PAST = "It has expired", "It has not expired"
 PAST, LEFT, TODAY = "That was {time} ago", "That is {time} from now", "That is today"
 AT_LEAST = "at least {time}"
@@ -153,6 +163,10 @@ MAY_NOT_KEEP = "I'm not sure that it is still good."
 UNLABELLED = "I'm not sure, as no label says that this is the expiry date: {clause}"
 OF_EVERYTHING = "I'm not sure which items you mean. Of them all, {clause}"
 GUESS = "I think {clause}"
+THINK_SO, THINK_NOT = "I think so", "I think not"
+FROM_LOOKS = "{verdict}, from how it looks"
+POSSIBLY = "possibly {text}"
+NOT_SURE_READING = "I'm not sure that this is the reading you want: {clause}"
 GUESS_IT_IS = "I think it's {clause}"
 NOT_SURE_ALL = "I'm not sure which part you want, but {clause}"
 LOOKS_LIKE = "it looks like {clause}"
@@ -203,7 +217,11 @@ CANNOT_DO = (
     "I can't do that. I can read print, answer questions about it, describe what is in view,"
     " and tell colours."
 )
-NO_GUESSES = "I can't tell that from print, and I don't guess a yes or no. I can describe it."
+NEEDS_STRONGER = (
+    "That needs a stronger model than the one I'm using. The guide says how to add one."
+    " I can read it to you."
+)
+NOTHING_ASKED = "I can't see anything that it asks you to do, in the print that I can read."
 NO_HAZARD_ADVICE = "I can't tell whether that is safe. Please don't rely on me for that."
 NO_SAFETY_ADVICE = "I can't see a warning about that, and I can't judge whether it is safe."
 NO_MEDICAL_ADVICE = "I can't see a warning about that. Please ask a pharmacist or doctor."

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from model.core.answer import Wording
 from model.core.layout import Lines
 
-Risk = Literal["ordinary", "medicine", "allergen"]
+Risk = Literal["ordinary", "allergen", "medicine", "near hazard", "caution", "grave"]
 
 KINDS = {
     "date": "expiry made due date",
@@ -25,7 +25,7 @@ KINDS = {
     "fact": "fact",
     "caution": "dose allergen warning",
     "reasoning": """expired time_left cheapest dearest list summary everything language ticked
-        unticked money display""",
+        unticked money display task sum explain""",
     "seen": "identify colour appearance state light barcode where closest farthest distance more",
     "refused": "hazard unsupported genuine talk",
 }
@@ -66,11 +66,27 @@ class Request:
         return self.chance(*(name for kind in kinds for name in KINDS[kind].split()))
 
 
+class Reader(NamedTuple):
+    """One of those that point at print. The selector's features go by its name."""
+
+    name: str
+    finds_values: bool = True
+    finds_statements: bool = True
+    sees: bool = False
+    """It looks at the picture, and so may propose what OCR did not read."""
+
+
+VALUES = Reader("values", finds_statements=False)
+LAYOUT, RANKER = Reader("layout", finds_values=False), Reader("ranker", finds_values=False)
+EXTRACTOR, CAPTIONER = Reader("extractor"), Reader("captioner")
+BY_SIGHT, WITH_TEXT = Reader("sight", sees=True), Reader("text", sees=True)
+
+
 @dataclass(frozen=True)
 class Candidate:
     """What one reader takes the answer to be. Nothing here has been checked."""
 
-    reader: str
+    reader: Reader
     text: str
     score: float
     """The reader's own, on its own scale."""

@@ -58,7 +58,8 @@ def _without_s(word: str) -> str:
 
 
 def content_words(text: str) -> list[str]:
-    return [singular(token) for token in tokens(text) if token not in FUNCTION_WORDS]
+    words = (singular(token) for token in tokens(text) if token not in FUNCTION_WORDS)
+    return [word for word in words if word not in FUNCTION_WORDS]  # "that's" becomes "that"
 
 
 @cache

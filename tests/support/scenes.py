@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from model.core.history import Exchange, History
 from model.core.scene import Orientation, Quality, Scene
 from model.perception.ocr.engines import Reading
 from model.perception.ocr.lines import TextRegion, lay_out
@@ -17,3 +18,8 @@ def typed(*rows):
             quad = np.float32([[left, top], [right, top], [right, bottom], [left, bottom]])
             found.append(TextRegion(quad, Reading(text, (0.99,) * len(text))))
     return Scene(image, Quality(0.5, 0.5, 0.5), lay_out(found, image, Orientation()), objects=())
+
+
+def talk(questions):
+    """A history in which these have been asked."""
+    return History(tuple(map(Exchange, questions)))

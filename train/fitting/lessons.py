@@ -1,4 +1,4 @@
-"""Puts questions with known answers to the readers, and marks each claim that comes of them."""
+"""Puts questions with known answers to the readers, and marks each passage that comes of them."""
 
 import hashlib
 import json
@@ -9,13 +9,14 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
+from model.answering.judging import judged
 from model.answering.models import Models
-from model.answering.pipeline import ranked, rounds
-from model.answering.readers import Query
+from model.answering.query import Query
+from model.answering.ranking import ranked, rounds
 from model.answering.readers.layout import FITS
-from model.answering.render import said
 from model.answering.selection.features import feature_table
-from model.answering.selection.verify import VLM_READERS, verified
+from model.answering.selection.passages import verified
+from model.answering.skills.printed import claim_of
 from model.answering.text.page import Page
 from model.answering.understanding.requests import (
     CLEAR,
@@ -27,7 +28,7 @@ from model.answering.understanding.requests import (
 from model.core.errors import InputError, never_cancelled
 from model.core.files import sha256, write_atomically
 from model.core.pictures import load_picture
-from model.core.request import Candidate
+from model.core.request import BY_SIGHT, CAPTIONER, EXTRACTOR, RANKER, WITH_TEXT, Candidate
 from model.core.scene import Pixels
 from model.perception.perceiver import read_scene
 from train.data.fields.answered import is_kept_back
@@ -38,9 +39,9 @@ from train.data.rendered.painting import paint
 from train.data.rendered.staging import KINDS, UNSEEN_KINDS, stage
 from train.scoring.answers import Question, load_questions, mark
 
-VERSION = 1
+VERSION = 2
 Case = dict[str, Any]
-"""One request: its `source`, whether it is `real` and `answerable`, and its claims' features and
+"""One request: its `source`, whether it is `real` and `answerable`, and its passages' features and
 marks, after each of the `rounds` and in some `variants` of them."""
 
 
@@ -137,19 +138,22 @@ def _cases(models: Models, lesson: Lesson, look: bool) -> Iterator[Case]:
         for request in (in_view_of(page, one) for one in requests):
             if request.wants(*NOT_PRINT) > CLEAR:
                 continue
-            query, stages = Query(page, as_print(request), never_cancelled), [list[Candidate]()]
-            for proposed in rounds(models, query, look):
+            query = Query(page, as_print(request), never_cancelled, look=look)
+            stages = [list[Candidate]()]
+            for proposed in rounds(models, query):
                 stages.append(
                     stages[-1]
-                    + [x for x in proposed if not (lesson.learnt and x.reader == "captioner")]
+                    + [x for x in proposed if not (lesson.learnt and x.reader == CAPTIONER)]
                 )
             yield {
                 "source": lesson.source,
                 "real": lesson.real,
                 "answerable": bool(question["wanted"]),
                 "typed": query.request.wants(*FITS),
-                "rounds": [_marked(query, x, ways) for x in stages[1:]],
-                "variants": [_marked(query, x, ways) for x in _variants(stages[-1], request.said)],
+                "rounds": [_marked(models, query, x, ways) for x in stages[1:]],
+                "variants": [
+                    _marked(models, query, x, ways) for x in _variants(stages[-1], request.said)
+                ],
             }
 
 
@@ -157,18 +161,21 @@ def _variants(candidates: list[Candidate], seed: str) -> Iterator[list[Candidate
     """As with a VLM that is bolder or shyer than ours, and as with some readers missing."""
     rng = Random(seed)
     power = rng.choice((0.25, 0.5, 1.6))
-    yield [replace(x, score=x.score**power) if x.reader in VLM_READERS else x for x in candidates]
-    missing = rng.choice((("captioner",), ("captioner", *VLM_READERS), ("ranker", "extractor")))
+    yield [replace(x, score=x.score**power) if x.reader.sees else x for x in candidates]
+    missing = rng.choice(((CAPTIONER,), (CAPTIONER, BY_SIGHT, WITH_TEXT), (RANKER, EXTRACTOR)))
     yield [one for one in candidates if one.reader not in missing]
-    yield [one for one in candidates if one.reader == "captioner"]
+    yield [one for one in candidates if one.reader == CAPTIONER]
 
 
-def _marked(query: Query, candidates: list[Candidate], ways: list[Question]) -> dict[str, Any]:
-    claims = verified(query, candidates)
-    findings = [said(query, x) for x in ranked(claims, [0] * len(claims), candidates)]
-    replies = [{"text": one.clause, "status": "answered"} for one in findings]
+def _marked(
+    models: Models, query: Query, candidates: list[Candidate], ways: list[Question]
+) -> dict[str, Any]:
+    passages = verified(query, candidates)
+    claims = [claim_of(query, x) for x in ranked(passages, [1] * len(passages), candidates)]
+    replies = [{"text": claim.draft.clause, "status": "answered"} for claim in claims]
+    verdicts = [judged(models, query, claim) for claim in claims]
     return {
-        "rows": feature_table(query, claims, candidates),
+        "rows": feature_table(query, passages, candidates),
         "right": [any(mark(way, reply)["right"] for way in ways) for reply in replies],
-        "plain": [one.status == "answered" and bool(one.evidence) for one in findings],
+        "plain": [bool(x and x.finding.status == "answered") for x in verdicts],
     }

@@ -99,6 +99,7 @@ def fit_questions(language: Encoder, path: Path, steps: int, every: int = 1) -> 
     heads: dict[str, tuple[Examples, Callable[[Random, str, str], str]]] = {
         "asked": (asked, spoken),
         "printed": (written("printed"), _as_misread),
+        "demands": (written("demands"), _as_misread),
     }
     rng, arrays, classes, scores = Random(0), {}, {}, {}
     for name, (examples, varied) in heads.items():

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 
-from model.answering.pipeline import is_settled
+from model.answering.ranking import is_settled
 from model.answering.selection.selector import Selector
 from model.core.errors import InputError
 from model.core.weights import save_weights

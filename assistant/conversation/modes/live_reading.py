@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-from model.answering.rules import codes
+from model.answering.skills import codes
 from model.answering.text.quoting import CLEAR_LINE, dosing_lines, doubt, is_broken, is_disputed
 from model.core import phrases
 from model.core.answer import Answer, Evidence, Finding, as_answer

@@ -16,7 +16,7 @@ from rapidfuzz import fuzz
 from assistant.conversation.modes.live_reading import same_line
 from assistant.core import phrases
 from assistant.sight.views import miniature
-from model.answering.rules.description import headline
+from model.answering.text.headline import headline
 from model.core.scene import Box, Line, Pixels, Scene
 from model.core.words import numbers, squashed
 

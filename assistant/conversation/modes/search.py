@@ -6,8 +6,8 @@ from collections.abc import Callable
 from assistant.core import phrases
 from assistant.core.messages import Mode
 from model.answering.models import Models
-from model.answering.rules import places
 from model.answering.searching import as_field, search, sought_words
+from model.answering.skills import places
 from model.core.answer import Answer, as_answer, declined
 from model.core.errors import CancelCheck
 from model.core.scene import Scene, SceneObject

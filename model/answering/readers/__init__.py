@@ -1,5 +1,1 @@
-"""Readers propose answers. Each takes a `Query`, and returns unchecked `Candidate`s."""
-
-from model.answering.readers.query import Query, Read
-
-__all__ = ["Query", "Read"]
+"""Readers point at print. Each takes a `Query`, and returns unchecked `Candidate`s."""

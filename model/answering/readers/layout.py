@@ -1,8 +1,8 @@
 """Readers that need no model of their own: typed values, and the likeliest statements."""
 
-from model.answering.readers.query import Query
+from model.answering.query import Query
 from model.answering.text.page import Field
-from model.core.request import Candidate, Request
+from model.core.request import LAYOUT, VALUES, Candidate, Request
 
 SHORTLIST, MOST_FIELDS = 10, 12
 FITS: dict[str, dict[str, float]] = {
@@ -42,9 +42,9 @@ def fitting_fields(query: Query) -> dict[Field, float]:
 
 def read_values(query: Query) -> list[Candidate]:
     best = list(fitting_fields(query).items())[:MOST_FIELDS]
-    return [Candidate("values", field.text, score, field.lines) for field, score in best]
+    return [Candidate(VALUES, field.text, score, field.lines) for field, score in best]
 
 
 def read_statements(query: Query) -> list[Candidate]:
     shortlist = query.likeliest[:SHORTLIST]
-    return [Candidate("layout", one.text, query.likeness[one], one.lines) for one in shortlist]
+    return [Candidate(LAYOUT, one.text, query.likeness[one], one.lines) for one in shortlist]

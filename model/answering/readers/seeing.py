@@ -1,12 +1,13 @@
 """The VLM as a reader, with and without the print."""
 
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from model.answering.readers.query import EXCERPT, Query
+from model.answering.query import EXCERPT, Query
 from model.answering.text.page import Page
 from model.core.errors import CancelCheck
-from model.core.request import Candidate
+from model.core.request import BY_SIGHT, WITH_TEXT, Candidate
 from model.core.scene import Scene
 from model.core.words import pattern, tokens
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from model.vlm import Vlm
 
 BRIEF = "Give a very brief answer."
-WITH_TEXT = (
+TEXT_PROMPT = (
     "The text in the image reads: {text}\nQuestion: {question}\n"
     "Answer briefly with words from that text."
 )
@@ -28,22 +29,22 @@ _LEAD_IN = pattern(
 )
 
 
-def ask_vlm(vlm: "Vlm", scene: Scene, prompt: str, check: CancelCheck, reader: str) -> Candidate:
+def ask_vlm(vlm: "Vlm", scene: Scene, prompt: str, check: CancelCheck) -> Candidate:
     """The heart of the VLM's first sentence."""
     text, probability = vlm.propose(scene, prompt, MAX_TOKENS, check)
     first = re.split(r"\n|(?<=[a-z]{3}[.!?])\s", text.strip())[0]
-    return Candidate(reader, _LEAD_IN.sub("", first).strip(' ."'), probability)
+    return Candidate(BY_SIGHT, _LEAD_IN.sub("", first).strip(' ."'), probability)
 
 
 def by_sight(vlm: "Vlm", query: Query) -> list[Candidate]:
     """Without the OCR text, so that agreement with it counts as a second reading."""
     prompt = f"{query.request.said}\n{BRIEF}"
-    return [ask_vlm(vlm, query.page.scene, prompt, query.check, "sight")]
+    return [ask_vlm(vlm, query.page.scene, prompt, query.check)]
 
 
 def with_text(vlm: "Vlm", query: Query) -> list[Candidate]:
-    prompt = WITH_TEXT.format(text=query.excerpt.replace("\n", ", "), question=query.request.said)
-    return [ask_vlm(vlm, query.page.scene, prompt, query.check, "text")]
+    prompt = TEXT_PROMPT.format(text=query.excerpt.replace("\n", ", "), question=query.request.said)
+    return [replace(ask_vlm(vlm, query.page.scene, prompt, query.check), reader=WITH_TEXT)]
 
 
 def opening(page: Page) -> str:
@@ -51,7 +52,7 @@ def opening(page: Page) -> str:
     if not 0 < len(page.scene.text) <= EXCERPT:
         return ""
     text = ", ".join(one.text for one in page.layout.statements)
-    return WITH_TEXT.partition("{question}")[0].format(text=text).rstrip()
+    return TEXT_PROMPT.partition("{question}")[0].format(text=text).rstrip()
 
 
 def is_refusal(text: str) -> bool:

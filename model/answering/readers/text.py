@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from model.answering.query import Query
 from model.answering.readers.layout import SHORTLIST
-from model.answering.readers.query import Query
-from model.core.request import Candidate
+from model.core.request import EXTRACTOR, RANKER, Candidate
 from model.core.timing import stage
 from model.runtime.encoders import Encoder
 
@@ -17,7 +17,7 @@ def rank(ranker: Encoder, query: Query) -> list[Candidate]:
         query.check()
         with stage("ranker"):
             _, logit = ranker(query.request.question, query.in_context(one))
-        found.append(Candidate("ranker", one.text, float(logit.item()), one.lines))
+        found.append(Candidate(RANKER, one.text, float(logit.item()), one.lines))
     return found
 
 
@@ -35,4 +35,4 @@ def extract(extractor: Encoder, query: Query) -> list[Candidate]:
     spans = np.where((length >= 0) & (length < MAX_SPAN), np.add.outer(starts, ends), -np.inf)
     first, last = np.unravel_index(spans.argmax(), spans.shape)
     span = text[pieces.offsets[inside[first]][0] : pieces.offsets[inside[last]][1]]
-    return [Candidate("extractor", span.strip(" ."), float(np.exp(spans.max())))]
+    return [Candidate(EXTRACTOR, span.strip(" ."), float(np.exp(spans.max())))]

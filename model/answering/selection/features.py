@@ -1,23 +1,33 @@
-"""What the selector knows of a claim. No feature knows a brand, a country or a wording."""
+"""What the selector knows of a passage. No feature knows a brand, a country or a wording."""
 
 import math
 from collections import Counter
 
 import numpy as np
 
-from model.answering.readers import Query
+from model.answering.query import Query
 from model.answering.readers.layout import agreement, fit
 from model.answering.readers.seeing import is_refusal
+from model.answering.selection.passages import Passage, agrees
 from model.answering.selection.pointing import colour_fit, place_fit
-from model.answering.selection.verify import Claim, agrees
 from model.answering.text.matching import likeness, share_asked, shared_words
 from model.answering.text.values import amount_of
 from model.answering.understanding.splitting import is_yes_or_no
-from model.core.request import KIND_OF, KINDS, Candidate
+from model.core.request import (
+    BY_SIGHT,
+    CAPTIONER,
+    EXTRACTOR,
+    KIND_OF,
+    KINDS,
+    RANKER,
+    VALUES,
+    WITH_TEXT,
+    Candidate,
+)
 from model.core.words import content_words, is_everyday, squashed, tokens
 
 ABSENT = -1.0
-PROPOSERS = ("captioner", "extractor", "sight", "text")
+PROPOSERS = (CAPTIONER, EXTRACTOR, BY_SIGHT, WITH_TEXT)
 """The readers that each give one answer."""
 _COMPARED = (
     "ranker",
@@ -36,16 +46,16 @@ _COMPARED = (
 Row = dict[str, float]
 
 
-def support(candidate: Candidate, claim: Claim) -> float:
-    """From 0 to 1: how far the claim says what the candidate does."""
+def support(candidate: Candidate, passage: Passage) -> float:
+    """From 0 to 1: how far the passage says what the candidate does."""
     if is_refusal(candidate.text) and not candidate.lines:
         return 0.0
-    if claim.field:
-        return agrees(candidate.text, claim.field.text)
-    return likeness(candidate.text, claim.text)
+    if passage.field:
+        return agrees(candidate.text, passage.field.text)
+    return likeness(candidate.text, passage.text)
 
 
-def feature_table(query: Query, claims: list[Claim], candidates: list[Candidate]) -> list[Row]:
+def feature_table(query: Query, passages: list[Passage], candidates: list[Candidate]) -> list[Row]:
     shared = _of_question(query, candidates)
     rows = [
         {
@@ -54,13 +64,13 @@ def feature_table(query: Query, claims: list[Claim], candidates: list[Candidate]
             **_of_match(query, x),
             **_of_print(query, x),
         }
-        for x in claims
+        for x in passages
     ]
-    cores, said = [x.core.lines if x.core else () for x in claims], query.request.said
+    cores, said = [x.core.lines if x.core else () for x in passages], query.request.said
     for row, lines in zip(rows, cores, strict=True):
         row["colour"] = colour_fit(query.page.scene, lines, said)
         row["direction"] = place_fit(lines, cores, said)
-    same = [squashed(x.field.text if x.field else x.text) for x in claims]
+    same = [squashed(x.field.text if x.field else x.text) for x in passages]
     for name in _COMPARED:
         best: dict[str, float] = {}
         for key, row in zip(same, rows, strict=True):
@@ -73,8 +83,7 @@ def feature_table(query: Query, claims: list[Claim], candidates: list[Candidate]
 
 def _of_question(query: Query, candidates: list[Candidate]) -> Row:
     request, scene = query.request, query.page.scene
-    said = {one.reader: one for one in candidates}
-    both = [said[name].text for name in ("sight", "text") if name in said]
+    both = [one.text for one in candidates if one.reader.sees]
     subject = request.subject
     return {
         **{f"wants {kind}": request.wants(kind) for kind in KINDS},
@@ -90,47 +99,47 @@ def _of_question(query: Query, candidates: list[Candidate]) -> Row:
         else ABSENT,
         "asks yes or no": is_yes_or_no(request.question),
         "VLM refusals": sum(map(is_refusal, both)),
-        "best ranked": max((x.score for x in candidates if x.reader == "ranker"), default=-20),
+        "best ranked": max((x.score for x in candidates if x.reader == RANKER), default=-20),
     }
 
 
-def _of_readers(query: Query, claim: Claim, candidates: list[Candidate]) -> Row:
+def _of_readers(query: Query, passage: Passage, candidates: list[Candidate]) -> Row:
     row: Row = {"votes": 0}
-    for name in PROPOSERS:
-        one = next((x for x in candidates if x.reader == name), None)
-        agreed = support(one, claim) if one else ABSENT
+    for reader in PROPOSERS:
+        name, one = reader.name, next((x for x in candidates if x.reader == reader), None)
+        agreed = support(one, passage) if one else ABSENT
         echo = bool(one and set(content_words(one.text)) <= set(content_words(query.request.said)))
         row[f"{name} agrees"], row[f"{name} score"] = agreed, one.score if one else ABSENT
         row[f"{name} backs"] = one.score * (agreed > 0.8 and not echo) if one else ABSENT
         row[f"{name} is printed"] = likeness(one.text, query.page.scene.text) if one else ABSENT
         row["votes"] += (agreed > 0.8 and not echo) * (0.3 + one.score) if one else 0
-    lines = set(claim.lines)
-    ranked = [x.score for x in candidates if x.reader == "ranker" and lines & set(x.lines)]
-    valued = [x for x in candidates if x.reader == "values" and lines & set(x.lines)]
-    own = [x.score for x in valued if not claim.field or x.text == claim.field.text]
+    lines = set(passage.lines)
+    ranked = [x.score for x in candidates if x.reader == RANKER and lines & set(x.lines)]
+    valued = [x for x in candidates if x.reader == VALUES and lines & set(x.lines)]
+    own = [x.score for x in valued if not passage.field or x.text == passage.field.text]
     return {**row, "ranker": max(ranked, default=-12), "values": max(own, default=0)}
 
 
-def _of_match(query: Query, claim: Claim) -> Row:
-    request, page, field, core = query.request, query.page, claim.field, claim.core
-    context = f"{claim.text} {query.in_context(core)}" if core and not field else claim.text
+def _of_match(query: Query, passage: Passage) -> Row:
+    request, page, field, core = query.request, query.page, passage.field, passage.core
+    context = f"{passage.text} {query.in_context(core)}" if core and not field else passage.text
     context += f" {field.unit}" if field else ""
-    words, named = query.words, page.named(claim.label)
+    words, named = query.words, page.named(passage.label)
     kind = KINDS[KIND_OF[request.intent]].split()
-    roles = [page.intents.printed(one.text) for one in claim.statements]
-    inside = [x for x in page.fields if x.statement in claim.statements]
+    roles = [page.intents.printed(one.text) for one in passage.statements]
+    inside = [x for x in page.fields if x.statement in passage.statements]
     vector, before = page.intents.vector, core and page.before(core)
     return {
-        "likeness": max((query.likeness[one] for one in claim.statements), default=0),
+        "likeness": max((query.likeness[one] for one in passage.statements), default=0),
         "asked": shared_words(words, context) / max(len(words), 1),
         "subject": shared_words(request.subject, context) / max(len(request.subject), 1),
         "heading asked": shared_words(words, core.heading.text) if core and core.heading else 0,
         "column asked": _column_fit(query, field.column) if field and field.column else ABSENT,
-        "label": agreement(query, claim.label),
+        "label": agreement(query, passage.label),
         "label differs": sum(named.get(x, 0) for x in kind if x != request.intent),
-        "label asked": share_asked(claim.label, request.question),
-        "label likeness": float(vector(claim.label) @ vector(request.question))
-        if claim.label
+        "label asked": share_asked(passage.label, request.question),
+        "label likeness": float(vector(passage.label) @ vector(request.question))
+        if passage.label
         else ABSENT,
         "role": max(
             (sum(p * x.get(n, 0) for n, p in request.intents.items()) for x in roles), default=0
@@ -138,11 +147,11 @@ def _of_match(query: Query, claim: Claim) -> Row:
         "form": fit(request, field.form)
         if field
         else max((fit(request, x.form) for x in inside), default=0),
-        "echo": share_asked(core.text if core else claim.text, request.said),
-        "talk": shared_words(page.intents.subject(request.context), context),
+        "echo": share_asked(core.text if core else passage.text, request.said),
+        "talk": shared_words(query.told, context),
         "follows what was asked": share_asked(before.text, request.said) if before else ABSENT,
         "is a value": field is not None,
-        "new words": len(set(tokens(claim.text)) - set(tokens(request.said))),
+        "new words": len(set(tokens(passage.text)) - set(tokens(request.said))),
     }
 
 
@@ -151,14 +160,14 @@ def _column_fit(query: Query, column: str) -> float:
     return shared_words(query.words, column) + float(vector(column) @ vector(question))
 
 
-def _of_print(query: Query, claim: Claim) -> Row:
-    scene, lines, field = query.page.scene, claim.lines, claim.field
+def _of_print(query: Query, passage: Passage) -> Row:
+    scene, lines, field = query.page.scene, passage.lines, passage.field
     tallest = max((line.page.height for line in scene.lines), default=1)
-    words = tokens(claim.text)
+    words = tokens(passage.text)
     alike = Counter(squashed(x.text) for x in query.page.fields if field and x.form == field.form)
     return {
         "read": bool(lines),
-        "likeness to print": 1 if lines else likeness(claim.text, scene.text),
+        "likeness to print": 1 if lines else likeness(passage.text, scene.text),
         "everyday": float(np.mean([is_everyday(word) for word in words])) if words else 0,
         "confidence": min((line.confidence for line in lines), default=ABSENT),
         "word confidence": min((w.confidence for x in lines for w in x.words), default=ABSENT),
@@ -167,17 +176,17 @@ def _of_print(query: Query, claim: Claim) -> Row:
         "height": max((line.page.height for line in lines), default=0) / tallest,
         "size": max((line.page.height for line in lines), default=0),
         "place": lines[0].row / len(scene.rows) if lines else ABSENT,
-        "words": len(claim.text.split()),
+        "words": len(passage.text.split()),
         "share of print": sum(len(x.text) for x in lines) / max(len(scene.text), 1),
         "repeats": alike[squashed(field.text)] if field else ABSENT,
-        "is a difference": _is_a_difference(query, claim),
+        "is a difference": _is_a_difference(query, passage),
     }
 
 
-def _is_a_difference(query: Query, claim: Claim) -> float:
+def _is_a_difference(query: Query, passage: Passage) -> float:
     """Whether it is the cash less the change, or a sum of two amounts, as a total is."""
-    if not claim.field or claim.field.form != "amount":
+    if not passage.field or passage.field.form != "amount":
         return ABSENT
     amounts = {amount_of(x.text) or 0 for x in query.page.fields if x.form == "amount"} - {0}
-    own = amount_of(claim.field.text) or 0
+    own = amount_of(passage.field.text) or 0
     return float(sum(own + x in amounts or own - x in amounts for x in amounts - {own}))

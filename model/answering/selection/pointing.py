@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from model.answering.rules.colours import shares
 from model.core import phrases
 from model.core.layout import Lines
 from model.core.scene import Scene
 from model.core.words import tokens
+from model.perception.colours import shares
 
 UNSAID = -2.0
 _DIRECTIONS = {

@@ -65,6 +65,11 @@ def named_in(text: str) -> list[str]:
     return [x for x in words if any(singular(x) in english for english, _ in _families())]
 
 
+def is_about_allergy(question: str) -> bool:
+    """Unlike "is it vegan?", which is much like such a question."""
+    return bool(named_in(question) or re.search(r"(?i)allerg|intoleran|react", question))
+
+
 def is_filler(word: str) -> bool:
     """A word of the question that names nothing to look for."""
     return word in _FILLERS or word.startswith("allerg")

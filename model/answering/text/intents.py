@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from model.core.catalogue import ModelChoice
 from model.core.weights import load_weights
 from model.core.words import content_words, tokens
 from model.runtime.encoders import Encoder
@@ -51,7 +52,11 @@ class IntentModel:
 
     @classmethod
     def load(cls, path: Path, language: Encoder | None) -> "IntentModel":
-        return cls(*load_weights(path), language)
+        """A head that the file lacks is the shipped one."""
+        arrays, described = load_weights(path)
+        shipped, about = load_weights(ModelChoice().fitted("questions"))
+        classes = about["classes"] | described["classes"]
+        return cls(shipped | arrays, {**described, "classes": classes}, language)
 
     def vector(self, text: str) -> np.ndarray:
         return self._embedded(text)[0]
@@ -66,6 +71,10 @@ class IntentModel:
     def printed(self, text: str) -> Chances:
         """For a label, the field that it names. For a statement, its role, such as a dose."""
         return self._chances("printed", text)
+
+    def demands(self, text: str) -> float:
+        """The chance that a printed sentence asks its reader to do something."""
+        return self._chances("demands", text)["asks"]
 
     def subject(self, question: str) -> tuple[str, ...]:
         """Its words, less those that questions of any subject are made of."""

@@ -50,7 +50,10 @@ class Page:
         self.scene, self.layout, self.intents = scene, layout_of(scene), intents
 
     def role(self, statement: Statement, *roles: str) -> float:
-        chances = self.intents.printed(statement.text)
+        return self.role_of(statement.text, *roles)
+
+    def role_of(self, text: str, *roles: str) -> float:
+        chances = self.intents.printed(text)
         return sum(chances[role] for role in roles)
 
     def named(self, label: str) -> Chances:

@@ -1,40 +1,26 @@
-"""The policy for each risk, and the last checks on anything that is said from print.
+"""The last checks on anything that is said from print.
 
 Answers, finds, `read` and live reading all pass through them.
 """
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from model.answering.policy import POLICY
 from model.answering.text.doses import DOSE, QUANTITY
 from model.answering.text.tables import is_ragged, with_headings
 from model.core import phrases
 from model.core.answer import Evidence, Finding, declined
 from model.core.layout import Lines, Statement, lines_of, quotation
-from model.core.request import Risk
+from model.core.request import Request, Risk
 from model.core.scene import SIDES, Line, Scene, Side, joined
 from model.core.words import pattern
 from model.perception.aiming import judge_aim
 from model.perception.layout import layout_of
 from model.perception.layout.statements import LEADS_ON
 
-
-class Policy(NamedTuple):
-    unread: bool
-    """Words that OCR did not read may be said, as a guess."""
-    read_twice: bool
-    """A figure is sure only if the second reading agrees."""
-    all_round: bool
-    """It is sure only if nothing could be hidden on any side of it."""
-
-
-POLICIES: dict[Risk, Policy] = {
-    "ordinary": Policy(unread=True, read_twice=False, all_round=False),
-    "allergen": Policy(unread=False, read_twice=False, all_round=True),
-    "medicine": Policy(unread=False, read_twice=True, all_round=True),
-}
 CLEAR_LETTER, CLEAR_DIGIT, CLEAR_LINE = 0.5, 0.75, 0.85
+CLEARLY_ASKED = 0.6
 _BROKEN_FIGURE = pattern(
     r"""[$\u00a3\u20ac]\d+ \d+[.,]\d\d\b|\b\d+(?:[.,] | [.,])\d+ ?(?:mg|mcg|ml)\b
     |\b\d\d/\d\d/(?! ?\d)|\b(?:take|give) \d \d\b(?!/)
@@ -57,7 +43,7 @@ def doubt(
 
     If the selector has `weighed` how well ordinary words were read, only figures are checked.
     """
-    policy = POLICIES[risk]
+    policy = POLICY[risk]
     if scene.exact:
         return None
     if hedge := _unseen(lines, policy.all_round):
@@ -79,7 +65,7 @@ def doubt(
 
 def is_disputed(lines: Lines, risk: Risk) -> bool:
     """A fraction or a display needs both readings, whatever the risk."""
-    twice = POLICIES[risk].read_twice
+    twice = POLICY[risk].read_twice
     return any(x.disputed and (twice or x.on_display or _FRACTION.search(x.text)) for x in lines)
 
 
@@ -205,3 +191,9 @@ def not_printed(scene: Scene, thing: str) -> Finding:
     return refusal(
         scene, phrases.NOT_PRINTED.format(name=name[1]) if name else phrases.NOT_ANSWERED
     )
+
+
+def not_answered(scene: Scene, request: Request) -> Finding:
+    """It names what is missing only if the question clearly asked for just that."""
+    clear = request.intents[request.intent] > CLEARLY_ASKED and not request.subject
+    return not_printed(scene, request.intent if clear else "")

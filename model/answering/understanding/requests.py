@@ -1,7 +1,7 @@
 """From what was said to its requests. The question model says what each piece wants."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -22,6 +22,8 @@ from model.core.request import KIND_OF, Request
 from model.core.words import content_words
 
 MAX_PARTS = 6
+LEANED_ON = 5
+"""How many earlier questions a follow-up can reach back through."""
 PAGE_WORDS = 30
 CLEAR = 0.8
 """Below this chance of its intent, a request goes to the readers as well."""
@@ -29,6 +31,7 @@ NOT_PRINT = ("caution", "reasoning", "seen", "refused")
 """The kinds of answer that are not one piece of print, found by the readers."""
 _UNSEALED = re.compile(r"\b(?:opened|been open|open (?:it|this)|is open|'s open)\b", re.IGNORECASE)
 _HAS = re.compile(r"\b(?:has|have|contains?)\b", re.IGNORECASE)
+_OF_ONESELF = re.compile(r"(?i)(?:but )?(?:mine|ours)\b|.*\bthough\W*$")
 _VAGUE = ("talk", "read", "text", "identify", "unsupported", "state")
 _GENERAL = ("date", "name", "number", "price", "reference")
 
@@ -78,24 +81,34 @@ def in_view_of(page: Page, request: Request) -> Request:
     return replace(request, intents=_scaled(intents))
 
 
+def as_one(requests: Sequence[Request]) -> Request:
+    """For a model that can answer several questions in one breath."""
+    first, *rest = requests
+    if not rest:
+        return first
+    intents = {name: sum(x.chance(name) for x in requests) for name in first.intents}
+    question = " and ".join(x.question.rstrip("?.") for x in requests) + "?"
+    subject = tuple(word for x in requests for word in x.subject)
+    said = f"{first.context} {question}".strip()
+    return Request(question, _scaled(intents), first.context, said, subject)
+
+
 def as_print(request: Request) -> Request:
     """What it would want, if the answer were a piece of print."""
     intents = {x: p + 1e-9 for x, p in request.intents.items() if KIND_OF[x] not in NOT_PRINT}
     return replace(request, intents=_scaled(intents))
 
 
-def understand(model: IntentModel, text: str, earlier: str = "") -> list[Request]:
-    """One request for each question. "And for children?" needs the `earlier` turn."""
-    text = " ".join(text.replace("\u2019", "'").split())
-    return _understood(model, text, _last_of(model, earlier))
+def understand(model: IntentModel, text: str, earlier: Sequence[str] = ()) -> list[Request]:
+    """One request for each question. "And for children?" needs the `earlier` ones.
 
-
-def _last_of(model: IntentModel, earlier: str) -> Request | None:
-    """Each earlier question may itself lean on the one before."""
-    previous = None
-    for question in filter(str.strip, re.split(r"(?<=\?)", earlier)):
-        previous = _understood(model, " ".join(question.split()), previous)[-1]
-    return previous
+    Each of those may itself lean on the one before.
+    """
+    requests: list[Request] = []
+    for turn in (*earlier[-LEANED_ON:], text):
+        plain = " ".join(turn.replace("\u2019", "'").split())
+        requests = _understood(model, plain, requests[-1] if requests else None)
+    return requests
 
 
 def _understood(model: IntentModel, text: str, previous: Request | None) -> list[Request]:
@@ -104,6 +117,9 @@ def _understood(model: IntentModel, text: str, previous: Request | None) -> list
         if request := picked(model, " ".join(x.text for x in pieces_of(text)), previous):
             return [request]
     pieces = pieces_of(text)
+    if previous and all(_is_a_remark(model, piece) for piece in pieces):
+        again = request_for(model, previous.question, f"{previous.context} {text}".strip())
+        return [replace(again, intents=previous.intents)]
     asked = _questions(model, pieces)
     context = " ".join(piece.text for piece in pieces if piece not in asked)
     items = [item for piece in asked for item in _items(model, piece.text)]
@@ -112,6 +128,13 @@ def _understood(model: IntentModel, text: str, previous: Request | None) -> list
         request = request_for(model, item, context, "" if items[1:] else text)
         requests.append(previous := _followed_up(model, request, previous))
     return requests
+
+
+def _is_a_remark(model: IntentModel, piece: Piece) -> bool:
+    """As "Mine's frozen though" is. After a question, it asks that again for the user's case."""
+    if piece.asks or is_elliptical(piece.text):
+        return False
+    return bool(_OF_ONESELF.match(piece.text)) or model.asked(piece.text)["talk"] > LIKELY
 
 
 def _questions(model: IntentModel, pieces: list[Piece]) -> list[Piece]:

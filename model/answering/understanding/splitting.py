@@ -85,3 +85,8 @@ def is_whole_question(text: str) -> bool:
 
 def is_yes_or_no(question: str) -> bool:
     return bool(re.match(rf"(?i)\W*(?:and )?(?:{_HELPING})\b(?! you\b)", question))
+
+
+def is_open(question: str) -> bool:
+    """It asks what, when or how much, and cannot be met with a yes or a no."""
+    return bool(re.match(rf"(?i)\W*(?:(?:and|so) )?(?:{_WH})\b", question))

@@ -14,7 +14,7 @@ PARAGRAPH_SPACE = 0.3
 """In line heights, over the block's usual space between rows."""
 FOOTNOTE = re.compile(
     r"(?:^|(?<=[\s,;]))(?:(?P<sign>[*\u2020\u2021]{1,2})(?=\s*[^\W\d_])"
-    r"|\(?(?P<key>[A-Za-z]{1,3})\)?\s*=(?=\s*[^\W\d_])|^\((?P<held>[A-Za-z]{1,2})\))\s*"
+    r"|\(?(?P<key>[A-Za-z]{1,3})\)?\s*=(?=\s*[^\W\d_])|\((?P<held>[A-Za-z]{1,2})\)(?=\s*[^\W\d_]))\s*"
 )
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St|No)\.)(?<!\bMrs\.)(?<!^\d\.)(?<=\w{3}.|\d\w\w.)"

@@ -1,11 +1,14 @@
 """Documents in the running app: opened, gathered from the camera, copied and saved."""
 
 import subprocess
+import threading
+from contextlib import closing
 
 import pytest
 
 from assistant.core import phrases
 from tests.support.documents import APPOINTMENT, BILL, pdf
+from tests.support.model_server import PATIENCE, ModelServer, chunk, sends
 from tests.support.pictures import label, save
 from tests.support.pulse import wait_until
 from tests.support.running import SMALL, run
@@ -62,3 +65,23 @@ def test_saving_never_overwrites_and_a_failure_is_said(tmp_path):
         in run("ask", letter, "save this", env={"XDG_DOCUMENTS_DIR": str(letter / "x")}).stdout
     )
     assert run("ask", letter, "copy that").stdout.strip() == phrases.NOT_COPIED
+
+
+def test_a_leading_models_first_sentence_is_heard_while_it_writes_the_rest(launch, tmp_path):
+    first, rest, heard = "This is from Northwind Water.", "Pay $86.40.", threading.Event()
+
+    def reply(call):
+        sends(chunk(f"{first} Pay"))(call)
+        heard.wait(PATIENCE)
+        for event in (chunk(" $86.40.", "stop"), "[DONE]"):
+            call.event(event)
+
+    with closing(ModelServer()) as server:
+        app = launch("--camera", pdf(tmp_path / "a.pdf", [BILL]), "--vlm", server.url, *SMALL)
+        app.expect("speech_start", "Northwind Water", anywhere=True)
+        server.reply = reply
+        app.type("What is this letter about?\n")
+        app.spoken("partial", first)
+        heard.set()
+        answer = app.expect("answer", f"{first} {rest}")
+        assert app.expect("speech_start", id=answer["id"])["text"] == rest

@@ -1,5 +1,7 @@
 """The state machine, with no devices."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -79,8 +81,8 @@ def test_thinking_is_heard_until_the_answer_or_the_failure():
 
 def test_follow_ups_remember_the_last_question_until_the_view_changes():
     talk = Talk().hear("What's the dose?")
-    assert "dose" in talk.hear("and for children?").job.earlier
-    assert talk.send(m.ViewLeft()).hear("and for children?").job.earlier == ""
+    assert "dose" in talk.hear("and for children?").job.history.questions[0]
+    assert talk.send(m.ViewLeft()).hear("and for children?").job.history.questions == ()
 
 
 def test_a_held_picture_is_kept_until_look_again():
@@ -224,3 +226,16 @@ def test_a_late_yes_forgets_nothing_and_a_typed_forget_needs_none():
     talk.finish(Answer("Your pills.", "answered", "memory", value="my pills"))
     assert not talk.wait(30).hear("Yes.").jobs
     assert talk.send(m.Typed("Forget my pills")).job.kind == "question"
+
+
+def test_a_reply_is_said_as_it_comes_and_then_joins_the_history():
+    talk = Talk().hear("When does it expire?")
+    assert talk.send(m.SentenceReady(talk.job.id, "It is soup.")).said == ["It is soup."]
+    assert not talk.wait(10).actions  # no cue sounds over the speech
+    whole = replace(EXPIRY, text=f"It is soup. {EXPIRY.text}")
+    (say,) = talk.send(m.JobDone(talk.job.id, whole, heard="It is soup.")).actions
+    assert (say.text, say.heard) == (whole.text, "It is soup.")
+    assert talk.hear("Who makes it?").job.history.exchanges == (
+        ("When does it expire?", whole.text),
+    )
+    assert not talk.send(m.SentenceReady(talk.job.id - 1, "Too late.")).said

@@ -85,7 +85,7 @@ class Turning:
 
     def ask(self, question):
         return answering.answer(
-            self.models, self.scene, question, sides=self.scan.others(self.scene)
+            self.models, answering.View(self.scene, self.scan.others(self.scene)), question
         )
 
 

@@ -35,6 +35,12 @@ def talk(models):
         ("Sum it up.", None),
         ("What is this about?", None),
         ("Read the barcode.", None),
+        ("What do I have to do?", None),
+        ("What do I do first?", None),
+        ("How do I fix it?", None),
+        ("What buttons are there?", None),
+        ("Mine's frozen though.", None),
+        ("How do I use you?", Command.HELP),
     ],
 )
 def test_a_command_needs_no_set_words(models, text, command):
@@ -71,7 +77,7 @@ def test_what_was_ignored_is_taken_if_it_is_said_again_or_invited_or_typed(talk)
 
 def test_a_late_ending_joins_its_question_and_a_new_request_does_not(talk):
     job = talk.hear("What's the dose?").hear("For a child.", gap=1.2).job
-    assert (job.question, job.earlier) == ("What's the dose for a child.", "")
+    assert (job.question, job.history.questions) == ("What's the dose for a child.", ())
     assert talk.hear("Who makes it?", gap=1.2).job.question == "Who makes it?"
     assert not talk.hear(TELEVISION, gap=1.2).jobs
     assert m.Cancel() in talk.hear("What's the total?").hear("Stop.", gap=1.2).actions

@@ -6,7 +6,7 @@ from model import answering
 from model.answering.understanding.follow_ups import corrected
 from model.answering.understanding.requests import understand
 from model.core import phrases
-from tests.support.scenes import typed
+from tests.support.scenes import talk, typed
 
 JAR = typed("Harlow Farm Chutney", "Packed 04/02/2031", "Best before 19/08/2032")
 PIE = typed(
@@ -22,8 +22,7 @@ FACTS = typed("Nutrition per 100 g", "Sugar 12.5 g", "Salt 0.8 g", "Protein 6.1 
 
 
 def last_reply(models, scene, *turns):
-    earlier = " ".join(f"{turn.rstrip('?')}?" for turn in turns[:-1])
-    return answering.answer(models, scene, turns[-1], earlier)
+    return answering.answer(models, scene, turns[-1], talk(turns[:-1]))
 
 
 @pytest.mark.parametrize(
@@ -41,6 +40,8 @@ def last_reply(models, scene, *turns):
         (MENU, ["How much is the soup?", "Sorry, I meant the pie, not the soup."], "9.25", "4.50"),
         (MENU, ["How much is the soup?", "And the one at the bottom?"], "Apple tart", "4.50"),
         (PIE, ["How long do I cook it?", "What about frozen?"], "45 minutes", "25"),
+        (PIE, ["How long do I cook it?", "Mine's frozen though."], "45 minutes", "25"),
+        (PIE, ["How long does it need in the oven? Mine's frozen."], "45 minutes", "25"),
         (PIE, ["How long do I bake it from frozen?", "and from chilled?"], "25 minutes", "45"),
         (FACTS, ["How much sugar is in it?", "no, I said salt"], "0.8 g", "12.5"),
         (LABEL, ["What's the dose?", "I meant for a child."], "1 tablet", "2 tablets"),
@@ -74,7 +75,7 @@ def test_two_figures_that_fit_equally_are_both_given_with_their_labels(models):
 
 def test_an_ordinal_that_names_something_else_is_no_pick(models):
     for text in ("and the first name?", "What about second class stamps?"):
-        assert not understand(models.intents, text, "What's the surname?")[0].pick
+        assert not understand(models.intents, text, ["What's the surname?"])[0].pick
 
 
 @pytest.mark.parametrize("text", ["No added sugar?", "Not suitable for whom?", "no", "Notice date"])

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from model import InputError, Reader
-from model.answering import paging
+from model.answering.pages import paging
 from model.core import documents, phrases
 from model.core.page_names import LAST, page_named_in
 from tests.support.documents import APPOINTMENT, BILL, pdf, scan

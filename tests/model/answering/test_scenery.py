@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from model import answering
-from model.answering.rules.scenery import tell_more
+from model.answering.skills.scenery import tell_more
 from model.answering.text.page import Page
 from model.core.scene import Box, SceneObject
 from model.vlm.proposing import Proposal

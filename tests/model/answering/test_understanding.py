@@ -12,7 +12,7 @@ from tests.support.scenes import typed
 
 @pytest.fixture
 def wants(models):
-    return lambda *said: [request.intent for request in understand(models.intents, *said)]
+    return lambda said, *earlier: [x.intent for x in understand(models.intents, said, earlier)]
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from model.perception.perceiver import complete_scene
 from model.runtime import hub
 from tests.support.pictures import MEDICINE, RECEIPT, SOUP, label
 from tests.support.running import run
-from tests.support.scenes import typed
+from tests.support.scenes import talk, typed
 
 SHIPPED = ModelChoice().captioner_folder
 
@@ -95,7 +95,8 @@ class TestTheShippedModel:
         asked = "What is the title?", "Who is the author?"
 
         def say(question, asked=()):
-            return answering.answer(alone, cover, question, described="A book.", asked=asked).text
+            history = replace(talk(asked), description="A book.")
+            return answering.answer(alone, cover, question, history).text
 
         assert say(asked[0]) == "It's a book titled Winter Harbour."
         assert say("Sum it up", asked) == "It's a book titled Winter Harbour by Ann Lee."

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from model import answering
-from model.answering.rules.expiry import against_today
+from model.answering.skills.expiry import against_today
 from model.answering.text.page import Page
 from model.core.answer import Finding
 from model.core.layout import quotation

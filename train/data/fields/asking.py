@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
-from model.answering.readers import Query, layout
+from model.answering.query import Query
+from model.answering.readers import layout
 from model.answering.text.intents import IntentModel
 from model.answering.text.page import Page
 from model.answering.understanding.requests import request_for

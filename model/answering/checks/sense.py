@@ -1,0 +1,53 @@
+"""Does the print say what a sentence says, apart from its figures and names?"""
+
+import re
+from collections.abc import Iterator
+
+from model.answering.claims import Support
+from model.answering.query import Query
+from model.answering.selection.passages import NEGATION
+from model.answering.text.matching import has_word, share_asked, shared_words
+from model.core import phrases
+from model.core.words import content_words, is_everyday, pattern
+
+BORNE_OUT = 0.5
+"""The share of a sentence's new words that must be printed."""
+RESTATED = 0.7
+"""A sentence with this share of a statement's words says that statement again."""
+_VERDICT = pattern(
+    r"""\b(?:safe|harmless|edible|genuine|expired|in date|out of date|still good
+    |(?:fine|ok|okay|clear|alright) to)\b"""
+)
+"""Only code gives a verdict on a date, and nothing gives one on safety."""
+
+
+def sense_checked(query: Query, text: str, has_values: bool) -> Iterator[Support]:
+    statements = [(x, page) for page in query.pages_in_hand for x in page.layout.statements]
+    printed = " ".join(statement.text for statement, _ in statements)
+    if any(verdict.casefold() not in printed.casefold() for verdict in _VERDICT.findall(text)):
+        yield Support("contradicts")
+    said = re.sub(r"(?i)^(?:yes|no)\b\W*", "", text)
+    restated = [
+        x
+        for x, _ in statements
+        if len(content_words(x.text)) > 1
+        and share_asked(NEGATION.sub("", x.text), said) >= RESTATED
+    ]
+    if restated and all(NEGATION.search(x.text) for x in restated) and not NEGATION.search(text):
+        yield Support("silent", hedge=phrases.NOT_SURE)
+    words = {word for word in content_words(said) if len(word) > 2} - {"label", "yes"}
+    new = words - set(content_words(query.spoken)) or words
+    found = {word for word in new if has_word(word, printed)}
+    borne_out = bool(found) and len(found) >= BORNE_OUT * len(new)
+    if has_values:  # but a medicine's name does not vouch for what is said of it
+        telling = [word for word in new - found if not is_everyday(word)]
+        lore = query.risk_of(text) == "medicine" and len(telling) > 1 and not re.search(r"\d", text)
+        if lore and not borne_out:
+            yield Support("silent", hedge=phrases.GUESS)
+        return
+    if not borne_out:
+        yield Support("silent")
+        return
+    best, page = max(statements, key=lambda pair: shared_words(found, pair[0].text))
+    denies = bool(NEGATION.search(said)) and not NEGATION.search(best.text)  # absence is not seen
+    yield Support("silent" if denies else "agrees", None, query.evidence_from(page, best.lines))

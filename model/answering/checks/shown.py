@@ -1,0 +1,51 @@
+"""Is a bare figure the one that was asked for? A monitor or a dashboard shows several at once."""
+
+import re
+from collections.abc import Iterator
+
+from model.answering.claims import Claim, Support
+from model.answering.query import Query
+from model.answering.text.matching import shared_words
+from model.answering.text.mentions import figures_in
+from model.answering.text.page import LIKELY
+from model.answering.text.shown import figures_shown
+from model.answering.text.values import unit_name, values_in
+from model.core import phrases
+
+PANEL_WORDS = 60
+"""With more words in view it is a page, whose figures the selector knows by their layout."""
+_LOOKS_OF = {
+    "temperature": re.compile(r"[\u00b0\u2103\u2109]|\d ?[CF]\b"),
+    "time": re.compile(r"(?i)\d[:.]\d\d|\d ?[ap]m\b"),
+}
+"""What a figure must look like, to be one of these."""
+
+
+def check(query: Query, claim: Claim) -> Iterator[Support]:
+    scene, request, text = query.page.scene, query.request, claim.draft.value
+    lit = any(line.on_display for line in claim.lines)
+    reading = request.wants("number", "quantity", "time") + request.chance("display") > 0.5
+    if claim.labelled or not claim.lines or not figures_in(text):
+        return
+    if not (lit or (reading and len(scene.words) < PANEL_WORDS)):
+        return
+    shown = (x for x in figures_shown(scene) if x.lines[0] in claim.lines)
+    printed = " ".join(
+        [*(x.text for x in claim.draft.evidence), *(f"{x.label} {x.text}" for x in shown)]
+    )
+    others = {x.text for x in figures_in(scene.text)} - {x.text for x in figures_in(printed)}
+    looks = _LOOKS_OF.get(request.intent)
+    hedge = phrases.NOT_SURE_READING if lit else phrases.GUESS
+    if looks and not looks.search(printed):
+        yield Support("silent", hedge=hedge)
+    elif is_asked_for(query, printed) or not (others or (lit and request.subject)):
+        yield Support("agrees")
+    elif request.subject or not (lit or looks):
+        yield Support("silent", hedge=hedge)
+
+
+def is_asked_for(query: Query, printed: str) -> bool:
+    """`printed` is a figure with the words and the unit beside it."""
+    units = " ".join(unit_name(x.text) for x in values_in(printed) if x.form == "quantity")
+    named = query.page.named(re.sub(r"\d", "", printed)).get(query.request.intent, 0) > LIKELY
+    return named or bool(shared_words(query.request.subject or query.words, f"{printed} {units}"))

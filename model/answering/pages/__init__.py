@@ -1,0 +1,1 @@
+"""Documents of several pages, and things with several sides."""

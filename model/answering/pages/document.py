@@ -1,0 +1,95 @@
+"""Whole pages as text, and as the sentences and table rows that a listener moves through."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from model.answering.skills.codes import only_a_code
+from model.answering.text.quoting import (
+    cut_sides,
+    dosing_lines,
+    is_disputed,
+    refusal,
+    with_cuts_marked,
+)
+from model.answering.text.tables import spelt_out
+from model.core import phrases
+from model.core.answer import Answer, Evidence, Sentence, as_answer
+from model.core.errors import CancelCheck
+from model.core.layout import Statement
+from model.core.scene import Scene, joined
+from model.perception.layout import layout_of
+from model.perception.pages import Pages
+
+
+def page_text(scene: Scene) -> str:
+    """Everything that was read, a row to a line, and one column after another."""
+    return "\n".join(map(joined, layout_of(scene).rows))
+
+
+def read_all(scene: Scene) -> Answer:
+    if not scene.lines:
+        return as_answer(only_a_code(scene) or refusal(scene, phrases.NO_TEXT))
+    layout = layout_of(scene)
+    text = "\n".join(" ".join(with_cuts_marked(x.text, (x,)) for x in row) for row in layout.rows)
+    evidence = tuple(Evidence.of(line) for row in layout.rows for line in row)
+    sentences = tuple(map(_sentence, layout.statements))
+    answer = Answer(text, "answered", "ocr", evidence, value=text, sentences=sentences)
+    if scene.unread:
+        rest = Sentence(phrases.MORE_UNREAD, paragraph=-1)
+        answer = replace(answer, text=f"{text}\n{rest.text}", sentences=(*sentences, rest))
+    if any(x.cut_off or any(cut_sides(x)) for x in scene.lines) or any(
+        x.beyond_frame for x in dosing_lines(scene)
+    ):
+        hedged = answer.introduced(lambda text: phrases.PARTLY_CUT_OFF.format(text=text))
+        answer = replace(hedged, status="unsure")
+    if is_disputed(dosing_lines(scene), "medicine") or is_disputed(scene.lines, "ordinary"):
+        hedged = answer.introduced(lambda text: phrases.UNSURE_NUMBERS.format(text=text))
+        return replace(hedged, status="unsure")
+    return answer
+
+
+def read_page(pages: Pages, page: int, check: CancelCheck) -> Answer:
+    """One of several starts with its number."""
+    answer = read_all(scene := pages.scene(page, check))
+    if len(pages) == 1:
+        return answer
+    if not answer.sentences:
+        blank = answer.status == "declined" and scene.quality.flaw != "crowded" and not scene.unread
+        text = phrases.EMPTY_PAGE if blank else answer.text
+        answer = replace(answer, text=text, sentences=(Sentence(text),))
+
+    def numbered(evidence: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
+        return tuple(replace(one, page=page + 1) for one in evidence)
+
+    sentences = tuple(replace(x, evidence=numbered(x.evidence)) for x in answer.sentences)
+    answer = replace(
+        answer,
+        evidence=numbered(answer.evidence),
+        sentences=sentences,
+        pages_follow=page + 1 < len(pages),
+    )
+    return answer.introduced(
+        lambda text: phrases.PAGE_OF.format(page=page + 1, pages=len(pages), text=text)
+    )
+
+
+def bound(pages: Iterable[Answer]) -> Answer:
+    """The readings of several pages as one."""
+    first, *rest = read = list(pages)
+    if not rest:
+        return first
+    statuses, text = {one.status for one in read}, "\n\n".join(one.text for one in read)
+    return Answer(
+        text,
+        "unsure" if "unsure" in statuses else "answered" if "answered" in statuses else "declined",
+        "ocr",
+        tuple(x for one in read for x in one.evidence),
+        seconds=sum(one.seconds for one in read),
+        value=text,
+        sentences=tuple(x for one in read for x in one.sentences),
+    )
+
+
+def _sentence(one: Statement) -> Sentence:
+    text = with_cuts_marked(spelt_out(one), one.lines)
+    return Sentence(text, tuple(map(Evidence.of, one.lines)), one.paragraph, one.is_heading)

@@ -1,1 +1,0 @@
-"""Answers that code decides, and no score: cautions, sums, codes, colours and descriptions."""

@@ -1,0 +1,48 @@
+"""Lists with tick boxes. What is not ticked is never given as if it applied."""
+
+from collections.abc import Iterator
+
+from model.answering.claims import Claim
+from model.answering.models import Models
+from model.answering.policy import Basis
+from model.answering.query import Query
+from model.answering.skills.skill import Skill, asked
+from model.answering.text import allergens
+from model.answering.text.matching import shared_words
+from model.answering.text.quoting import supported
+from model.core import phrases
+from model.core.answer import Finding, declined
+from model.core.request import Request
+from model.core.scene import Scene
+
+
+def answer_ticks(scene: Scene, request: Request) -> Finding:
+    """The items that the question names, with their state, or else all that are ticked."""
+    boxed, names = (
+        [x for x in scene.lines if x.ticked is not None],
+        allergens.named_in(request.said),
+    )
+    named = [
+        x
+        for x in boxed
+        if shared_words(request.subject, x.text.rpartition(" (")[0])
+        or any(allergens.mentions(x.text, name) for name in names)
+    ]
+    wanted = request.intent != "unticked"
+    lines = tuple(named or (line for line in boxed if line.ticked == wanted))
+    if not lines:
+        return declined(phrases.NO_TICKS if wanted else phrases.NO_EMPTY_BOXES)
+    text = "; ".join(line.text for line in lines)
+    return supported(scene, phrases.SAYS.format(text=text), lines, text, "allergen")
+
+
+def _fit(query: Query) -> float:
+    boxed = any(line.ticked is not None for line in query.page.scene.lines)
+    return boxed * asked("ticked", "unticked")(query)
+
+
+def _propose(_: Models, query: Query) -> Iterator[Claim]:
+    yield Claim.of(answer_ticks(query.page.scene, query.request), Basis.PRINT)
+
+
+SKILL = Skill(_fit, _propose, Basis.PRINT)
