@@ -14,6 +14,10 @@ class Bookmark:
         self._place = self._first = self._mark = 0
         self._reading_on = self._stale = False
 
+    @property
+    def is_open(self) -> bool:
+        return self._page is not None
+
     def open(self, page: Answer) -> m.Say:
         if page.pages_follow:
             page = replace(

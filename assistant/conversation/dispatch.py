@@ -54,8 +54,12 @@ def request(state: State, text: str, command: Command | None, typed: bool) -> No
         name = f"your {name[3:]}" if name.startswith("my ") else name
         _start_mode(state, "find", phrases.FINDING.format(name=name), name)
     else:
-        state.look("question", text)
-        state.history = state.history.asking(text)
+        _ask(state, text)
+
+
+def _ask(state: State, question: str) -> None:
+    state.look("question", question)
+    state.history = state.history.asking(question)
 
 
 def ask_first(state: State, text: str, command: Command) -> None:
@@ -109,6 +113,10 @@ def _obey(state: State, command: Command) -> None:
             state.say(m.Say(phrases.SCAN_ENDED if scanning else phrases.STOPPED))
         case Command.REPEAT | Command.SPELL | Command.SURE:
             _recall(state, command.name.lower())
+        case Command.NEXT | Command.CONTINUE if (
+            state.history.exchanges and not state.bookmark.is_open
+        ):
+            _ask(state, phrases.WHAT_NEXT)  # as after a step of a recipe
         case Command.NEXT | Command.BACK:
             _read_on(state, state.bookmark.move(1 if command is Command.NEXT else -1))
         case Command.CONTINUE:

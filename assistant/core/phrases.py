@@ -35,6 +35,7 @@ READ_BACK_UNSURE = "No, I'm not sure. " + READ_BACK
 READ_FROM_CODE = 'I read it from the code, which holds "{text}".'
 NOT_FROM_PRINT = "I'm not sure. That wasn't printed. It's only how it looks to me."
 NOTHING_TO_CHECK = "I couldn't read an answer. That doesn't mean that it isn't there."
+WHAT_NEXT = "What next?"
 NO_DOCUMENT = 'Say "read everything" first.'
 DOCUMENT_END = "That's the end."
 PAGE_END = 'For more, say "next page".'

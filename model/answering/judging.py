@@ -49,7 +49,10 @@ def judged(
     if claim.basis is Basis.OWN_WORDS:
         if any(map(_is_a_guess, doubts)) and not POLICY[query.risk_of(claim.draft.clause)].guesses:
             return None
-        chance = _chance(supports, bool(re.search(r"\d", claim.draft.clause)))
+        if query.risk == "caution" and re.match(r"(?i)yes\b", claim.draft.clause):
+            return None
+        of_a_figure = re.search(r"\d", claim.draft.clause) or query.wants_a_figure
+        chance = _chance(supports, bool(of_a_figure))
         finding = wording.own_words(query, claim.draft, supports, doubting)
         return Judged(replace(finding, chance=chance), fit * chance, claim)
     finding = claim.draft
@@ -69,9 +72,9 @@ def _is_a_guess(doubt: Support) -> bool:
     return doubt.verdict == "silent" and not doubt.hedge
 
 
-def _chance(supports: list[Support], has_a_figure: bool) -> float:
+def _chance(supports: list[Support], of_a_figure: bool) -> float:
     if any(map(_is_a_guess, supports)):
         return PARTLY_CONFIRMED if any(x.verdict == "agrees" for x in supports) else UNCONFIRMED
     if any(x.verdict == "contradicts" for x in supports):
         return CORRECTED
-    return PRINTED if has_a_figure else 1.0
+    return PRINTED if of_a_figure else 1.0

@@ -45,10 +45,10 @@ def _best(models: Models, query: Query) -> Judged:
         if fits[skill] <= max(best.merit, LEAST_FIT):
             break
         for rival in _allowed(models, query, skill, fits[skill]):
-            wins = rival.merit > best.merit and not _only_backs(rival, best)
+            wins = rival.merit > best.merit and not _only_backs(query, rival, best)
             best, loser = (rival, best) if wins else (best, rival)
             beaten.append(loser)
-    return best._replace(finding=_in_the_light_of(beaten, best))
+    return best._replace(finding=_in_the_light_of(query, beaten, best))
 
 
 def _fit(skill: Skill, query: Query) -> float:
@@ -73,10 +73,15 @@ def _allowed(models: Models, query: Query, skill: Skill, fit: float) -> Iterator
                 break
 
 
-def _in_the_light_of(beaten: list[Judged], best: Judged) -> Finding:
+def _in_the_light_of(query: Query, beaten: list[Judged], best: Judged) -> Finding:
     """A rival that lost can still cast doubt, or stand beside a guess."""
-    if any(_disagrees(loser, best) for loser in beaten):
-        return best.finding.hedged(phrases.GUESS)
+    if rival := next((x for x in beaten if _disagrees(query, x, best)), None):
+        doubted = best.finding.hedged(phrases.GUESS)
+        return (
+            doubted
+            if rival.claim.basis is Basis.OWN_WORDS
+            else beside_the_print(doubted, rival.finding)
+        )
     own = best.claim.basis is Basis.OWN_WORDS and not best.claim.refuses
     printed = [x for x in beaten if x.claim.basis is Basis.PRINT and x.finding.evidence]
     if own and printed and best.claim.last and not best.finding.evidence:
@@ -84,19 +89,20 @@ def _in_the_light_of(beaten: list[Judged], best: Judged) -> Finding:
     return best.finding
 
 
-def _only_backs(rival: Judged, best: Judged) -> bool:
+def _only_backs(query: Query, rival: Judged, best: Judged) -> bool:
     """A reader that finds what the leading model said does not take its place."""
     confirmed = best.claim.basis is Basis.OWN_WORDS and best.finding.status == "answered"
-    return confirmed and not _disagrees(rival, best)
+    return confirmed and not _disagrees(query, rival, best)
 
 
-def _disagrees(loser: Judged, winner: Judged) -> bool:
+def _disagrees(query: Query, loser: Judged, winner: Judged) -> bool:
     """The leading model and a reader of print gave different figures, or different words."""
     if winner.claim.basis is Basis.OWN_WORDS:
         said, read = figures_in(winner.finding.clause), figures_in(loser.finding.value)
         digits = ["".join(figure.digits for figure in side) for side in (said, read)]
         same = digits[1] in digits[0] or any(is_same(a, b) for a in said for b in read)
-        return loser.finding.status == "answered" and bool(said and read) and not same
+        comparable = read and (said or query.wants_a_figure) and not winner.claim.refuses
+        return loser.finding.status == "answered" and bool(comparable) and not same
     led = loser.claim.basis is Basis.OWN_WORDS and winner.claim.basis is Basis.PRINT
     return led and likeness(winner.finding.value, loser.claim.draft.clause) < 1
 

@@ -44,4 +44,4 @@ POLICY: dict[Risk, Rule] = {
     "grave":       Rule(_QUOTED,    guesses=False, read_twice=True,  all_round=True),
 }  # fmt: skip
 """A caution is a question about a dose, an allergen, a warning or a hazard. It is grave if it is
-about a medicine, or asks for a yes or a no."""
+about a medicine, or asks for a yes or a no on an allergen or a hazard."""

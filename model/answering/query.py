@@ -58,6 +58,12 @@ class Query:
         return tuple(replace(Evidence.of(line), page=number) for line in lines)
 
     @property
+    def wants_a_figure(self) -> bool:
+        return (
+            self.request.wants("date", "time", "amount", "phone", "quantity", "duration") > LIKELY
+        )
+
+    @property
     def is_of_a_hazard(self) -> bool:
         return self.request.chance("hazard") >= HAZARD
 
@@ -67,7 +73,8 @@ class Query:
         if self.is_of_a_hazard or request.intent in CAUTIONS:
             choice = re.search(r"(?i)\bor\b(?! not)", request.question)
             of_a_diet = request.intent == "allergen" and not is_about_allergy(request.said)
-            grave = self.page.is_medicine or not (choice or of_a_diet or is_open(request.question))
+            mild = of_a_diet or (request.intent == "warning" and not is_about_allergy(request.said))
+            grave = self.page.is_medicine or not (choice or mild or is_open(request.question))
             return "grave" if grave else "caution"
         if self.page.is_medicine or request.chance("dose", "strength", "medicine") > POSSIBLE:
             return "medicine"

@@ -221,7 +221,7 @@ class _Turn:
             again = replace(query, page=self._page_of(closer), look=False, lead=False)
             both = [finding, *([finding_for(models, again)] if closer is not scene else [])]
             finding = min(both, key=lambda one: (RANK[one.status], -one.chance))
-        if request.pick and not led:
+        if request.pick and not led and request.intent != "task":
             seen = replace(query, request=in_view_of(query.page, request))
             return another(models, seen, request.pick, finding)
         return _with_its_name(models, query, finding) if _asks_what_it_is(request) else finding

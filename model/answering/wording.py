@@ -83,7 +83,7 @@ def _continued(text: str) -> str:
 
 
 def beside_the_print(guess: Finding, printed: Finding) -> Finding:
-    """A guess that nothing bears out, with the print that may answer instead.
+    """A doubted sentence, with the print that may answer instead.
 
     Two figures in one breath would only be mixed up.
     """
@@ -91,7 +91,7 @@ def beside_the_print(guess: Finding, printed: Finding) -> Finding:
     figures = all(re.search(r"\d", text) for text in (guess.clause, printed.value))
     if figures or not printed.value or len(both.clause.split()) > MAX_WORDS:
         return guess
-    return replace(both, evidence=printed.evidence)
+    return replace(both, evidence=guess.evidence + printed.evidence)
 
 
 def with_next_sentence(so_far: Finding, sentence: Finding) -> Finding:

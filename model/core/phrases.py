@@ -32,6 +32,8 @@ SAYS = 'it says "{text}"'
 ALSO_SAYS = 'it also says "{text}"'
 NOTE_THESE = "Take note of {items}."
 PRINT_SAYS = 'the print says "{text}"'
+CONCERNS = "That may concern {names}."
+NOT_FOR_THAT = "I'm not sure about the one that you named, as this is printed with another."
 QUOTED = '"{text}"'
 ABOUT = 'for "{name}", {clause}'
 GOES_BY_WEIGHT, GOES_BY_AGE = "That goes by weight, not age.", "That goes by age, not weight."
@@ -221,6 +223,7 @@ NEEDS_STRONGER = (
     "That needs a stronger model than the one I'm using. The guide says how to add one."
     " I can read it to you."
 )
+NO_MORE_STEPS = "I can't see another step."
 NOTHING_ASKED = "I can't see anything that it asks you to do, in the print that I can read."
 NO_HAZARD_ADVICE = "I can't tell whether that is safe. Please don't rely on me for that."
 NO_SAFETY_ADVICE = "I can't see a warning about that, and I can't judge whether it is safe."

@@ -20,7 +20,7 @@ from model.answering.text.printed_figures import (
     may_be_cut,
     printed_figures,
 )
-from model.answering.text.values import NO_YEAR, days_meant, values_in
+from model.answering.text.values import NO_YEAR, Value, days_meant, values_in
 from model.answering.understanding.requests import CLEAR
 from model.core import phrases
 from model.core.answer import Evidence
@@ -38,35 +38,19 @@ _CREDIT = re.compile(r"(?i)credit|\bcr\b|minus|negative|below|refund|discount|sa
 
 
 def figures_checked(query: Query, text: str) -> list[Support]:
-    dates = _dates_checked(query, text)
+    sentence = _Sentence(query, text)
+    dates = [x for x in map(sentence.date_checked, values_in(text)) if x]
     spans = [range(*x.span) for x in dates if x.span]
-    said = [x for x in figures_in(text) if not any(x.start in span for span in spans)]
-    sentence = _Sentence(query, text, said)
-    return [*dates, *map(sentence.checked, said)]
-
-
-def _dates_checked(query: Query, text: str) -> list[Support]:
-    """A model may say "3 May 2031" for 2031-05-03. But 03/05/2031 is said as it is printed."""
-    found = []
-    fields = [(x, page) for page in query.pages_in_hand for x in page.fields if x.form == "date"]
-    for date in (x for x in values_in(text) if x.form == "date" and re.search("[A-Za-z]", x.text)):
-        meant = days_meant(date.text)
-        yearless = all(day.year == NO_YEAR for day in meant)
-        for field, page in fields:
-            days = {x.replace(year=NO_YEAR) if yearless else x for x in days_meant(field.text)}
-            if days & meant:
-                span, evidence = (date.start, date.end), query.evidence_from(page, field.lines)
-                as_printed = Support("contradicts", span, evidence, field.text)
-                found.append(Support("agrees", span, evidence) if days <= meant else as_printed)
-                break
-    return found
+    others = (x for x in sentence.figures if not any(x.start in span for span in spans))
+    return [*dates, *map(sentence.checked, others)]
 
 
 class _Sentence:
-    """Its figures are `said`. For each, `_same` has the printed ones that are equal to it."""
+    """For each of its figures, `_same` has the printed ones that are equal to it."""
 
-    def __init__(self, query: Query, text: str, said: list[Figure]) -> None:
+    def __init__(self, query: Query, text: str) -> None:
         self._query, self._text = query, text
+        said = self.figures = figures_in(text)
         self._printed = [x for page in query.pages_in_hand for x in printed_figures(page)]
         self._same = {
             x: [y for y in self._printed if is_same(x, y.figure) and may_be(x, y)] for x in said
@@ -75,8 +59,32 @@ class _Sentence:
         self._unsaid = [printed for printed in self._printed if printed not in taken]
         self._is_the_answer = len(said) == 1
 
+    def date_checked(self, date: Value) -> Support | None:
+        """A model may say "3 May 2031" for 2031-05-03. But 03/05/2031 is said as it is printed."""
+        if date.form != "date" or not re.search("[A-Za-z]", date.text):
+            return None
+        meant, span = days_meant(date.text), (date.start, date.end)
+        yearless = all(day.year == NO_YEAR for day in meant)
+        fields = {x: x.field for x in self._printed if x.field and x.field.form == "date"}
+        days = {
+            x: {day.replace(year=NO_YEAR) if yearless else day for day in days_meant(field.text)}
+            for x, field in fields.items()
+        }
+        fits = self._fits(
+            Figure(date.text, *span), as_answer=self._query.request.wants("date") > 0.5
+        )
+        same = max((x for x in days if days[x] & meant), key=lambda x: fits[x], default=None)
+        if same is None:
+            return None
+        better = max(days, key=lambda x: fits[x])
+        if not days[better] & meant and fits[better] >= fits[same] + BETTER_LABEL:
+            return self._corrected(span, better, fields[better].text)
+        if days[same] <= meant:
+            return Support("agrees", span, self._query.evidence_from(same.page, same.lines))
+        return self._corrected(span, same, fields[same].text)
+
     def checked(self, said: Figure) -> Support:
-        span, fits = (said.start, said.end), self._fits(said)
+        span, fits = (said.start, said.end), self._fits(said, self._is_the_answer)
         same = max(self._same[said], key=lambda printed: fits[printed], default=None)
         by_chance = len(said.digits) <= SHORT and len(self._printed) > FEW_FIGURES
         if same and (fits[same] or not by_chance):
@@ -87,21 +95,22 @@ class _Sentence:
             return Support("agrees", span)
         return self._misread(said, fits) or Support("silent", span)
 
-    def _fits(self, said: Figure) -> Fits:
+    def _fits(self, said: Figure, as_answer: bool) -> Fits:
         """How well each printed figure goes with its words. A word in many rows counts for less."""
         before, after = (
             _CLAUSES.split(self._text[: said.end]),
             _CLAUSES.split(self._text[said.end :]),
         )
-        asked = self._query.words if self._is_the_answer else []
+        asked = self._query.words if as_answer else []
         words = {x for x in (*content_words(before[-1] + after[0]), *asked) if x.isalpha()}
         shared = {x: {word for word in words if has_word(word, x.context)} for x in self._printed}
         in_rows = {(word, x.statement) for x in self._printed for word in shared[x]}
         rows = Counter(word for word, _ in in_rows)
-        beside = {x.statement for other, same in self._same.items() if other != said for x in same}
+        others = (x for x in self.figures if not said.start <= x.start < said.end)
+        beside = {printed.statement for other in others for printed in self._same[other]}
         return {
             x: sum(1 / rows[word] for word in shared[x])
-            + (self._is_the_answer and agreement(self._query, x.label) > LIKELY)
+            + (as_answer and agreement(self._query, x.label) > LIKELY)
             + HINT * (x.statement in beside)
             + HINT * (bool(said.unit) and said.unit == x.figure.unit)
             for x in self._printed

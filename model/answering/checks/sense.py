@@ -27,14 +27,6 @@ def sense_checked(query: Query, text: str, has_values: bool) -> Iterator[Support
     if any(verdict.casefold() not in printed.casefold() for verdict in _VERDICT.findall(text)):
         yield Support("contradicts")
     said = re.sub(r"(?i)^(?:yes|no)\b\W*", "", text)
-    restated = [
-        x
-        for x, _ in statements
-        if len(content_words(x.text)) > 1
-        and share_asked(NEGATION.sub("", x.text), said) >= RESTATED
-    ]
-    if restated and all(NEGATION.search(x.text) for x in restated) and not NEGATION.search(text):
-        yield Support("silent", hedge=phrases.NOT_SURE)
     words = {word for word in content_words(said) if len(word) > 2} - {"label", "yes"}
     new = words - set(content_words(query.spoken)) or words
     found = {word for word in new if has_word(word, printed)}
@@ -51,3 +43,25 @@ def sense_checked(query: Query, text: str, has_values: bool) -> Iterator[Support
     best, page = max(statements, key=lambda pair: shared_words(found, pair[0].text))
     denies = bool(NEGATION.search(said)) and not NEGATION.search(best.text)  # absence is not seen
     yield Support("silent" if denies else "agrees", None, query.evidence_from(page, best.lines))
+
+
+def lost_denial(query: Query, text: str) -> Support | None:
+    """It says a statement again, but without its "not". The statement is said in its place."""
+    restated = [
+        (statement, page)
+        for page in query.pages_in_hand
+        for statement in page.layout.statements
+        if len(content_words(plain := NEGATION.sub("", statement.text))) > 1
+        and share_asked(plain, text) >= RESTATED
+    ]
+    if (
+        not restated
+        or NEGATION.search(text)
+        or not all(NEGATION.search(x.text) for x, _ in restated)
+    ):
+        return None
+    statement, page = restated[0]
+    evidence = query.evidence_from(page, statement.lines)
+    return Support(
+        "contradicts", (0, len(text)), evidence, phrases.SAYS.format(text=statement.text)
+    )

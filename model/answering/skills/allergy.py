@@ -54,6 +54,10 @@ def answer_allergen(page: Page, request: Request, one_of_many: bool = False) -> 
     missing = [x for x in known if not allergens.mentions(printed, x, family=settled)]
     if sources := _sources(chosen, [x for x in known if x not in missing]):
         finding = finding.followed_by(phrases.NOTE_THESE.format(items=phrases.listed(sources)))
+    elif known and not missing and not allergens.named_in(printed):  # it may be in another language
+        finding = finding.followed_by(phrases.CONCERNS.format(names=phrases.listed(known)))
+    if _is_of_other_dishes(page, chosen, words):
+        finding = finding.doubted(phrases.NOT_FOR_THAT)
     if missing or not found:
         return finding.hedged(phrases.NOT_SURE).followed_by(_unseen(missing))
     return finding
@@ -102,10 +106,24 @@ def _names_any(page: Page, statement: Statement) -> bool:
     return worded or allergens.mentions_any(spelt_out(statement))
 
 
+def _dishes(page: Page) -> tuple[list[Pack], list[Pack]]:
+    """The rows of a table, and those together with all that has a name over it."""
+    rows = [Pack((x,), (x,)) for x in page.layout.statements if any(c.column for c in x.cells)]
+    return rows, [*rows, *(pack for pack in packs_of(page, names_a_thing) if pack.title)]
+
+
+def _is_of_other_dishes(page: Page, said: list[Statement], words: list[str]) -> bool:
+    """Hearing only of the satay's peanuts could pass for an all-clear on the risotto."""
+    packs = _dishes(page)[1]
+    named = named_packs(packs, words) if packs else []
+    others = {x for pack in packs if pack not in named for x in pack.statements}
+    priced = any(x.form == "amount" for x in page.fields)
+    return priced and all(x in others and not allergens.is_for_all(x.text) for x in said)
+
+
 def _of_the_dish(page: Page, found: list[Statement], words: list[str]) -> list[Statement]:
     """If the question names a dish or a pack, the others' statements go. A precaution stays."""
-    rows = [Pack((x,), (x,)) for x in page.layout.statements if any(c.column for c in x.cells)]
-    packs = [*rows, *(pack for pack in packs_of(page, names_a_thing) if pack.title)]
+    rows, packs = _dishes(page)
     named = named_packs(packs, words) if packs else []
     own = [statement for pack in named for statement in pack.statements]
     if len(named) == len(packs):

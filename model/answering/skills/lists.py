@@ -32,7 +32,11 @@ def _group(query: Query) -> list[Statement] | None:
         alike = {one: float(vector(one.text.casefold()) @ vector(subject)) for one in headings}
         named = [one for one in headings if alike[one] == max(alike.values()) > RELATED]
     under = [one for one in statements if one.heading in named]
-    marked = [x for x in statements if any(share_asked(note, question) >= 0.5 for note in x.notes)]
+    marked = [
+        x
+        for x in statements
+        if any(share_asked(note, query.request.said) >= 0.5 for note in x.notes)
+    ]
     if under or marked:
         return [one for one in under if one in marked] if under and marked else under or marked
     items = priced_items(page)

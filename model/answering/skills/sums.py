@@ -93,5 +93,10 @@ def _leaves_out(query: Query, fields: list[Field]) -> bool:
     return unfound or bool(set(numbers(query.request.question)) - {"one", *numbers(printed)})
 
 
+def _of_several(query: Query) -> float:
+    priced = query.request.intent == "price" and " and " in query.request.question
+    return float(priced or query.request.intent == "sum")
+
+
 CHANGE = Skill(likeliest("change"), _change, Basis.PRINT, by_code=True)
-SUM = Skill(likeliest("sum"), _added, Basis.PRINT, by_code=True)
+SUM = Skill(_of_several, _added, Basis.PRINT, by_code=True)

@@ -27,9 +27,13 @@ def _propose(_: Models, query: Query) -> Iterator[Claim]:
     if not asking:
         yield Claim.of(refusal(page.scene, phrases.NOTHING_ASKED), Basis.PRINT)
         return
-    wanted = asking[: 1 if {"first", "start"} & set(tokens(query.request.question)) else MOST_SAID]
+    pick, first = query.request.pick, {"first", "start"} & set(tokens(query.request.question))
+    step = pick.number if pick else 0
+    if not (wanted := asking[step : step + 1] if pick or first else asking[:MOST_SAID]):
+        yield Claim.refusal(phrases.NO_MORE_STEPS, FOUND)
+        return
     whole = [x for statement in wanted for x in _with_what_it_needs(page, statement)]
-    said = page.layout.in_order([*whole, *_deadlines(page)])
+    said = page.layout.in_order([*whole, *_what_is_due(page)])
     text = quotation(said)
     clause = phrases.SAYS.format(text=text)
     if len(asking) > len(wanted) > 1:
@@ -40,20 +44,23 @@ def _propose(_: Models, query: Query) -> Iterator[Claim]:
 
 def _asks(page: Page, statement: Statement) -> bool:
     worded = len(statement.text.split()) >= FEWEST_WORDS and not statement.cells
+    worded = worded and page.role(statement, "address", "addressee", "shop") < LIKELY
     parts = re.split(r"(?<=[.;:]) ", statement.text)  # layout takes "drive C." for an initial
     return worded and any(page.intents.demands(x) > 0.5 for x in parts if " " in x)
 
 
 def _with_what_it_needs(page: Page, statement: Statement) -> tuple[Statement, ...]:
-    """A dose comes with all its directions, and a colon with its list."""
+    """A dose has all its directions, a colon its list, and an offer its question."""
     if page.is_dose(statement) or statement.text.endswith(":"):
         return cautions.whole(page, statement)
-    return (statement,)
+    before = page.before(statement)
+    return (before, statement) if before and before.text.endswith("?") else (statement,)
 
 
-def _deadlines(page: Page) -> list[Statement]:
+def _what_is_due(page: Page) -> list[Statement]:
     dates = (field for field in page.fields if field.form == "date")
-    return [x.statement for x in dates if page.named(x.label).get("due", 0) > LIKELY]
+    due = [x for x in dates if page.named(x.label).get("due", 0) > LIKELY]
+    return [x.statement for x in (*due, *page.labelled("total")[-1:] * bool(due))]
 
 
 SKILL = Skill(asked("task"), _propose, Basis.PRINT, stands_in=True)

@@ -6,6 +6,7 @@ from model.answering.claims import Claim
 from model.answering.models import Models
 from model.answering.policy import Basis
 from model.answering.query import Query
+from model.answering.selection.passages import NEGATION
 from model.answering.skills import allergy
 from model.answering.skills.skill import Skill, asked, cautioned
 from model.answering.text.allergens import named_in
@@ -18,6 +19,7 @@ from model.core import phrases
 from model.core.answer import Finding, declined
 from model.core.layout import Statement, Statements
 from model.core.request import Request, Risk
+from model.core.words import content_words
 
 RELATED = 0.3
 
@@ -38,6 +40,10 @@ def warning_about(page: Page, request: Request, least: float = 0.0) -> Finding |
         if most := max(named.values(), default=0):
             statements = _together(page, [one for one in pool if named[one] == most])
             return quote(page.scene, statements, risk)
+    asked = content_words(request.question)
+    bans = (x for x in page.layout.statements if NEGATION.search(x.text))
+    if on_it := [x for x in bans if shared_words(asked, x.text) >= min(len(asked), 2) > 0]:
+        return quote(page.scene, _together(page, on_it), risk)
     warnings = [one for one in printed if page.role(one, "warning") > 0.3]
     general = all(word.startswith(("danger", "harm", "hazard", "risk")) for word in subject)
     if not warnings or (least and not (general and "this" in request.question)):
@@ -45,8 +51,8 @@ def warning_about(page: Page, request: Request, least: float = 0.0) -> Finding |
     if general:
         return quote(page.scene, _together(page, warnings), risk)
     vector = page.intents.vector
-    asked = vector(" ".join(subject)), vector(request.said)
-    likeness = {one: max(float(vector(one.text) @ x) for x in asked) for one in warnings}
+    meant = vector(" ".join(subject)), vector(request.said)
+    likeness = {one: max(float(vector(one.text) @ x) for x in meant) for one in warnings}
     best = max(warnings, key=lambda one: likeness[one])
     finding = quote(page.scene, whole(page, best), risk).hedged(phrases.NOT_SURE_SAFE)
     return finding if likeness[best] > RELATED else None

@@ -25,6 +25,10 @@ _PICKS = pattern(
     (?P<which>other|another|different|{"|".join(_ORDINALS)}|last|final|top|upper|bottom|lower|left|right)
     (?:\s(?P<noun>\w+(?:\s\w+)?))?"""
 )
+_WHAT_NEXT = pattern(
+    r"(?:(?:and|ok|what|what's|do|i|comes|is|the)\W+)*"
+    r"(?:then|next(?: step)?|after that)(?: what)?\W*"
+)
 _QUALIFIES = pattern(r"(for|per|in|if|from|with|without|after|before|when|once|on|at|by)\s")
 
 
@@ -40,6 +44,8 @@ def corrected(text: str) -> str:
 
 def picked(model: IntentModel, text: str, previous: Request) -> Request | None:
     """For "the other date" and "and the second one?", but not for "and the first name?"."""
+    if previous.intent == "task" and _WHAT_NEXT.fullmatch(text):
+        return replace(previous, pick=Pick("nth", previous.pick.number + 1 if previous.pick else 1))
     match = _PICKS.fullmatch(_OPENING.sub("", text).rstrip("?.! "))
     if not match:
         return None

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from model.answering.text.allergens import named_in
+from model.answering.text.allergens import is_about_allergy, named_in
 from model.answering.text.bands import band_asked
 from model.answering.text.intents import IntentModel
+from model.answering.text.matching import shared_words
 from model.answering.text.page import LIKELY, Page
 from model.answering.understanding.follow_ups import corrected, merged, picked
 from model.answering.understanding.splitting import (
@@ -69,6 +70,8 @@ def in_view_of(page: Page, request: Request) -> Request:
     intents = dict(request.intents)
     if len(page.scene.words) > PAGE_WORDS:  # a page of print is seldom a hazard
         intents["hazard"] = request.chance("hazard") / 4
+        if shared_words(request.subject, page.scene.text):  # but it may speak of one
+            intents = _moved(intents, "warning", "hazard")
     if page.is_medicine:
         intents = _moved(_moved(intents, "dose", "directions", "duration"), "strength", "nutrient")
         if band_asked(request.said):
@@ -126,13 +129,15 @@ def _understood(model: IntentModel, text: str, previous: Request | None) -> list
     requests = []
     for item in items:
         request = request_for(model, item, context, "" if items[1:] else text)
+        if requests and requests[-1].intent == "task" and not content_words(item):
+            continue  # "and by when?" is answered already
         requests.append(previous := _followed_up(model, request, previous))
     return requests
 
 
 def _is_a_remark(model: IntentModel, piece: Piece) -> bool:
     """As "Mine's frozen though" is. After a question, it asks that again for the user's case."""
-    if piece.asks or is_elliptical(piece.text):
+    if piece.asks or is_elliptical(piece.text) or is_about_allergy(piece.text):
         return False
     return bool(_OF_ONESELF.match(piece.text)) or model.asked(piece.text)["talk"] > LIKELY
 
@@ -177,9 +182,11 @@ def _items(model: IntentModel, clause: str) -> list[str]:
     """ "The brand and weight" is two questions; "salt and pepper" is not."""
     requests = [request_for(model, item) for item in listed_items(clause)]
     intents = [one.intent for one in requests]
+    if intents[:1] == ["price"] and all(x.subject for x in requests):
+        return [clause]  # the prices of several things, which are added up
     clear = all(one.intents[one.intent] > 0.5 and one.intent not in _VAGUE for one in requests)
     distinct = len(set(intents)) == len(intents) or set(intents) == {"nutrient"}
-    if len(requests) < 2 or intents[0] in ("allergen", "warning", "list", "fact"):
+    if len(requests) < 2 or intents[0] in ("allergen", "warning", "list", "fact", "sum"):
         return [clause]
     return [one.question for one in requests] if clear and distinct else [clause]
 

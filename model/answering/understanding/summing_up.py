@@ -10,7 +10,8 @@ from model.core.words import pattern
 REMEMBERED = 6
 """How many questions about one thing are summed up."""
 _SUM_UP = pattern(
-    r"""\bsum(?:\s(?:it|that|this|them|all|of|everything))*\sup\b|\brecap\b
+    r"""\bsum(?:\s(?:it|that|this|them|all|of|everything))*\sup\b(?!\s(?:the|this|that|my)\s(?!answers)\w)
+    |\brecap\b
     |\b(?:summari[sz]e|summary\sof)\s(?:all\s)?(?:what|everything|the\sanswers|your\sanswers)\b
     (?!.*\bsays?\b)"""
 )

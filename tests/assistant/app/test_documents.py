@@ -77,7 +77,8 @@ def test_a_leading_models_first_sentence_is_heard_while_it_writes_the_rest(launc
             call.event(event)
 
     with closing(ModelServer()) as server:
-        app = launch("--camera", pdf(tmp_path / "a.pdf", [BILL]), "--vlm", server.url, *SMALL)
+        letter = pdf(tmp_path / "a.pdf", [BILL])
+        app = launch("--camera", letter, *SMALL, "--answerer", "vlm", "--vlm", server.url)
         app.expect("speech_start", "Northwind Water", anywhere=True)
         server.reply = reply
         app.type("What is this letter about?\n")

@@ -239,3 +239,8 @@ def test_a_reply_is_said_as_it_comes_and_then_joins_the_history():
         ("When does it expire?", whole.text),
     )
     assert not talk.send(m.SentenceReady(talk.job.id - 1, "Too late.")).said
+
+
+def test_with_no_page_being_read_next_goes_on_from_the_last_answer():
+    talk = Talk().hear("What do I do first?").finish(EXPIRY)
+    assert talk.hear("next").job.question == phrases.WHAT_NEXT

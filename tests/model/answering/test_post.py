@@ -7,7 +7,7 @@ import pytest
 from model import answering
 from model.core import phrases
 from model.vlm.proposing import Proposal
-from tests.support.scenes import typed
+from tests.support.scenes import talk, typed
 
 LETTER = typed(
     "Dear Mr Adeyemi,",
@@ -41,6 +41,28 @@ def test_what_to_do_is_the_sentences_that_ask_for_something(ask):
     assert ask(MENU, "What do I have to do?").text == phrases.NOTHING_ASKED
 
 
+def test_steps_come_one_at_a_time(models):
+    asked = ["What do I do first?", "And then?", "What next?"]
+    second, third = (answering.answer(models, RECIPE, asked[n], talk(asked[:n])) for n in (1, 2))
+    assert second.text == 'It says "Stir in the oats and the syrup."'
+    assert third.text == phrases.NO_MORE_STEPS
+
+
+def test_to_sum_up_a_letter_is_not_to_sum_up_the_talk(models):
+    history = talk(["Who is it to?"])
+    assert "permit" in answering.answer(models, LETTER, "Sum up the letter.", history).text
+
+
+def test_a_printed_ban_answers_whether_one_may(ask):
+    scene = typed("Sponge cake", "Bake until golden.", "Do not open the oven door while it bakes.")
+    assert "Do not open the oven door" in ask(scene, "Can I open the oven to check on it?").text
+
+
+def test_another_dishs_allergen_is_no_all_clear(ask):
+    menu = typed(("Mushroom risotto", "$9.00"), ("Chicken satay (peanuts)", "$8.50"))
+    assert ask(menu, "Is the risotto OK with my peanut allergy?").status == "unsure"
+
+
 def test_a_sentence_is_quoted_whole_and_with_the_one_that_amends_it(ask):
     lines = [
         "The visit on 2 May 2031 is off, as the nurse is away.",
@@ -54,6 +76,7 @@ def test_a_sentence_is_quoted_whole_and_with_the_one_that_amends_it(ask):
     ("scene", "question", "parts"),
     [
         (MENU, "What would the soup and the nut roast come to?", ["$4.50", "$9.10", "$13.60"]),
+        (MENU, "How much would the soup and the cheese pie be?", ["$4.50", "$8.00", "$12.50"]),
         (STATEMENT, "How much did I spend on taxis altogether?", ["12.40", "8.35", "20.75"]),
     ],
 )
