@@ -30,7 +30,8 @@ from model.core.scene import (
 )
 from model.perception.perceiver import complete_scene, read_scene
 
-VERSION = 1
+VERSION = 2
+_SIDES = ("beyond_frame", "covered")
 
 
 def no_pixels(height: int, width: int) -> Pixels:
@@ -80,7 +81,11 @@ def packed(scene: Scene) -> tuple[str, dict[str, np.ndarray]]:
         for name, group in groups.items()
         if group and group[0].features is not None
     }
-    return json.dumps(described, default=lambda x: x.item()), features
+    return json.dumps(described, default=_in_json), features
+
+
+def _in_json(value: frozenset[str] | np.generic) -> object:
+    return sorted(value) if isinstance(value, frozenset) else value.item()
 
 
 def _plain(region: Word | SceneObject) -> dict[str, Any]:
@@ -102,6 +107,7 @@ def unpacked(described: dict[str, Any], features: dict[str, np.ndarray]) -> Scen
 
     def line(fields: dict[str, Any]) -> Line:
         words = tuple(region(Word, one, "words") for one in fields["words"])
+        fields = fields | {name: frozenset(fields.get(name, ())) for name in _SIDES}
         return replace(
             Line(**fields), words=words, box=Box(*fields["box"]), page=Box(*fields["page"])
         )

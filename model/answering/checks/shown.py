@@ -14,6 +14,8 @@ from model.core import phrases
 
 PANEL_WORDS = 60
 """With more words in view it is a page, whose figures the selector knows by their layout."""
+READINGS = ("number", "measure", "temperature", "time")
+"""The intents that ask for a figure without saying which."""
 _LOOKS_OF = {
     "temperature": re.compile(r"[\u00b0\u2103\u2109]|\d ?[CF]\b"),
     "time": re.compile(r"(?i)\d[:.]\d\d|\d ?[ap]m\b"),
@@ -24,7 +26,7 @@ _LOOKS_OF = {
 def check(query: Query, claim: Claim) -> Iterator[Support]:
     scene, request, text = query.page.scene, query.request, claim.draft.value
     lit = any(line.on_display for line in claim.lines)
-    reading = request.wants("number", "quantity", "time") + request.chance("display") > 0.5
+    reading = request.chance(*READINGS, "display") > 0.5
     if claim.labelled or not claim.lines or not figures_in(text):
         return
     if not (lit or (reading and len(scene.words) < PANEL_WORDS)):

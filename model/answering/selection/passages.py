@@ -234,12 +234,14 @@ def is_ruled_out(query: Query, passage: Passage) -> bool:
 
 def _is_another_case(query: Query, passage: Passage) -> bool:
     """The user's remark, such as "mine's frozen", is printed with a like value and not this one."""
-    if not (field := passage.field) or not query.told:
+    own = (x for x in query.page.fields if x.statement is passage.core)
+    if not query.told or not (field := passage.field or next(own, None)):
         return False
 
     def named(one: Field) -> tuple[int, int]:
-        context = f"{one.label} {one.column}" if one.column else query.in_context(one.statement)
-        return shared_words(query.told, context), shared_words(query.words, context)
+        own = f"{one.label} {one.column or one.statement.text}"
+        heading = one.statement.heading.text if one.statement.heading else ""
+        return shared_words(query.told, f"{own} {heading}"), shared_words(query.words, own)
 
     told, asked = named(field)
     alike = (named(x) for x in query.page.fields if x.form == field.form)

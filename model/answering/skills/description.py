@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 DESCRIBE = "What is the main object in this picture? Answer in a few words."
 MAX_READ_WORDS = 40
 DESCRIBED = 0.85
-"""What a description is worth. A banknote's value is worth more."""
+"""What a description is worth. A banknote's value, or a display's reading, is worth more."""
 LARGEST_PRINT = 0.4
 """The chance that a pack's largest print is its medicine's name, where no reader found that."""
 _TRAILING = FUNCTION_WORDS - {"can"} | {"next", "near", "sitting", "showing"}
@@ -126,7 +126,8 @@ def _what_it_is(query: Query) -> float:
 
 
 def _read(_: Models, query: Query) -> Iterator[Claim]:
-    yield Claim.of(read_aloud(query.page), Basis.PRINT)
+    lit = any(line.on_display for line in query.page.scene.lines)
+    yield Claim.of(read_aloud(query.page), Basis.PRINT, DESCRIBED if lit else 1.0)
 
 
 def _name(_: Models, query: Query) -> Iterator[Claim]:

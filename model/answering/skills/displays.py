@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from model.answering.checks.shown import is_asked_for
+from model.answering.checks.shown import READINGS, is_asked_for
 from model.answering.claims import Claim
 from model.answering.judging import judged
 from model.answering.models import Models
@@ -28,7 +28,6 @@ FEW_WORDS = 25
 """With more in view, a display with no figures is a screen, and is left to the readers."""
 SMALL = 0.33
 """Figures under this share of the tallest one's height are said only if they are asked for."""
-_OF_A_DISPLAY = "number measure temperature size time".split()
 _PRESSURE = pattern(r"\bsys|\bdia\b|diast|mm ?hg|blood pressure|\bbp\b|pulse")
 
 
@@ -36,7 +35,9 @@ def _fit(query: Query) -> float:
     """With a display in view, a question for any number may be about that."""
     request = query.request
     lit = any(line.on_display for line in query.page.scene.lines)
-    figure = request.chance(*_OF_A_DISPLAY) + request.chance("read", "text") * (not request.subject)
+    figure = request.chance(*READINGS, "size") + request.chance("read", "text") * (
+        not request.subject
+    )
     return request.chance("display") * (" or " not in request.question) + lit * figure
 
 

@@ -31,6 +31,8 @@ NAMED = 0.6
 """With this much agreement between question and label, a value is said under its field's name."""
 WORTH_A_LOOK, LAST_RESORT = 0.5, 0.2
 """The least fit, with and without a word of the question in the print."""
+SETTLES = 0.7
+"""With this much agreement between question and label, an expiry date is sure."""
 BY_ROLE = 0.34
 """The chance that a statement answers, if nothing but its role says so."""
 MAX_WORDS, MAX_CAPTION_WORDS, MOST_OTHERS = 25, 20, 2
@@ -81,7 +83,7 @@ def _best_claim(query: Query, choices: list[Choice], selector: Selector) -> Clai
         return None
     best = choices[0]
     if dates:  # a date that nothing ruled out is worth saying, and its label settles it
-        labelled = agreement(query, best.passage.label) > CLEAR
+        labelled = agreement(query, best.passage.label) > SETTLES
         best = best._replace(chance=max(best.chance, selector.sure if labelled else selector.guess))
     if rival := _rival(query, choices) or _tied(query, choices):
         return _both(query, best, rival)

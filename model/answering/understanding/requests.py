@@ -73,9 +73,10 @@ def in_view_of(page: Page, request: Request) -> Request:
         if shared_words(request.subject, page.scene.text):  # but it may speak of one
             intents = _moved(intents, "warning", "hazard")
     if page.is_medicine:
-        intents = _moved(_moved(intents, "dose", "directions", "duration"), "strength", "nutrient")
+        intents = _moved(intents, "dose", "directions", "duration")
+        intents = _moved(intents, "strength", "nutrient", "measure")
         if band_asked(request.said):
-            intents = _moved(intents, "dose", "price", "count", "measure", "strength", "size")
+            intents = _moved(intents, "dose", "price", "count", "strength", "size")
         intents["dose"] *= 2
     elif page.scene.lines:
         intents["dose"] = request.chance("dose") / 30
@@ -126,7 +127,7 @@ def _understood(model: IntentModel, text: str, previous: Request | None) -> list
     asked = _questions(model, pieces)
     context = " ".join(piece.text for piece in pieces if piece not in asked)
     items = [item for piece in asked for item in _items(model, piece.text)]
-    requests = []
+    requests: list[Request] = []
     for item in items:
         request = request_for(model, item, context, "" if items[1:] else text)
         if requests and requests[-1].intent == "task" and not content_words(item):

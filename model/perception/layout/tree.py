@@ -121,7 +121,7 @@ def _under_a_header(row: Statement, lines: Lines) -> Statement | None:
         over = list(level)
         columns = [[x for x in over if overlap(x, cell.line) > 0] for cell in row.cells]
         own = [column[0] for column in columns if len(column) == 1]
-        spanning = len(set(own)) < len(own)
+        spanning = len({x.text for x in own}) < len(own)
         if spanning or top - over[0].page.bottom > 2 * first.line.page.height:
             break
         marks = [x for x in own if is_mark(x) and len(x.text) < SHORTEST_HEADING]

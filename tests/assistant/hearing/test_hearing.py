@@ -110,7 +110,7 @@ def test_8_bit_whisper_hears_what_the_published_one_does(tmp_path, transcribe):
 
 
 def test_a_name_in_view_is_heard_and_its_look_alike_is_not_made_into_it(transcribe, person):
-    assert "Velmarin" in transcribe(person("Is this Velmarin?"), names=["Velmarin", "Tablets"])
+    assert "Pannadol" in transcribe(person("Is this one from Pannadol?"), names=["Pannadol"])
     assert "Prednisolone" not in transcribe(person("Is this prednisone?"), names=["Prednisolone"])
     assert transcribe(person("Who's this letter from?")).startswith("Who")
 

@@ -97,10 +97,10 @@ class TestLookAlikeBottles:
     def test_a_swap_between_questions_gets_its_own_answer(self, models):
         hand = Hand(BOTTLE)
         subject = CurrentPicture(hand, models)
-        assert self.reply(models, subject) == 'It says "Take 2 tablets a day."'
+        assert self.reply(models, subject) == 'For "Velmarin", it says "Take 2 tablets a day."'
         assert subject.scene(never_cancelled) is subject.scene(never_cancelled)
         hand.lines = LOOK_ALIKES[0]
-        assert self.reply(models, subject) == 'It says "Take 3 tablets a day."'
+        assert self.reply(models, subject) == 'For "Velmarin", it says "Take 3 tablets a day."'
 
     @pytest.mark.parametrize("other", LOOK_ALIKES)
     def test_a_swap_while_thinking_is_said(self, models, other):
@@ -108,7 +108,7 @@ class TestLookAlikeBottles:
         text = self.reply(
             models, CurrentPicture(hand, models), lambda: setattr(hand, "lines", other)
         )
-        assert text == from_earlier('It says "Take 2 tablets a day."')
+        assert text == from_earlier('For "Velmarin", it says "Take 2 tablets a day."')
 
     @pytest.mark.parametrize("other", LOOK_ALIKES)
     def test_a_swap_before_the_answer_is_recalled_is_noticed(self, models, other):
@@ -149,7 +149,8 @@ class TestLookAlikeBottles:
         subject.hold(True)
         hand.lines = LOOK_ALIKES[0]
         assert (
-            self.reply(models, subject) == 'From the held picture: It says "Take 2 tablets a day."'
+            self.reply(models, subject)
+            == 'From the held picture: For "Velmarin", it says "Take 2 tablets a day."'
         )
         subject.hold(False)
         assert "Take 3" in self.reply(models, subject)
@@ -166,7 +167,7 @@ class TestLookAlikeBottles:
         subject.prepare(never_cancelled)
         hand.lines = LOOK_ALIKES[0]
         done = jobs.do(Job(1, "question", "What's the dose?"), never_cancelled)
-        assert done.answer.text == 'It says "Take 3 tablets a day."'
+        assert done.answer.text == 'For "Velmarin", it says "Take 3 tablets a day."'
 
     def test_a_warning_that_only_the_look_alike_bears_is_found(self, models):
         hand = Hand(BOTTLE)

@@ -49,7 +49,7 @@ def small(models):
     with pytest.MonkeyPatch.context() as patch:
         for part in ("vlm", "detector", "features"):
             patch.setitem(vars(models), part, None)
-        for module in ("routing", "turn"):
+        for module in ("skills.banknote", "skills.displays", "turn"):
             patch.setattr(f"model.answering.{module}.looked_closer", lambda _, scene, __: scene)
         yield models
 
