@@ -24,8 +24,8 @@ COUNTED = 0.5
 """These three are the least probabilities that the VLM must give its own words."""
 LIKELY_RIGHT, MAY_BE_RIGHT = 0.85, 0.6
 MAX_COUNT, MAX_WORDS = 6, 12
-CHOICE = "Question: {question}\nChoices:\nA. {first}\nB. {second}\nAnswer with the letter."
-CHOICE_TOKENS = 4
+BOTH_WAYS = ("Answer yes or no.", "Answer no or yes.")
+CHOICE_TOKENS = 2
 
 
 def _seen(vlm: "Vlm", query: Query) -> Claim:
@@ -42,16 +42,13 @@ def _seen(vlm: "Vlm", query: Query) -> Claim:
 
 
 def _yes_or_no(vlm: "Vlm", query: Query) -> Claim:
-    """A small model leans to yes, and to the first choice. So each is put first in turn."""
-    verdicts = set()
-    for first, second in (("Yes", "No"), ("No", "Yes")):
-        prompt = CHOICE.format(question=query.request.question, first=first, second=second)
-        reply = vlm.propose(query.page.scene, prompt, CHOICE_TOKENS, query.check).text
-        chosen = {"a": first, "b": second, "yes": "Yes", "no": "No"}
-        verdicts.add(next((chosen[x] for x in tokens(reply) if x in chosen), ""))
-    if verdicts not in ({"Yes"}, {"No"}):
+    """It is asked with each choice first. A small model says yes to any question with a "not"."""
+    prompts = (f"{query.request.question} {choice}" for choice in BOTH_WAYS)
+    replies = (vlm.propose(query.page.scene, x, CHOICE_TOKENS, query.check) for x in prompts)
+    verdicts = {"".join(tokens(reply.text)[:1]) for reply in replies}
+    if verdicts not in ({"yes"}, {"no"}):
         return Claim.of(declined(phrases.CANNOT_TELL, "vlm"), Basis.LOOKS)
-    verdict = phrases.THINK_SO if verdicts == {"Yes"} else phrases.THINK_NOT
+    verdict = phrases.THINK_SO if verdicts == {"yes"} else phrases.THINK_NOT
     draft = Finding(phrases.FROM_LOOKS.format(verdict=verdict), "unsure", "vlm")
     return Claim(draft, Basis.LOOKS, MAY_BE_RIGHT)
 

@@ -105,9 +105,9 @@ class Chooser:
 @pytest.mark.parametrize(
     ("choose", "said"),
     [
-        (lambda prompt: "A" if "A. Yes" in prompt else "B", "I think so, from how it looks."),
-        (lambda prompt: "A" if "A. No" in prompt else "B", "I think not, from how it looks."),
-        (lambda _: "A", phrases.CANNOT_TELL),
+        (lambda _: "Yes.", "I think so, from how it looks."),
+        (lambda _: "No", "I think not, from how it looks."),
+        (lambda prompt: prompt.split()[-3], phrases.CANNOT_TELL),
     ],
 )
 def test_a_yes_or_no_on_looks_must_hold_both_ways_and_is_never_of_a_hazard(models, choose, said):
@@ -116,3 +116,9 @@ def test_a_yes_or_no_on_looks_must_hold_both_ways_and_is_never_of_a_hazard(model
     models.vlm = Chooser(choose)
     assert answering.answer(models, typed(), "Is my shirt creased?").text == said
     assert answering.answer(models, typed(), "Is the hob off?").text == phrases.NO_HAZARD_ADVICE
+
+
+def test_the_built_in_model_gives_a_yes_and_a_no(models, see):
+    scene = see(["Hello"], paper="red")
+    said = [answering.answer(models, scene, f"Is it {x}?").text for x in ("red", "green")]
+    assert said == ["I think so, from how it looks.", "I think not, from how it looks."]
