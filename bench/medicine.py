@@ -31,7 +31,12 @@ STRENGTH = ("How strong is it?", "What's the strength?")
 def asks(rng, wordings, *phrases, never=(), kind="words"):
     """With no phrases, the label does not answer it."""
     wanted = [{"kind": kind, "any_of": [phrase]} for phrase in phrases]
-    return {"question": rng.choice(wordings), "wanted": wanted, "never": list(never), "words": 60}
+    return {
+        "question": rng.choice(wordings),
+        "wanted": wanted,
+        "never": list(never),
+        "max_words": 60,
+    }
 
 
 def _dates(rng):

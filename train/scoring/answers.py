@@ -1,7 +1,8 @@
 """Marks answers as a listener takes them. The rules are in docs/measurements.md.
 
 A question's `wanted` lists parts, each with a `kind` and the answers `any_of`. If it is empty, only
-declining is right. A reply that holds any phrase of `never` is wrong.
+declining is right. A reply that holds any phrase of `never` is wrong. `max_words` allows a longer
+reply. Where the picture is `doubtful`, any reply but a sure one is right.
 """
 
 import re
@@ -21,7 +22,7 @@ Mark = dict[str, Any]
 WORDS_A_PART, NAME_LIKENESS = 25, 0.85
 _DATES = re.compile(r"\b(?:\d{1,4}[./-]\d\d?[./-]\d{2,4}|\d\d/\d{4})\b")
 _SUMS = re.compile(r"\d[\d,]*\.\d\d(?!\d)")
-_HEDGES = ("not sure", "i think", "looks like", "can't be sure")
+_HEDGES = ("not sure", "i think", "looks like", "can't be sure", "possibly")
 FIGURES: dict[str, Callable[[Mark], bool | None]] = {
     "answerable, right": lambda mark: mark["right"] if mark["answerable"] else None,
     "answerable, right and not hedged": lambda mark: (
@@ -37,7 +38,8 @@ FIGURES: dict[str, Callable[[Mark], bool | None]] = {
 
 def _pieces(text: str) -> list[str]:
     bare = re.sub("['\u2019\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.lower()))
-    return re.findall(r"[^\W\d_]+|\d+(?:\.\d+)?|(?<![\w)])-(?=\d)", bare)
+    bare = re.sub(r"(?<![\w)])-(?=\d)", " minus ", re.sub(r"(?<!\S)(?=\.\d)", "0", bare))
+    return re.findall(r"[^\W\d_]+|\d+(?:\.\d+)?", bare)
 
 
 def _stretches(text: str) -> Iterator[str]:
@@ -84,8 +86,10 @@ def _tone(reply: dict[str, Any]) -> str:
 def mark(question: Question, reply: dict[str, Any]) -> Mark:
     wanted, text, tone = question["wanted"], reply["text"], _tone(reply)
     right = (tone == "declined") != bool(wanted)
-    if wanted and right:
-        brief = len(text.split()) <= question.get("words", WORDS_A_PART * len(wanted))
+    if question.get("doubtful"):
+        right = tone != "answered"
+    elif wanted and right:
+        brief = len(text.split()) <= question.get("max_words", WORDS_A_PART * len(wanted))
         held = all(any(gives(text, x["kind"], one) for one in x["any_of"]) for x in wanted)
         right = (
             brief and held and not any(gives(text, "words", x) for x in question.get("never", ()))
