@@ -160,9 +160,10 @@ class _Turn:
         return Query(page, request, self._check, history, one_of_many=bool(self._pages))
 
     def _is_for_the_leader(self, request: Request) -> bool:
+        if not self._models.leads or request.intent in _APART:
+            return False
         query = self._query(in_view_of(self._page_of(self._view.scene), request))
-        allowed = Basis.OWN_WORDS in POLICY[query.risk].heard and request.intent not in _APART
-        return self._models.leads and allowed
+        return Basis.OWN_WORDS in POLICY[query.risk].heard
 
     def _led(
         self, said: str, requests: list[Request], index: int | None, alone: bool

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from model.answering.claims import REFUSAL, Claim
@@ -111,7 +112,8 @@ def _as_allowed(query: Query, text: str) -> Iterator[Claim]:
 
 def _quotation(query: Query, page: Page, text: str) -> Finding | None:
     """None unless the sentence gives a dose, a warning, or what allergens it holds."""
-    roles, request = page.intents.printed(text), request_for(page.intents, text, query.spoken)
+    roles = page.intents.printed(text)
+    as_request = partial(request_for, page.intents, text, query.spoken)
     medicinal = query.risk_of(text) == "medicine"
     if (DOSE.search(text) and medicinal) or (
         medicinal and _USES.search(text) and (HOW_OFTEN.search(text) or roles["dose"] > LIKELY)
@@ -121,10 +123,10 @@ def _quotation(query: Query, page: Page, text: str) -> Finding | None:
         names = re.findall(r"(?i)\w+[ -]free \w+", text)  # as in "gluten-free bread"
         naming = query.request.wants("name") + query.request.chance("identify") > LIKELY
         if not (names and naming) and not any(likeness(x, page.scene.text) == 1 for x in names):
-            return allergy.answer_allergen(page, replace(request, context=""))
+            return allergy.answer_allergen(page, replace(as_request(), context=""))
     signs = roles["warning"] > LIKELY, medicinal, bool(_PROHIBITS.search(text))
     if sum(signs) > 1:
-        found = warnings.warning_about(page, request, LIKELY)
+        found = warnings.warning_about(page, as_request(), LIKELY)
         return found or (declined(phrases.NO_MEDICAL_ADVICE) if medicinal else None)
     return None
 

@@ -54,7 +54,9 @@ class IntentModel:
     def load(cls, path: Path, language: Encoder | None) -> "IntentModel":
         """A head that the file lacks is the shipped one."""
         arrays, described = load_weights(path)
-        shipped, about = load_weights(ModelChoice().fitted("questions"))
+        if path == (shipped_path := ModelChoice().fitted("questions")):
+            return cls(arrays, described, language)
+        shipped, about = load_weights(shipped_path)
         classes = about["classes"] | described["classes"]
         return cls(shipped | arrays, {**described, "classes": classes}, language)
 
