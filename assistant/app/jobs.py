@@ -31,7 +31,7 @@ from model.answering.models import Models
 from model.answering.pages.document import read_page
 from model.answering.text.headline import described_lines
 from model.answering.text.page import Page
-from model.core.answer import Answer, compose
+from model.core.answer import Answer, Evidence, compose
 from model.core.errors import CancelCheck
 from model.core.memory_orders import Order, parse_order
 from model.core.request import KINDS
@@ -55,7 +55,7 @@ class Jobs:
         self._models, self._picture, self._watcher, self._post = models, picture, watcher, post
         self._last_seen: Scene | None = None
         self._described: tuple[Pixels | None, str] = None, ""
-        self._heard = ""
+        self._heard, self._confirmed = "", set[Evidence]()
         """What has been said of the reply that is being written."""
         self._mode: Mode | None = None
         self._task: LiveReading | Scan | Search | None = None
@@ -73,7 +73,7 @@ class Jobs:
         order = Order("forget", job.question) if job.kind == "forget" else parse_order(job.question)
         if order and order.verb != "remember":
             return JobDone(job.id, self._obey(job, order, check))
-        self._heard = ""
+        self._heard, self._confirmed = "", set()
         if (scene := self._picture.take_prepared()) and job.kind == "question":
             answer = self._reply(job, scene, check)
             if answer and (self._heard or not self._needs_a_fresh_look(job.question, answer)):
@@ -158,10 +158,11 @@ class Jobs:
     def _say_so_far(self, job: Job, scene: Scene, check: CancelCheck, so_far: Answer) -> None:
         """Nothing is said early about print that has left the view."""
         so_far = with_pages_out_of_view(so_far, self._picture.pages(scene), scene, check)
-        so_far = self._picture.confirmed(so_far, scene, check)
+        new = tuple(line for line in so_far.evidence if line not in self._confirmed)
+        so_far = self._picture.confirmed(replace(so_far, evidence=new), scene, check)
         if so_far.text.startswith(self._heard) and not any(x.earlier for x in so_far.evidence):
             self._post(SentenceReady(job.id, so_far.text.removeprefix(self._heard).lstrip()))
-            self._heard = so_far.text
+            self._heard, self._confirmed = so_far.text, {*self._confirmed, *new}
 
     def _describe(self, job: Job, scene: Scene, check: CancelCheck) -> Answer | None:
         if job.kind == "glance":

@@ -10,10 +10,12 @@ from model.answering.claims import Claim, Support
 from model.answering.models import Models
 from model.answering.policy import POLICY, Basis
 from model.answering.query import Query
+from model.answering.text.page import Page
 from model.answering.understanding.splitting import is_yes_or_no
 from model.core import phrases
 from model.core.answer import Finding
 from model.core.timing import stage
+from model.perception.perceiver import looked_closer, may_hold_more
 
 SURE_FIT = 0.45
 """With less, the question may well be about something else, and the answer is hedged."""
@@ -41,8 +43,11 @@ def judged(
         return Judged(claim.draft, fit * claim.chance, claim)
     if claim.chance < models.selector.guess:
         return None
-    with stage("checks"):
-        supports = [support for check in CHECKS for support in check(query, claim)]
+    supports = _checked(query, claim)
+    if claim.basis is Basis.OWN_WORDS and _is_worth_reading_again(query, claim, supports):
+        closer = Page(looked_closer(models, query.page.scene, query.check), models.intents)
+        again = _checked(replace(query, page=closer), claim)
+        supports = max(supports, again, key=lambda found: _chance(found, True))
     doubts = [support for support in supports if support.verdict != "agrees"]
     if any(x.verdict == "contradicts" and not x.correction for x in doubts):
         return None
@@ -65,6 +70,18 @@ def judged(
         return None
     weak = query.lead and claim.basis is Basis.PRINT and bool(doubts)
     return Judged(finding, fit * claim.chance * (ILL_READ if weak else 1), claim)
+
+
+def _checked(query: Query, claim: Claim) -> list[Support]:
+    with stage("checks"):
+        return [support for check in CHECKS for support in check(query, claim)]
+
+
+def _is_worth_reading_again(query: Query, claim: Claim, supports: list[Support]) -> bool:
+    """The model saw a figure where OCR has none. A display or a stamp can need a closer look."""
+    unread = (claim.draft.clause[slice(*x.span)] for x in supports if x.span and _is_a_guess(x))
+    able = query.look and not query.one_of_many and may_hold_more(query.page.scene)
+    return able and any(re.search(r"\d", words) for words in unread)
 
 
 def _is_a_guess(doubt: Support) -> bool:

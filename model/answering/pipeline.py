@@ -101,6 +101,8 @@ def _disagrees(query: Query, loser: Judged, winner: Judged) -> bool:
         said, read = figures_in(winner.finding.clause), figures_in(loser.finding.value)
         digits = ["".join(figure.digits for figure in side) for side in (said, read)]
         same = digits[1] in digits[0] or any(is_same(a, b) for a in said for b in read)
+        bore_it_out = (figures_in(line.text) for line in winner.finding.evidence)
+        same = same or any([x.text for x in line] == [x.text for x in read] for line in bore_it_out)
         comparable = read and (said or query.wants_a_figure) and not winner.claim.refuses
         return loser.finding.status == "answered" and bool(comparable) and not same
     led = loser.claim.basis is Basis.OWN_WORDS and winner.claim.basis is Basis.PRINT

@@ -44,10 +44,10 @@ from model.core.request import Request
 from model.core.scene import Scene
 from model.perception.aiming import unusable
 from model.perception.pages import Pages
-from model.perception.perceiver import inputs_of, looked_closer
+from model.perception.perceiver import inputs_of, looked_closer, may_hold_more
 
 MAX_QUESTION_LENGTH = 1000
-MANY_LINES, CLEARLY_READ = 60, 0.98
+CLEARLY_READ = 0.98
 PAGE_HEADING = 16
 """Characters, for the words that say which page some print is from."""
 _NO_TALK = History()
@@ -237,8 +237,7 @@ def _is_worth_a_closer_look(request: Request, scene: Scene, finding: Finding) ->
     stamped = request.chance("expiry", "made", "expired", "time_left", "batch") > 0.5
     clear = [x.confidence > CLEARLY_READ and not is_broken(x.text) for x in finding.evidence]
     settled = finding.status == "answered" or (bool(clear) and all(clear))
-    hopeless = scene.exact or scene.quality.flaw in ("dark", "blank", "crowded")
-    return stamped and len(scene.lines) < MANY_LINES and not (settled or hopeless)
+    return stamped and not settled and may_hold_more(scene)
 
 
 def _with_its_name(models: Models, query: Query, finding: Finding) -> Finding:

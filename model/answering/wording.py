@@ -8,17 +8,21 @@ from model.answering.query import Query
 from model.core import phrases
 from model.core.answer import Finding
 from model.core.words import is_everyday, tokens
+from model.vlm.briefing import IN_GENERAL
 
 _BEFORE_A_VALUE = re.compile(r"(?i)(?:\b(?:an?|the) )?(?:[^\w\s,;:]+|[A-Z]+)?$")
 """A hedge goes before these too, as in "possibly a £5 note"."""
 _JOINS = re.compile(r"[^,;]{0,3}|(?:st|nd|rd|th) (?:of )?")
 _YES_OR_NO = re.compile(r"(?i)(yes|no)\b(?:[,.!:] ?|$)")
 MAX_WORDS = 25
-_OPENERS = frozenset("its theyre theres thats youre youve hes shes each both please".split())
+_OPENERS = frozenset("its they theyre theres thats youre youve hes shes each both please".split())
 
 
 def own_words(query: Query, draft: Finding, supports: list[Support], doubting: bool) -> Finding:
-    """`doubting` spares a sentence with no figure or name a second hedge in a row."""
+    """`doubting` spares a sentence with no figure or name a second hedge in a row.
+
+    Nor does such a sentence need one if it says that it is general knowledge.
+    """
     doubts = [x for x in supports if x.verdict != "agrees"]
     runs = _runs(draft.clause, supports)
     doubted = [run for run in runs if any(x.verdict != "agrees" for x in run)]
@@ -34,7 +38,7 @@ def own_words(query: Query, draft: Finding, supports: list[Support], doubting: b
         text = text.removeprefix(phrases.GUESS.format(clause=""))  # or it would be said twice
     if cause:
         text = cause.format(clause=_continued(text))
-    elif doubts and not in_place and (doubted or not doubting):
+    elif doubts and not in_place and (doubted or not (doubting or text.startswith(IN_GENERAL))):
         text = _guessed(text, seen=not doubted and query.request.wants("seen") > 0.5)
     said = [support for run in runs for support in run]
     return replace(

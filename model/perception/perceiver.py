@@ -11,7 +11,7 @@ from model.perception.models import PerceptionModels
 from model.perception.ocr.recognition import TooMuchTextError, recognise_text
 from model.perception.quality import measure_quality
 
-CONCEPTS = 5
+CONCEPTS, MANY_LINES = 5, 60
 _closer: WeakKeyDictionary[Scene, Scene | None] = WeakKeyDictionary()
 
 
@@ -37,6 +37,12 @@ def read_scene(
     if quality.flaw:  # in a hopeless picture, anything short of a clear word is made up
         lines = lines if any(x.confidence > 0.95 and len(x.text) > 3 for x in lines) else ()
     return Scene(image, quality, lines, orientation, unread=unread)
+
+
+def may_hold_more(scene: Scene) -> bool:
+    """Whether a closer look could find more print, and soon."""
+    hopeless = scene.exact or scene.quality.flaw in ("dark", "blank", "crowded")
+    return len(scene.lines) < MANY_LINES and not hopeless
 
 
 def looked_closer(models: PerceptionModels, scene: Scene, check: CancelCheck) -> Scene:

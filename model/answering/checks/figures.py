@@ -14,6 +14,7 @@ from model.answering.text.mentions import Figure, figures_in, is_misreading, is_
 from model.answering.text.page import LIKELY
 from model.answering.text.printed_figures import (
     Printed,
+    as_a_date,
     is_another_unit,
     is_clear,
     may_be,
@@ -26,8 +27,8 @@ from model.core import phrases
 from model.core.answer import Evidence
 from model.core.words import content_words
 
-SHORT, FEW_FIGURES = 2, 12
-"""On a page with more figures than this, one of so few digits is bound to be there somewhere."""
+SHORT, FEW_FIGURES = 2, 10
+"""Among more short figures than this, one of so few digits may well be there by chance."""
 BETTER_LABEL = 1.3
 """A figure is taken for its neighbour if the neighbour's label fits better by this much."""
 HINT = 0.5
@@ -65,10 +66,10 @@ class _Sentence:
             return None
         meant, span = days_meant(date.text), (date.start, date.end)
         yearless = all(day.year == NO_YEAR for day in meant)
-        fields = {x: x.field for x in self._printed if x.field and x.field.form == "date"}
+        fields = {x: text for x in self._printed if (text := as_a_date(x))}
         days = {
-            x: {day.replace(year=NO_YEAR) if yearless else day for day in days_meant(field.text)}
-            for x, field in fields.items()
+            x: {day.replace(year=NO_YEAR) if yearless else day for day in days_meant(text)}
+            for x, text in fields.items()
         }
         fits = self._fits(
             Figure(date.text, *span), as_answer=self._query.request.wants("date") > 0.5
@@ -78,15 +79,16 @@ class _Sentence:
             return None
         better = max(days, key=lambda x: fits[x])
         if not days[better] & meant and fits[better] >= fits[same] + BETTER_LABEL:
-            return self._corrected(span, better, fields[better].text)
+            return self._corrected(span, better, fields[better])
         if days[same] <= meant:
             return Support("agrees", span, self._query.evidence_from(same.page, same.lines))
-        return self._corrected(span, same, fields[same].text)
+        return self._corrected(span, same, fields[same])
 
     def checked(self, said: Figure) -> Support:
         span, fits = (said.start, said.end), self._fits(said, self._is_the_answer)
         same = max(self._same[said], key=lambda printed: fits[printed], default=None)
-        by_chance = len(said.digits) <= SHORT and len(self._printed) > FEW_FIGURES
+        short = {x.figure.digits for x in self._printed if len(x.figure.digits) <= SHORT}
+        by_chance = len(said.digits) <= SHORT and len(short) > FEW_FIGURES
         if same and (fits[same] or not by_chance):
             return self._taken_for_a_neighbour(said, same, fits) or self._whole(said, same)
         if evidence := self._run_of_digits(said):
@@ -161,16 +163,21 @@ class _Sentence:
         if self._is_the_answer and all(map(self._answers_something_else, self._same[said])):
             return Support("silent", span, evidence, hedge=phrases.GUESS)
         if all(map(may_be_cut, self._same[said])):
-            return Support("silent", span, evidence, hedge=phrases.CUT_OFF)
+            hedge = phrases.CUT_OFF if same.lines[0].cut_off else phrases.COVERED
+            return Support("silent", span, evidence, hedge=hedge)
         return Support("agrees", span, evidence)
 
     def _answers_something_else(self, printed: Printed) -> bool:
-        """A date is no price, and another item's price is not the one that was asked for."""
+        """A date is no price, and another item's price is not the one that was asked for.
+
+        The model has seen where a figure stands, so the lack of a label does not count against it.
+        """
         query, field = replace(self._query, page=printed.page), printed.field
         if not field or query.request.wants(*FITS) < CLEAR:
             return False
         misfit = field.form in ("date", "phone") and not fit(query.request, field.form) > POSSIBLE
-        return misfit or is_ruled_out(query, passage_of_field(printed.page, field))
+        named = re.search(r"[^\W\d_]{3}", f"{field.label} {field.column}") or field.form == "date"
+        return misfit or bool(named and is_ruled_out(query, passage_of_field(printed.page, field)))
 
     def _corrected(self, span: tuple[int, int], meant: Printed, text: str) -> Support:
         return Support(

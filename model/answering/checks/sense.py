@@ -24,7 +24,7 @@ _VERDICT = pattern(
 def sense_checked(query: Query, text: str, has_values: bool) -> Iterator[Support]:
     statements = [(x, page) for page in query.pages_in_hand for x in page.layout.statements]
     printed = " ".join(statement.text for statement, _ in statements)
-    if any(verdict.casefold() not in printed.casefold() for verdict in _VERDICT.findall(text)):
+    if not all(_is_printed(query, verdict) for verdict in _VERDICT.finditer(text)):
         yield Support("contradicts")
     said = re.sub(r"(?i)^(?:yes|no)\b\W*", "", text)
     words = {word for word in content_words(said) if len(word) > 2} - {"label", "yes"}
@@ -43,6 +43,22 @@ def sense_checked(query: Query, text: str, has_values: bool) -> Iterator[Support
     best, page = max(statements, key=lambda pair: shared_words(found, pair[0].text))
     denies = bool(NEGATION.search(said)) and not NEGATION.search(best.text)  # absence is not seen
     yield Support("silent" if denies else "agrees", None, query.evidence_from(page, best.lines))
+
+
+def _is_printed(query: Query, verdict: re.Match[str]) -> bool:
+    """Of the same thing, and the same way round. "Keep in a safe place" makes no food safe."""
+    said = f"{query.spoken} {verdict.string}"
+    return any(
+        re.search(rf"(?i)\b{verdict[0]}\b", x.text)
+        and bool(NEGATION.search(x.text)) == bool(NEGATION.search(verdict.string))
+        and (share_asked(x.text, said) >= RESTATED or _says_no_more(verdict.string, x.text))
+        for page in query.pages_in_hand
+        for x in page.layout.statements
+    )
+
+
+def _says_no_more(sentence: str, printed: str) -> bool:
+    return len(content_words(sentence)) > 1 and share_asked(sentence, printed) >= RESTATED
 
 
 def lost_denial(query: Query, text: str) -> Support | None:

@@ -118,7 +118,7 @@ def _quotation(query: Query, page: Page, text: str) -> Finding | None:
     if (DOSE.search(text) and medicinal) or (
         medicinal and _USES.search(text) and (HOW_OFTEN.search(text) or roles["dose"] > LIKELY)
     ):
-        return dose.answer_dose(page, replace(query.request, subject=()))
+        return dose.answer_dose(page, query.request)
     if allergens.mentions_any(text) and (query.risk == "caution" or _CONTAINS.search(text)):
         names = re.findall(r"(?i)\w+[ -]free \w+", text)  # as in "gluten-free bread"
         naming = query.request.wants("name") + query.request.chance("identify") > LIKELY

@@ -16,6 +16,7 @@ _FIGURE = re.compile(
 )
 _NUMBER = re.compile(rf"{GROUPED}|\d*[.,]?\d+")
 _MINUS = re.compile(r"(?i)(?:(?<![\w)])-|\bminus )[^\w\s]?$")
+_UNIT = re.compile(r"^[ -]?(%|\u00b0(?: ?[CFcf]\b)?| ?[^\W\d_]+)")
 _CLOCK = re.compile(r"(?i)(\d\d?)[:.](\d\d)")
 
 
@@ -53,7 +54,7 @@ def figures_in(text: str) -> list[Figure]:
             _in_digits(match[0]),
             *match.span(),
             bool(_MINUS.search(text[: match.start()])),
-            "".join(re.findall(r"^[ -]?(%|\u00b0? ?[^\W\d_]+)", text[match.end() :])).casefold(),
+            "".join(re.findall(_UNIT, text[match.end() :])).casefold(),
         )
         for match in sorted(
             (*_FIGURE.finditer(text), *_SPELT_OUT.finditer(text)), key=lambda x: x.start()

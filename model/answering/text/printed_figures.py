@@ -12,6 +12,9 @@ from model.core.layout import Lines, Statement
 
 CLEARLY_READ = 0.85
 """OCR's confidence in a figure that it may correct a model with."""
+_WHOLE_START = re.compile(r"(?:\d\d|\d{4})([./-])\d\d?\1\d")
+_WHOLE_END = re.compile(r"\d[./-]\d\d?[./-]\d{4}$|^\d{4}[./-]\d\d[./-]\d\d$")
+"""No digit can be missing from these ends of a date."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +49,11 @@ def printed_figures(page: Page) -> list[Printed]:
 
 def may_be(said: Figure, printed: Printed) -> bool:
     """The 12 of "12 AUG" or of "12 tablets" is not that of "12 minutes"."""
-    own = printed.figure.unit
+    own = printed.figure.unit * (not printed.lines[0].text.endswith(printed.figure.text))
     if not (said.unit and dimension(said.unit)) or own[:1] == said.unit[:1]:
         return True
+    if re.search(rf"[A-Za-z]{re.escape(printed.figure.text)}", printed.lines[0].text) and not own:
+        return False  # the end of a code
     return len(own) < 3 or dimension(own) is not None
 
 
@@ -56,8 +61,9 @@ def may_be_cut(printed: Printed) -> bool:
     """The model's reading is a second one, but it cannot see past the frame or a finger either."""
     (line,), text = printed.lines, printed.figure.text
     start, end = cut_sides(line)
-    hidden = (start and line.text.startswith(text)) or (end and line.text.endswith(text))
-    return hidden and bool(line.cut_off or line.covered)
+    start = start and line.text.startswith(text) and not _WHOLE_START.match(text)
+    end = end and line.text.endswith(text) and not _WHOLE_END.search(text)
+    return (start or end) and bool(line.cut_off or line.covered)
 
 
 def is_clear(said: Figure, printed: Printed) -> bool:
@@ -73,3 +79,11 @@ def is_another_unit(said: str, printed: str) -> bool:
     kinds = {dimension(said or "x"), dimension(printed or "x")}
     names = {unit_name(f"1 {said}"), unit_name(f"1 {printed}")}
     return kinds <= {"[mass]", "[length] ** 3"} and len(names - {""}) == 2
+
+
+def as_a_date(printed: Printed) -> str:
+    """Empty if it is not one. A stamp's eight digits, such as 15122031, are parted by the year."""
+    digits = printed.figure.text
+    if stamp := re.fullmatch(r"(\d\d)(\d\d)(20\d\d)|(20\d\d)(\d\d)(\d\d)", digits):
+        return "/".join(filter(None, stamp.groups()))
+    return printed.field.text if printed.field and printed.field.form == "date" else ""

@@ -187,6 +187,51 @@ def test_no_verdict_on_safety_or_a_date_and_no_name_for_a_loose_pill(ask):
     assert "paracetamol" not in pill.text
 
 
+@pytest.mark.parametrize(
+    ("printed", "reply", "heard"),
+    [
+        ("Unsafe for children", "It is safe for children.", False),
+        ("Keep in a safe place", "It is safe to drink.", False),
+        ("Not safe in a microwave", "It is safe in a microwave oven or a grill.", False),
+        ("Dishwasher safe", "It is dishwasher safe.", True),
+    ],
+)
+def test_a_verdict_is_heard_only_if_that_very_verdict_is_printed(ask, printed, reply, heard):
+    text = ask(typed("Harlow", printed), "Tell me about this.", f"It is by Harlow. {reply}").text
+    assert (reply[1:] in text) == heard
+
+
+def test_a_dose_in_a_summary_is_checked_against_the_medicine_that_was_named(ask):
+    answer = ask(TABLETS, "Sum up my ibuprofen for me.", "Take 2 tablets every 6 hours.")
+    assert answer.status != "answered" and "Velmarin" in answer.text
+
+
+def test_general_knowledge_says_that_it_is(ask):
+    reply = "It is tomato soup. In general, such soup goes well with bread."
+    answer = ask(SOUP, "Tell me about this.", reply)
+    assert (answer.text, answer.status) == (reply, "unsure")
+
+
+@pytest.mark.parametrize(
+    ("scene", "question", "reply", "status"),
+    [
+        (typed("$2.27", "$3.10", "$0.99"), "How much is a jar?", "It's $2.27.", "answered"),
+        (typed("EXP 15122031"), "Best before?", "It keeps until 15 December 2031.", "answered"),
+        (typed("EXP 05062031"), "Best before?", "It keeps until 6 May 2031.", "unsure"),
+        (typed("Part AKB754"), "What is it set to?", "It's set to 754°C.", "unsure"),
+    ],
+)
+def test_a_figure_needs_no_label_but_must_have_one_meaning(ask, scene, question, reply, status):
+    assert ask(scene, question, reply).status == status
+
+
+def test_where_ocr_missed_a_figure_the_picture_is_read_again(ask, see):
+    whole = see([("Boiler pressure", 50), ("1.85 bar", 60)])
+    missed = replace(whole, lines=whole.lines[:1])
+    assert ask(missed, "What's the pressure?", "It is 1.85 bar.").text == "It is 1.85 bar."
+    assert ask(missed, "What's the pressure?", "It is 7.20 bar.").status == "unsure"
+
+
 def test_one_question_is_quoted_while_the_model_answers_the_other(ask):
     text = ask(TABLETS, "What's the dose, and what's it called?", "It is called Velmarin.").text
     assert "It is called Velmarin" in text and "take 2 tablets every 6 hours." in text

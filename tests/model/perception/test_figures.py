@@ -13,8 +13,10 @@ from assistant.core import messages as m
 from assistant.speech.pronunciation import speakable
 from model import answering
 from model.core.errors import never_cancelled
+from model.perception.ocr.decimals import with_decimals
 from model.perception.ocr.engines import Reading
 from model.perception.ocr.figures import compared
+from model.perception.ocr.lines import TextRegion
 from model.perception.perceiver import read_scene
 
 
@@ -80,3 +82,34 @@ def test_two_readings(first, second, best, differ):
 
 def test_every_fraction_can_be_spoken():
     assert speakable("Take 1⅛ or ⅜.") == "Take one and one eighth or three eighths."
+
+
+def tagged(large, small, drop, size=60):
+    """A large figure, with smaller digits after it that start `drop` pixels below its top."""
+    picture = Image.new("RGB", (700, 400), "white")
+    draw, face = (
+        ImageDraw.Draw(picture),
+        Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"),
+    )
+    draw.text((360, 150), large, "black", ImageFont.truetype(face, 120), "rt")
+    draw.text((364, 150 + drop), small, "black", ImageFont.truetype(face, size), "lt")
+    return np.asarray(picture)
+
+
+@pytest.mark.parametrize(
+    ("large", "small", "drop", "size", "read"),
+    [("64", "90", 0, 60, "64.90"), ("3", "49", 0, 64, "3.49"), ("64", "90", 0, 120, "6490")],
+)
+def test_small_raised_digits_are_cents(models, large, small, drop, size, read):
+    assert read_scene(models, tagged(large, small, drop, size)).text == read
+
+
+@pytest.mark.parametrize(("top", "read"), [(150, ["21.5"]), (100, ["21", "5"])])
+def test_a_small_digit_that_was_read_apart_is_a_decimal_unless_it_is_raised(top, read):
+    def region(text, left, top, right, bottom):
+        quad = np.float32([(left, top), (right, top), (right, bottom), (left, bottom)])
+        return TextRegion(quad, Reading(text, (0.99,) * len(text)))
+
+    found = [region("21", 100, 100, 220, 200), region("5", 225, top, 255, top + 48)]
+    blank = np.zeros((300, 400, 3), np.uint8)
+    assert [x.reading.text for x in with_decimals(blank, found)] == read
