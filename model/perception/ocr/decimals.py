@@ -20,8 +20,9 @@ ALIKE, NARROWER = 0.82, 0.88
 """In some type, a 0 is shorter than a 3. But it is no narrower."""
 HEIGHT, SEGMENT_GAP = 96, 4
 """Pixels. A figure is looked at this high, and its parts are joined over such a gap."""
-_PRICE = re.compile(r"[^\w\s]?(\d{1,4})\d\d")
-_UNITS, _DECIMALS = re.compile(r"[^\w\s]?\d{1,4}[.,]?"), re.compile(r"[.,]?\d\d?")
+_SIGN = r"(?:[^\w\s]|[A-Z]{1,2})? ?"
+_PRICE = re.compile(rf"{_SIGN}(\d{{1,4}}) ?\d\d")
+_UNITS, _DECIMALS = re.compile(rf"{_SIGN}\d{{1,4}}[.,]?"), re.compile(r"[.,]?\d\d?")
 
 
 def with_decimals(image: Pixels, found: list[TextRegion]) -> list[TextRegion]:
@@ -60,10 +61,12 @@ def _joined(large: TextRegion, small: TextRegion) -> TextRegion:
 def _with_point(image: Pixels, region: TextRegion) -> TextRegion:
     text, confidences = region.reading
     figure = _PRICE.fullmatch(text)
-    if not figure or not _ends_in_raised_cents(_glyphs(crop_of(image, region.quad)), figure[1]):
+    if not figure or not _ends_in_raised_cents(
+        _glyphs(crop_of(image, region.quad)), text[: figure.end(1)].replace(" ", "")
+    ):
         return region
-    marked = (*confidences[:-2], min(confidences), *confidences[-2:])
-    return region._replace(reading=Reading(f"{text[:-2]}.{text[-2:]}", marked))
+    marked = (*confidences[: figure.end(1)], min(confidences), *confidences[-2:])
+    return region._replace(reading=Reading(f"{text[: figure.end(1)]}.{text[-2:]}", marked))
 
 
 def _glyphs(crop: Pixels) -> np.ndarray:
@@ -91,7 +94,7 @@ def _ends_in_raised_cents(glyphs: np.ndarray, units: str) -> bool:
     is_large = glyphs[:, 3] > SMALLER * glyphs[:, 3].max(initial=0)
     after = np.flatnonzero(is_large).max(initial=0) + 1
     large, small = glyphs[is_large], glyphs[after:]
-    if len(large) != len(units) or not 0 < len(small) <= 2:
+    if not 0 < len(large) <= len(units) or not 0 < len(small) <= 2:
         return False
     (_, top, _, height), short = large[-1], small[:, 3].max()
     span = small[-1, 0] + small[-1, 2] - small[0, 0]

@@ -1,4 +1,4 @@
-"""Meaning in how print is set: raised cents, leading points, tick boxes and stacked letters."""
+"""Meaning in how print is set: leading points, tick boxes and stacked letters."""
 
 import re
 
@@ -8,11 +8,10 @@ import numpy as np
 from model.core import phrases
 from model.core.scene import Pixels
 from model.perception.ocr.crops import crop_of, ink_of, shared_area, size_of
+from model.perception.ocr.decimals import with_decimals
 from model.perception.ocr.engines import Reading
 from model.perception.ocr.lines import TextRegion
 
-_WHOLE = re.compile(r"([^\w\s]|[A-Z]{1,2})? ?\d{1,4}")
-_RUN_TOGETHER = re.compile(r"(?:[^\w\s]|[A-Z]{1,2})? ?\d{1,4}?( ?)\d\d")
 EMPTY_BOXES, TICKED_BOXES = "\u2610\u25a1\u53e3", "\u2611\u2612\u2713\u2714"
 _BOXES = f"{EMPTY_BOXES}{TICKED_BOXES}\u56de\u533a\u56fe\u56db\u221a "
 """With the Chinese characters that OCR takes a box for."""
@@ -26,7 +25,7 @@ SPACE = 5
 
 
 def with_marks(image: Pixels, found: list[TextRegion]) -> list[TextRegion]:
-    priced = [_with_point(image, one) for one in _with_cents_joined(found)]
+    priced = with_decimals(image, found)
     signed = [_with_leading_mark(image, one, priced) for one in priced]
     return with_ticks(image, _with_stacks_joined(signed))
 
@@ -35,45 +34,6 @@ def _enclosing(*regions: TextRegion) -> np.ndarray:
     points = np.concatenate([one.quad for one in regions])
     (left, top), (right, bottom) = points.min(0), points.max(0)
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float32)
-
-
-def _with_cents_joined(found: list[TextRegion]) -> list[TextRegion]:
-    """Two small figures at the shoulder of a large whole number."""
-    for cents in (one for one in found if re.fullmatch(r"\d\d", one.reading.text.strip())):
-        for whole in (x for x in found if _WHOLE.fullmatch(x.reading.text) and not x.on_display):
-            height = size_of(whole.quad)[1]
-            across, down = (cents.quad[0] - whole.quad[1]) / height
-            raised = cents.quad[3, 1] < whole.quad[2, 1] - 0.22 * height
-            if (
-                raised
-                and -0.45 < across < 0.3
-                and abs(down) < 0.3
-                and size_of(cents.quad)[1] > 0.25 * height
-            ):
-                a, b = whole.reading, cents.reading
-                price = Reading(
-                    f"{a.text}.{b.text}", (*a.confidences, a.confidence, *b.confidences)
-                )
-                rest = [x for x in found if x is not whole and x is not cents]
-                return _with_cents_joined([*rest, TextRegion(_enclosing(whole, cents), price)])
-    return found
-
-
-def _with_point(image: Pixels, region: TextRegion) -> TextRegion:
-    """The same, where OCR ran them together."""
-    text, confidences = region.reading
-    if region.on_display or not (match := _RUN_TOGETHER.fullmatch(text)):
-        return region
-    stats = cv2.connectedComponentsWithStats(ink_of(crop := crop_of(image, region.quad)))[2][1:]
-    glyphs = sorted((x, y, h) for x, y, w, h, _ in stats if h > max(0.18 * len(crop), 0.8 * w))
-    if len(glyphs) < 3:
-        return region
-    (_, top, height), *last = glyphs[-3:]
-    if not all(h < 0.75 * height and y + h < top + 0.8 * height for _, y, h in last):
-        return region
-    start, end = match.span(1)
-    marked = (*confidences[:start], region.reading.confidence, *confidences[end:])
-    return region._replace(reading=Reading(f"{text[:start]}.{text[end:]}", marked))
 
 
 def _with_leading_mark(image: Pixels, region: TextRegion, found: list[TextRegion]) -> TextRegion:

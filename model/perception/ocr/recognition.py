@@ -25,7 +25,6 @@ from model.perception.ocr.crops import (
     unstacked,
     with_dots_joined,
 )
-from model.perception.ocr.decimals import with_decimals
 from model.perception.ocr.detection import curves, detect, from_afar, with_small_print
 from model.perception.ocr.displays import with_displays
 from model.perception.ocr.engines import MIN_DETECTION_SIDE, Detection, Engine, Reading
@@ -102,7 +101,7 @@ def recognise_text(
         if sum(shared_area(quad, one.quad) for one in clear) < 0.5:
             found = _with_better(found, _read(engine, upright, quad, closely), upright)
     with stage("second reading"):
-        found = with_decimals(upright, with_displays(engine, upright, found, closely))
+        found = with_displays(engine, upright, found, closely)
         found = with_surroundings(upright, with_marks(upright, found))
     unread = sum(_is_unread(upright, one, found) for one in failed)
     return Recognised(lay_out(found, upright, orientation), orientation, unread)
