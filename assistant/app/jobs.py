@@ -12,6 +12,7 @@ from assistant.app.paging import all_the_text, turn_page, with_pages_out_of_view
 from assistant.conversation.modes.live_reading import LiveReading
 from assistant.conversation.modes.scan import Scan
 from assistant.conversation.modes.search import Search
+from assistant.conversation.modes.sweep import Sweep
 from assistant.core import phrases
 from assistant.core.messages import (
     AimJudged,
@@ -21,6 +22,7 @@ from assistant.core.messages import (
     JobDone,
     Mode,
     Notice,
+    PictureOpened,
     SentenceReady,
 )
 from assistant.sight.current_picture import CurrentPicture
@@ -34,11 +36,16 @@ from model.answering.text.page import Page
 from model.core.answer import Answer, Evidence, compose
 from model.core.errors import CancelCheck
 from model.core.memory_orders import Order, parse_order
-from model.core.request import KINDS
+from model.core.phrases import TOO_SMALL
+from model.core.request import KINDS, STAMPED
 from model.core.scene import Pixels, Scene, joined
 from model.core.words import squashed
 from model.perception.aiming import judge_aim
+from model.perception.merging import merged
+from model.perception.perceiver import read_scene
 
+Task = LiveReading | Scan | Search | Sweep
+DOUBTFUL = 0.95
 FAMILIAR = 85
 STILL_VIEW_SECONDS = 2.0
 """A mode reads a still view only this often. A digit can change without the view moving."""
@@ -58,7 +65,7 @@ class Jobs:
         self._heard, self._confirmed = "", set[Evidence]()
         """What has been said of the reply that is being written."""
         self._mode: Mode | None = None
-        self._task: LiveReading | Scan | Search | None = None
+        self._task: Task | None = None
         self._stepped_at = 0.0
 
     def do(self, job: Job, check: CancelCheck) -> JobDone:
@@ -66,6 +73,8 @@ class Jobs:
             self._mode, self._task, self._stepped_at = job.mode, self._begin(job.mode), 0.0
         if job.kind == "step":
             return self._step(job, check)
+        if job.kind == "read" and isinstance(self._task, Sweep):
+            return self._swept(job, self._task)
         if job.recalled:
             return JobDone(job.id, None, out_of_view=not self._picture.shows(job.recalled, check))
         if job.kind in ("page", "copy", "save"):
@@ -106,14 +115,29 @@ class Jobs:
         missed = caution and answer.status != "answered" and self._picture.reused
         return missed or any(one.earlier for one in answer.evidence)
 
+    def _may_read_better(self, job: Job, answer: Answer) -> bool:
+        """Its print was unclear, or it lacks a date or a batch, which are often stamped in dots."""
+        if answer.status == "declined":
+            chances = self._models.intents.asked(job.question)
+            return answer.source != "quality" and sum(chances[name] for name in STAMPED) > 0.5
+        printed = (line for line in answer.evidence if line.kind == "text")
+        return answer.status == "unsure" and any(line.confidence < DOUBTFUL for line in printed)
+
     def _reply(self, job: Job, scene: Scene, check: CancelCheck) -> Answer | None:
         if job.kind == "question":
+            scene = self._picture.clearer(scene, check) if scene.too_small else scene
             answer: Answer | None = self._answer(job, scene, check)
+            if answer and not (self._heard or self._mode) and self._may_read_better(job, answer):
+                first, scene = scene, self._picture.clearer(scene, check)
+                answer = answer if scene is first else self._answer(job, scene, check)
         elif job.kind == "read":
+            scene = self._picture.as_a_page(scene, check)
             pages = self._picture.pages(scene)
             paged = len(pages) > 1 and bool(scene.lines or pages.document)
             answer = read_page(pages, pages.current, check) if paged else answering.read_all(scene)
             self._picture.gathering.was_read(scene)
+            if scene.too_small and not (self._picture.held or self._watcher.shows_a_file):
+                answer = _with_offer_to_sweep(answer)
         else:
             answer = self._describe(job, scene, check)
         if answer:
@@ -131,7 +155,7 @@ class Jobs:
             self._tell(turned)
             return None
         if not (text := job.question):
-            scene = self._picture.scene(check)
+            scene = self._picture.as_a_page(self._picture.scene(check), check)
             text = all_the_text(self._picture.pages(scene), scene, check)
         kept = keep(job.kind, text)
         self._post(Notice(kept.text) if kept.status == "answered" else Fault(kept.text))
@@ -186,12 +210,14 @@ class Jobs:
         )
         return same_name and fuzz.ratio(last.text, scene.text) > FAMILIAR
 
-    def _begin(self, mode: Mode | None) -> LiveReading | Scan | Search | None:
+    def _begin(self, mode: Mode | None) -> Task | None:
         match mode:
             case Mode(kind="live"):
                 return LiveReading()
             case Mode(kind="scan"):
                 return Scan(self._tell, time.monotonic())
+            case Mode(kind="sweep"):
+                return Sweep(self._tell, time.monotonic())
             case Mode(kind="find"):
                 return Search(mode, self._models, self._tell, time.monotonic())
         return None
@@ -199,6 +225,8 @@ class Jobs:
     def _step(self, job: Job, check: CancelCheck) -> JobDone:
         task = self._task
         self._wait_for_change(check, isinstance(task, LiveReading) and task.unsettled)
+        if isinstance(task, Sweep):
+            return self._sweep(job, task, check)
         scene = self._picture.scene(check, settle=False)
         self._stepped_at = self._picture.taken_at
         assert task
@@ -215,6 +243,24 @@ class Jobs:
             self._picture.answered_from(scene)
         return JobDone(job.id, answer, ends_mode=bool(answer) and isinstance(task, Search))
 
+    def _sweep(self, job: Job, sweep: Sweep, check: CancelCheck) -> JobDone:
+        """Only a steady view is taken, as a moving one is blurred."""
+        while not (self._watcher.steady and (frames := self._watcher.recent())):
+            check()
+            time.sleep(0.05)
+        self._stepped_at, view = time.monotonic(), merged(frames, check)
+        if not sweep.has_begun:
+            sweep.begin(read_scene(self._models, view, check), self._stepped_at)
+        if sweep.has_begun:
+            sweep.step(view, self._stepped_at)
+        return self._swept(job, sweep) if sweep.finished else JobDone(job.id, None)
+
+    def _swept(self, job: Job, sweep: Sweep) -> JobDone:
+        """The page is held, so that it can be put down and asked about."""
+        if (page := sweep.page()) is not None:
+            self._post(PictureOpened(page, "camera", then="read"))
+        return JobDone(job.id, None, ends_mode=True)
+
     def _scan(self, scan: Scan, scene: Scene) -> None:
         taken = self._picture.taken_at
         passed = [one for one in self._watcher.since(scan.print_seen_at) if one[0] <= taken]
@@ -226,3 +272,8 @@ class Jobs:
         while time.monotonic() < due and self._watcher.still_since < self._stepped_at - 0.5:
             check()
             time.sleep(0.05)
+
+
+def _with_offer_to_sweep(answer: Answer) -> Answer:
+    offer = f"{TOO_SMALL} {phrases.OFFER_TO_SWEEP}"
+    return answer.introduced(lambda text: text.replace(TOO_SMALL, offer, 1))

@@ -18,7 +18,7 @@ def turn_page(picture: CurrentPicture, which: str, check: CancelCheck) -> Answer
     if pages.document is None and which == "next" and pages.current + 1 >= len(pages):
         if picture.held:
             return phrases.DOCUMENT_END
-        return _gather(picture, picture.scene(check))
+        return _gather(picture, picture.as_a_page(picture.scene(check), check))
     steps = {"next": pages.current + 2, "previous": pages.current}
     if (index := pages.index_of(steps[which] if which in steps else int(which))) is None:
         return phrases.DOCUMENT_END if which == "next" else NO_SUCH_PAGE

@@ -106,6 +106,10 @@ def _obey(state: State, command: Command) -> None:
             _start_mode(state, "live", phrases.LIVE_READING)
         case Command.SCAN:
             _start_mode(state, "scan", phrases.SCANNING)
+        case Command.SWEEP:
+            _start_mode(state, "sweep", phrases.SWEEPING)
+        case Command.FINISH if state.mode and state.mode.kind == "sweep":
+            state.look("read")
         case Command.FINISH:
             scanning = state.mode and state.mode.kind == "scan"
             state.stop()
@@ -119,6 +123,10 @@ def _obey(state: State, command: Command) -> None:
             _ask(state, phrases.WHAT_NEXT)  # as after a step of a recipe
         case Command.NEXT | Command.BACK:
             _read_on(state, state.bookmark.move(1 if command is Command.NEXT else -1))
+        case Command.NEXT_ROW | Command.PREVIOUS_ROW:
+            _read_on(state, state.bookmark.down(1 if command is Command.NEXT_ROW else -1))
+        case Command.NEXT_COLUMN | Command.PREVIOUS_COLUMN:
+            state.reply(state.bookmark.across(1 if command is Command.NEXT_COLUMN else -1))
         case Command.CONTINUE:
             _read_on(state, state.bookmark.resume())
         case _ if command in _JUMPS:

@@ -35,8 +35,14 @@ class Command(Enum):
     LOOK = r"look again|(take )?(another|a new) (look|picture)|release( it)?|let (it )?go"
     STOP_LISTENING = r"(stop|pause) listening|go to sleep|mute( the microphone)?"
     START_LISTENING = r"(start?|resume) listening( again)?|wake up|unmute( the microphone)?"
-    NEXT = r"(the )?next( (sentence|line|row|one))?|(go |skip )?forward"
-    BACK = r"(go )?back( (a|one) (sentence|line|row))?|(the )?previous( (sentence|line|row|one))?"
+    NEXT = r"(the )?next( (sentence|line|one))?|(go |skip )?forward"
+    BACK = r"(go )?back( (a|one) (sentence|line))?|(the )?previous( (sentence|line|one))?"
+    NEXT_ROW = r"((go|move) to )?(the )?next row|(go |move )?down (a|one) row|row down"
+    PREVIOUS_ROW = r"((go|move) to )?(the )?previous row|(go |move )?(back|up) (a|one) row|row up"
+    NEXT_COLUMN = r"((go|move) to )?(the )?next (column|cell)|(go |move )?right (a|one) column"
+    PREVIOUS_COLUMN = (
+        r"((go|move) to )?(the )?previous (column|cell)|(go |move )?(back|left) (a|one) column"
+    )
     NEXT_PAGE = r"((go|move|turn|skip) (on )?to |read )?(the )?next page|turn (the page|over)"
     PREVIOUS_PAGE = (
         r"((go|move|turn) (back )?to |read )?(the )?previous page|(go )?back (a|one) page"
@@ -62,9 +68,13 @@ class Command(Enum):
         r"|read (as i (go|move)|continuously)"
     )
     SCAN = r"(start )?scan(ning)?( (it|this|that|(this|the) (bottle|box|jar|can|tin|pack\w*)))?"
+    SWEEP = (
+        r"(start )?(sweep|sweeping|swipe|sweet)( (it|this|(this|the) (page|letter|document)))"
+        r"|(start )?sweep(ing)?|read (it|this|(this|the) (page|letter)) in parts"
+    )
     FINISH = (
         r"(stop|end|finish|cancel) (the )?(scan(ning)?|live reading|looking|finding|search(ing)?)"
-        r"|live reading off"
+        r"|live reading off|(stop|end|finish) (the )?sweep(ing)?|(im |i am |all )?(done|finished)"
     )
     SCREEN = (
         r"(look at|ask about) (my|the) (computer )?screen|(describe|whats on|what is on) my screen"

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from model.perception.aiming import Aim
 
 Origin = Literal["camera", "picture", "document", "screen"]
-ModeKind = Literal["live", "scan", "find"]
+ModeKind = Literal["live", "scan", "find", "sweep"]
 JobKind = Literal[
     "question", "describe", "read", "page", "copy", "save", "recall", "glance", "step",
     "ask_to_forget", "forget",

@@ -23,6 +23,7 @@ HELP = (
 MORE_HELP = (
     'Ask "are you sure?" to hear the printed line.'
     " In a document, say next, back, pause, continue, next heading, next paragraph or next page."
+    ' In a table, say next row or next column. For small print, say "sweep the page".'
     ' Say "sum it up", "copy that", "save this", "tell me more",'
     ' or "remember this as" and a name.'
     ' Say "live reading" to hear text as it comes into view, "scan this" before you turn a box,'
@@ -39,6 +40,7 @@ WHAT_NEXT = "What next?"
 NO_DOCUMENT = 'Say "read everything" first.'
 DOCUMENT_END = "That's the end."
 PAGE_END = 'For more, say "next page".'
+EDGE_OF_TABLE, NOT_IN_A_TABLE = "Edge of the table.", "This is not a table."
 NO_MORE_HEADINGS = "There is no other heading that way on this page."
 PAGE_KEPT = "I've kept page {page}. Show me the next, or ask. Say \"look again\" when you're done."
 SAME_PAGE = "This is still page {page}. Turn the page, and say it again."
@@ -55,6 +57,23 @@ SIDE_SEEN = "Side {number}."
 SCAN_AFRESH = "It left the view, so I'm starting afresh."
 SCAN_OTHER = "This looks like a different one, so I'm starting afresh."
 SCAN_ENDED = "I've stopped scanning, and forgotten the sides."
+OFFER_TO_SWEEP = 'To show it to me closer, a part at a time, say "sweep the page".'
+SWEEPING = (
+    "Hold the top of the page close, so that it fills the view from side to side, and keep still."
+    ' I will say when to move. Say "done" to end early.'
+)
+SWEEP_CLOSER = "Closer."
+SWEEP_NO_PAGE = "I can't see any print yet."
+SWEEP_LOST = 'I have lost the place. Go back a little, or say "done" if there is no more print.'
+SIDES_OF_A_PAGE = {"above": "top", "below": "bottom", "start": "left side", "end": "right side"}
+SWEEP_ON = {
+    "above": "Got that. Show me a little higher up the page, and keep still.",
+    "below": "Got that. Show me a little lower down the page, and keep still.",
+    "start": "Got that. Show me more of the start of the lines, and keep still.",
+    "end": "Got that. Show me more of the end of the lines, and keep still.",
+}
+SWEPT_IN_PART = "I may not have seen the {sides} of the page."
+SWEEP_ENDED = "I've stopped sweeping, as I saw no page."
 FINDING = "Looking for {name}. Move slowly."
 ONLY_IN_PRINT = "I can find that only where it's written."
 STILL_FINDING = "Still looking."
@@ -159,6 +178,7 @@ STATES = {
     "live": "Live reading",
     "scan": "Scanning",
     "find": "Looking",
+    "sweep": "Sweeping a page",
 }
 
 # Replies to commands.

@@ -2,6 +2,8 @@
 
 import threading
 import time
+from collections import deque
+from concurrent.futures import Future
 
 import cv2
 import numpy as np
@@ -13,6 +15,7 @@ from model.core.scene import Pixels
 RETRY_SECONDS = 1.0
 FROZEN_SECONDS = 3.0
 OPENING_SECONDS = 12.0
+BURST_SECONDS = 12.0
 WARMING_SECONDS, BLACK = 3.0, 20
 """Many cameras open with black frames. Any later, black is what is in view."""
 
@@ -25,6 +28,7 @@ class Camera:
         self._changed_at = 0.0
         self._fault = ""
         self._worked = False
+        self._bursts: deque[tuple[int, Future[list[Pixels]]]] = deque(maxlen=1)
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
         self._thread.start()
@@ -39,6 +43,11 @@ class Camera:
     def newest(self) -> Pixels | None:
         """In BGR order. None while the camera is opening or at fault: never a stale frame."""
         return None if self.fault else self._newest
+
+    def burst(self, count: int) -> Future[list[Pixels]]:
+        """Frames at its largest size. They never become the `newest`, so the view does not jump."""
+        self._bursts.append((count, wanted := Future[list[Pixels]]()))
+        return wanted
 
     def close(self) -> None:
         self._closed.set()
@@ -64,6 +73,10 @@ class Camera:
         opened, longest = time.monotonic(), self.source.longest_repeat
         warming = longest is not None
         while not self._closed.is_set():
+            if self._bursts:
+                (count, wanted), self._due = self._bursts.pop(), time.monotonic() + BURST_SECONDS
+                wanted.set_result(self.source.burst(count))
+                self._changed_at = time.monotonic()
             frame = self.source.read(self.interval)
             if frame is None:
                 self._fault = phrases.CAMERA_LOST if self._worked else phrases.NO_CAMERA

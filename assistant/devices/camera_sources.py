@@ -20,6 +20,12 @@ from model.core.scene import Pixels
 
 DEVICE_FOLDER = Path("/dev")
 WANTED_SIZE = (1920, 1080)
+LARGEST_SIZE = (10_000, 10_000)
+"""A driver takes the size that it has which is nearest to the one asked for."""
+SETTLING_FRAMES = 4
+"""After a change of size, these are dark or out of focus."""
+DIRECT_SHOW = cv2.CAP_DSHOW
+"""As in OpenCV, DirectShow's cameras are numbered from here."""
 STREAM_PATIENCE_MS = 4000
 DECODE_EVERY = 0.075
 
@@ -44,6 +50,9 @@ class Source(Protocol):
     def read(self, interval: float = DECODE_EVERY) -> Pixels | None:
         """The first frame that is `interval` after the last, in BGR order. None at the end."""
 
+    def burst(self, count: int) -> list[Pixels]:
+        """Up to so many frames, one after another, as large as it can give them."""
+
     def close(self) -> None: ...
 
 
@@ -64,6 +73,12 @@ class _Capture:
                 return np.asarray(frame, np.uint8) if ok else None
         return None
 
+    def burst(self, count: int) -> list[Pixels]:
+        frames = list[Pixels]()
+        while len(frames) < count and (frame := self.read()) is not None:
+            frames.append(frame)
+        return frames
+
     def _grab(self) -> bool:
         return self._capture.grab()
 
@@ -78,15 +93,34 @@ class Device(_Capture):
         self._index, self._node = index, DEVICE_FOLDER / f"video{index}"
 
     def open(self) -> None:
-        self._capture = cv2.VideoCapture(self._index)
+        direct = sys.platform == "win32" and self._index >= DIRECT_SHOW
+        backend = DIRECT_SHOW if direct else _backend()
+        self._capture = cv2.VideoCapture(self._index - DIRECT_SHOW * direct, backend)
         if not self._capture.isOpened():
             raise self._refusal(there=sys.platform == "linux" and self._node.exists())
-        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE[0])
-        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
+        self._has_larger = True
+        self._ask_for(WANTED_SIZE)
         if not any(self._capture.grab() for _ in range(5)):
             self.close()
             raise self._refusal(there=True)
+
+    def burst(self, count: int) -> list[Pixels]:
+        """It goes back to the usual size, as the largest is often too slow to aim by."""
+        if not self._has_larger:
+            return super().burst(count)
+        usual = self._capture.get(cv2.CAP_PROP_FRAME_WIDTH)
+        self._ask_for(LARGEST_SIZE)
+        self._has_larger = self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) > usual
+        try:
+            return super().burst(SETTLING_FRAMES + count)[SETTLING_FRAMES:]
+        finally:
+            self._ask_for(WANTED_SIZE)
+            super().burst(SETTLING_FRAMES)
+
+    def _ask_for(self, size: tuple[int, int]) -> None:
+        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
+        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
 
     def _refusal(self, there: bool) -> CameraError:
         if privacy.is_withheld("webcam"):
@@ -165,17 +199,27 @@ class Still:
                 continue
         return None
 
+    def burst(self, count: int) -> list[Pixels]:
+        return []
+
     def close(self) -> None:
         self._loaded = None
+
+
+def _backend() -> int:
+    """A camera is listed and opened by the same one, as each numbers the cameras its own way."""
+    return {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 
 
 def camera_names() -> dict[str, str]:
     """The name of each camera that is plugged in, by its index."""
     from cv2_enumerate_cameras import enumerate_cameras
 
-    backends = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION}
-    cameras = enumerate_cameras(backends.get(sys.platform, cv2.CAP_V4L2))
-    return {str(camera.index): camera.name for camera in cameras}
+    names = {camera.index: camera.name for camera in enumerate_cameras(_backend())}
+    if sys.platform == "win32":  # phones and virtual cameras often have only DirectShow
+        others = (x for x in enumerate_cameras(DIRECT_SHOW) if x.name not in names.values())
+        names |= {DIRECT_SHOW + camera.index: camera.name for camera in others}
+    return {str(index): name for index, name in names.items()}
 
 
 def source_for(camera: str) -> Source:

@@ -1,5 +1,6 @@
 """Which picture a question is about, and whether its answer is still true of what is in view."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable
@@ -22,13 +23,14 @@ from model.core.answer import Answer, Evidence
 from model.core.errors import CancelCheck
 from model.core.scene import Line, Pixels, Scene
 from model.perception.barcodes import read_barcodes
+from model.perception.merging import FRAMES, merged
 from model.perception.ocr.engines import Engine
-from model.perception.ocr.frames import with_frames_combined
 from model.perception.pages import Pages
 from model.perception.perceiver import closest_look, read_scene
 
 SETTLE_SECONDS = 1.5
 FIRST_FRAME_SECONDS, REUSE_SECONDS = 5.0, 60.0
+PAGE_LINES = 8
 QUICK_LINES = 10
 """So few are read again in place, which is much quicker than reading the whole frame."""
 
@@ -48,7 +50,7 @@ class Frames(Protocol):
 
     def sharpest(self) -> Pixels | None: ...
 
-    def recent(self) -> list[Pixels]: ...
+    def burst(self, count: int, check: CancelCheck) -> list[Pixels]: ...
 
 
 class CurrentPicture:
@@ -75,14 +77,17 @@ class CurrentPicture:
         """The last question got no sure answer, so the next gets a fresh reading."""
         self.taken_at = 0.0
         """When the frame behind the last Scene was taken, by the monotonic clock."""
+        self._held_at = -math.inf
+        self._clearer: tuple[Scene, Scene, float] | None = None
+        """A Scene, the one that was merged from more frames of its view, and when."""
 
     def hold(self, on: bool, opened: PictureOpened | None = None) -> None:
         """Holding what is held already changes nothing."""
         if not on or opened:
-            self.held = opened
+            self.held, self._held_at = opened, -math.inf
             self.gathering.end()
         elif self.held is None and (frame := self._frames.sharpest()) is not None:
-            self.held = PictureOpened(frame, "camera")
+            self.held, self._held_at = PictureOpened(frame, "camera"), time.monotonic()
 
     def pages(self, in_view: Scene | None = None) -> Pages:
         """Those of the opened file, or else those gathered from the camera, if any."""
@@ -106,12 +111,32 @@ class CurrentPicture:
         self.taken_at = time.monotonic()
         if self._scene is None or not same_pixels(self._scene.image, frame):
             fresh = read_scene(self._models, frame, check)
-            if not held and settle and self._models.ocr:
-                fresh = with_frames_combined(self._models.ocr, fresh, self._frames.recent(), check)
             if held or self._scene is None or not _same_view(self._scene, fresh):
                 self._scene = fresh
         self._on_read(self._scene)
         return self._scene
+
+    def clearer(self, scene: Scene, check: CancelCheck) -> Scene:
+        """Its view again, merged from several of the camera's largest frames. That takes seconds.
+
+        It is the same Scene if the view has moved, or if that reads no better.
+        """
+        since = self._held_at if self._scene_is_of else self.taken_at
+        if self._clearer and scene in self._clearer[:2]:
+            self._clearer = *self._clearer[:2], since
+            return self._clearer[1]
+        frames = self._frames.burst(FRAMES, check) if self._frames.still_since < since else []
+        if not frames or self._frames.still_since >= since:
+            return scene
+        better = max(scene, read_scene(self._models, merged(frames, check), check), key=_legibility)
+        self._clearer = scene, better, since
+        self._on_read(better)
+        return better
+
+    def as_a_page(self, scene: Scene, check: CancelCheck) -> Scene:
+        """For reading it all."""
+        is_a_page = scene.too_small or len(scene.lines) >= PAGE_LINES
+        return self.clearer(scene, check) if is_a_page else scene
 
     def prepare(self, check: CancelCheck) -> Scene | None:
         if not (self.held or self._frames.steady):
@@ -161,6 +186,12 @@ class CurrentPicture:
     def _in_view(self, answer: Answer, scene: Scene, check: CancelCheck) -> bool:
         if not (answer := replace(answer, evidence=_printed(answer))).evidence:
             return True
+        if self._clearer and self._clearer[0] is not scene is self._clearer[1]:
+            # One frame is too poor for this print, so the first reading's largest lines stand in.
+            first, _, since = self._clearer
+            lines, engine = [] if first.too_small else _clearest_lines(first), self._models.ocr
+            unmoved = self._frames.still_since < since
+            return unmoved and (not (lines and engine) or self._in_place(engine, first, lines))
         closer, boxes = closest_look(scene), {line.box for line in scene.lines}
         closely = closer is not scene and not boxes.issuperset(one.box for one in answer.evidence)
         lines = telling_lines(answer, closer if closely else scene)
@@ -199,8 +230,7 @@ class CurrentPicture:
         unmoved = self._frames.still_since < self.taken_at > time.monotonic() - REUSE_SECONDS
         if self.held or self._scene_is_of or self.doubted or not (unmoved and self._models.ocr):
             return False
-        clear = (line for line in scene.lines if line.confidence > 0.95 and len(line.text) > 2)
-        lines = sorted(clear, key=lambda line: -line.page.height)[: QUICK_LINES // 2]
+        lines = _clearest_lines(scene)
         return bool(lines) and self._in_place(self._models.ocr, scene, lines)
 
     def _frame(self, check: CancelCheck, patience: float) -> Pixels:
@@ -215,6 +245,15 @@ class CurrentPicture:
             if waited > FIRST_FRAME_SECONDS:
                 raise NoPictureError
             time.sleep(0.05)
+
+
+def _clearest_lines(scene: Scene) -> list[Line]:
+    clear = (line for line in scene.lines if line.confidence > 0.95 and len(line.text) > 2)
+    return sorted(clear, key=lambda line: -line.page.height)[: QUICK_LINES // 2]
+
+
+def _legibility(scene: Scene) -> float:
+    return sum(len(word.text) * word.confidence**4 for word in scene.words)
 
 
 def _printed(answer: Answer) -> tuple[Evidence, ...]:

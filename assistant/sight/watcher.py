@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import wait
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from assistant.core.messages import AimJudged, CameraState, Event, ViewLeft
 from assistant.devices.camera import Camera
 from assistant.devices.camera_sources import DECODE_EVERY, Still
 from assistant.sight.views import ViewTracker, miniature, thumbnail
+from model.core.errors import CancelCheck
 from model.core.scene import Pixels
 from model.perception.aiming import LIGHT, picture_problem
 from model.perception.quality import sharpness
@@ -73,6 +75,16 @@ class Watcher:
     def recent(self) -> list[Pixels]:
         """A few frames, all from since the view last moved."""
         return [_rgb(x) for at, x in self._recent.copy() if at >= self._tracker.still_since]
+
+    def burst(self, count: int, check: CancelCheck) -> list[Pixels]:
+        """Fresh frames at the camera's largest size. Empty if it fails meanwhile."""
+        camera = self._camera
+        wanted = camera.burst(count)
+        while not wait([wanted], 0.05).done:
+            check()
+            if camera.fault or camera is not self._camera:
+                return []
+        return [_rgb(frame) for frame in wanted.result()]
 
     def run(self) -> None:
         fault, camera = "", self._camera

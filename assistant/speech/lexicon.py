@@ -98,3 +98,5 @@ SPELLED_SYMBOLS = {
 }
 CAPITAL = "capital {letter}"
 TO, PER, POINT, AND, MINUS, OCLOCK, OH = "to", "per", "point", "and", "minus", "o'clock", "oh"
+POWERS, POWER = {"2": "squared", "3": "cubed"}, "to the power {number}"
+NOTE = "note {number},"

@@ -9,7 +9,7 @@ from datetime import date
 from num2words import num2words
 
 from assistant.speech import lexicon
-from model.core.figures import FRACTION, GROUPED, plain_marks, ungrouped
+from model.core.figures import FRACTION, GROUPED, RAISED, plain_marks, ungrouped
 from model.core.words import printable
 
 MAX_SENTENCE = 240
@@ -179,6 +179,7 @@ _BALANCE = rf"((?:{_SIGN})?{_NUMBER}(?: ?\u20ac)?) ?(CR|Cr|DR|Dr)\b(?!\.? [A-Z][
 _MIXED_NUMBER = rf"(?<![\w/.,-])([1-9])-(?=(?:{_FRACTIONS})(?![\d/]))"
 """In America, 1-1/2 is one and a half."""
 _RATIO = rf"(?i)(?:(?<=\d)|(?<=\d ))({_UNIT}) ?/ ?(?=\d|(?:{_UNIT}|day|dose)\b)"
+_RAISED = rf"((?<![^\W\d])(?:[cmk]?m|ft|in|yd)|(?<![\w.,])10)?([{RAISED}]+)"
 
 # In order: what an earlier rule has put into words, a later one cannot mistake.
 _RULES: tuple[tuple[str, Callable[[re.Match[str]], str]], ...] = (
@@ -245,7 +246,18 @@ def _range_or_code(match: re.Match[str]) -> str:
 def _one_line(text: str) -> str:
     """A line's end becomes a pause, and a control character a space."""
     text = re.sub(r"(?<![.!?:;,\s])[ \t]*\n\s*", ". ", text)
-    return printable(plain_marks(text))
+    return re.sub(_RAISED, _raised, printable(plain_marks(text)))
+
+
+def _raised(match: re.Match[str]) -> str:
+    """Said as plain digits, a footnote's mark would run into the figure before it."""
+    base, number = match[1] or "", unicodedata.normalize("NFKC", match[2])
+    if base.isalpha() and number in lexicon.POWERS:
+        return f"{base} {lexicon.POWERS[number]} "
+    if base == "10":
+        return f"{base} {lexicon.POWER.format(number=number)} "
+    pause = "," * bool(base or re.search(r"\w$", match.string[: match.start()]))
+    return f"{base}{pause} {lexicon.NOTE.format(number=number)} "
 
 
 def _plain_fraction(match: re.Match[str]) -> str:

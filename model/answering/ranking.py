@@ -17,7 +17,7 @@ from model.core.timing import stage
 
 ENOUGH = 0.88
 """With a passage this likely, no slower reader is asked."""
-HOPELESS, LEAST_TO_CHOOSE = 0.04, 0.2
+LEAST_TO_CHOOSE = 0.2
 SMALL_PRINT = 60
 """With this many words in view, the VLM can make out little for itself."""
 
@@ -70,7 +70,7 @@ def choose(models: Models, query: Query) -> list[Choice]:
                 for one in choices
                 if one.caption
             ]
-        if is_settled(best.chance if best else 0.0, query.request.wants(*layout.FITS)):
+        if best and is_settled(best.chance):
             break
     return choices
 
@@ -82,12 +82,9 @@ def _briefest_first(choices: list[Choice]) -> list[Choice]:
     return sorted(choices, key=lambda one: one is not briefest)
 
 
-def is_settled(chance: float, figure_wanted: float) -> bool:
-    """The selector's thresholds are fitted to this rule, so no other may end the rounds.
-
-    A figure must be read by OCR, so where none could fit, the VLM cannot help.
-    """
-    return chance >= ENOUGH or (chance < HOPELESS and figure_wanted > 0.9)
+def is_settled(chance: float) -> bool:
+    """The selector's thresholds are fitted to this rule, so no other may end the rounds."""
+    return chance >= ENOUGH
 
 
 def ranked(

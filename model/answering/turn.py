@@ -40,7 +40,7 @@ from model.core.errors import CancelCheck, never_cancelled
 from model.core.history import History
 from model.core.memory_orders import parse_order
 from model.core.page_names import page_named_in
-from model.core.request import Request
+from model.core.request import STAMPED, Request
 from model.core.scene import Scene
 from model.perception.aiming import unusable
 from model.perception.pages import Pages
@@ -222,6 +222,8 @@ class _Turn:
             again = replace(query, page=self._page_of(closer), look=False, lead=False)
             both = [finding, *([finding_for(models, again)] if closer is not scene else [])]
             finding = min(both, key=lambda one: (RANK[one.status], -one.chance))
+        if scene.in_full and (finding.status == "declined" or query.risk in ("caution", "grave")):
+            finding = finding.followed_by(phrases.SOME_STRUCK_OUT)
         if request.pick and not led and request.intent != "task":
             seen = replace(query, request=in_view_of(query.page, request))
             return another(models, seen, request.pick, finding)
@@ -233,11 +235,15 @@ def _asks_what_it_is(request: Request) -> bool:
 
 
 def _is_worth_a_closer_look(request: Request, scene: Scene, finding: Finding) -> bool:
-    """Dates and batches are stamped in dots, which a first look can miss or read in part."""
-    stamped = request.chance("expiry", "made", "expired", "time_left", "batch") > 0.5
+    """Dates and batches are stamped in dots, which a first look can miss or read in part.
+
+    It can also miss a figure that the VLM has seen, such as one on a display.
+    """
+    stamped = request.chance(*STAMPED) > 0.5
     clear = [x.confidence > CLEARLY_READ and not is_broken(x.text) for x in finding.evidence]
     settled = finding.status == "answered" or (bool(clear) and all(clear))
-    return stamped and not settled and may_hold_more(scene)
+    only_seen = finding.source == "vlm" and not finding.evidence and re.search(r"\d", finding.value)
+    return bool(stamped or only_seen) and not settled and may_hold_more(scene)
 
 
 def _with_its_name(models: Models, query: Query, finding: Finding) -> Finding:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from model.core import phrases
 from model.core.scene import Box, Line
@@ -35,6 +35,13 @@ class Part:
     status: Status
 
 
+class Place(NamedTuple):
+    """One cell of a table, for a listener who moves from column to column."""
+
+    heading: str
+    text: str
+
+
 @dataclass(frozen=True)
 class Sentence:
     """One step of a page that is read aloud: a sentence, a lone line, or a table's row."""
@@ -43,6 +50,7 @@ class Sentence:
     evidence: tuple[Evidence, ...] = ()
     paragraph: int = 0
     is_heading: bool = False
+    cells: tuple[Place, ...] = ()
 
 
 @dataclass(frozen=True)

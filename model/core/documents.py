@@ -5,26 +5,21 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+import pypdfium2
 
+from model.core import pdf_page
 from model.core.errors import InputError, first_line
 from model.core.pictures import MAX_PAGES, check_file, load_picture, page_frames
-from model.core.scene import Box, Pixels
+from model.core.scene import Pixels
 
 PAGE_SIDE, SCAN_SIDE = 1400, 2200
 """A PDF's page is drawn at the first size, or at the second if OCR must read it."""
 MOST_PICTURED, MOST_GARBLED = 0.25, 0.03
 _PDFIUM = threading.Lock()
 """It may be used by only one thread at a time."""
-
-
-class Typeset(NamedTuple):
-    """A run of a PDF's own text."""
-
-    text: str
-    box: Box
 
 
 class Document:
@@ -40,17 +35,12 @@ class Document:
         return load_picture(self.path, self._frames[page])
 
     def text(self, page: int) -> str | None:
-        """None unless the file holds all of the page's print as text."""
+        """What the file claims that the page says, for choosing pages. It is never spoken."""
         return None
-
-    def typeset(self, page: int) -> list[Typeset]:
-        return []
 
 
 class Pdf(Document):
     def __init__(self, path: Path) -> None:
-        import pypdfium2
-
         self.path, self._texts = path, dict[int, str | None]()
         try:
             with _PDFIUM:
@@ -78,74 +68,33 @@ class Pdf(Document):
             ) from None
 
     def image(self, page: int) -> Pixels:
-        side = SCAN_SIDE if self.text(page) is None else PAGE_SIDE
-        with (
-            self._page(page) as opened,
-            closing(opened.render(side / max(opened.get_size()))) as drawn,
-        ):
-            return np.array(drawn.to_pil().convert("RGB"))
+        return self.render(page, SCAN_SIDE if self.text(page) is None else PAGE_SIDE)
+
+    def render(self, page: int, side: int, bare: bool = False) -> Pixels:
+        """`bare` leaves out its text layer."""
+        with self._page(page) as opened:
+            return pdf_page.rendered(opened, side, bare)
+
+    def drawn(self, page: int) -> pdf_page.Drawn:
+        with self._page(page) as opened:
+            return pdf_page.drawn(opened, PAGE_SIDE)
 
     def text(self, page: int) -> str | None:
         if page not in self._texts:
             with self._page(page) as opened, closing(opened.get_textpage()) as layer:
-                text = layer.get_text_range()
-                self._texts[page] = text if _is_all_text(opened, layer, text) else None
+                typed = (entry.text for entry in pdf_page.entries(opened))
+                text = "\n".join([layer.get_text_range(), *typed])
+                self._texts[page] = text if _is_mostly_text(opened, text) else None
         return self._texts[page]
 
-    def typeset(self, page: int) -> list[Typeset]:
-        with self._page(page) as opened, closing(opened.get_textpage()) as layer:
-            left, bottom, right, top = opened.get_bbox()
-            origin, size = np.array([left, top]), np.array([right - left, bottom - top])
-            runs = ((text, (corners - origin) / size) for text, corners in _runs(layer))
-            return [Typeset(text, Box(*box.clip(0, 1).ravel().tolist())) for text, box in runs]
 
-
-def _is_all_text(page: Any, layer: Any, text: str) -> bool:
-    """Not for a scan, whose text is some other OCR's, nor for a form, nor for print on its side."""
-    from pypdfium2 import raw
-
-    letters = "".join(text.split())
-    garbled = sum(not c.isprintable() or c == "\ufffd" for c in letters.replace("\ufffe", ""))
-    if not letters or garbled > MOST_GARBLED * len(letters) or page.get_rotation():
-        return False
-    angles = [raw.FPDFText_GetCharAngle(layer, n) for n in range(0, layer.count_chars(), 7)]
-    bounds = np.array([x.get_bounds() for x in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]).reshape(
-        -1, 4
-    )
+def _is_mostly_text(page: Any, text: str) -> bool:
+    letters = "".join(text.split()).replace("\ufffe", "")
+    garbled = sum(not c.isprintable() or c == "\ufffd" for c in letters)
+    pictures = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+    bounds = np.reshape([one.get_bounds() for one in pictures], (-1, 4))
     pictured = (bounds[:, 2:] - bounds[:, :2]).prod(1).sum() / np.prod(page.get_size())
-    filled_in = page.pdf.get_formtype() and raw.FPDFPage_GetAnnotCount(page)
-    upright = np.mean(np.cos(angles) > 0.9) > 0.8
-    return bool(pictured < MOST_PICTURED and upright and not filled_in)
-
-
-def _runs(layer: Any) -> Iterator[tuple[str, np.ndarray]]:
-    """Each with its top left and bottom right, in points. A wide gap ends one."""
-    from pypdfium2 import raw
-
-    text, corners = "", np.zeros((2, 2))
-    for index in range(layer.count_chars()):
-        letter = (
-            "-"
-            if raw.FPDFText_IsHyphen(layer, index)
-            else chr(raw.FPDFText_GetUnicode(layer, index))
-        )
-        left, bottom, right, top = layer.get_charbox(index, loose=True)
-        if letter.isspace() or not letter.isprintable() or top <= bottom:
-            text += " " * bool(text)
-            continue
-        (start, high), (end, low) = corners
-        level = min(high, top) - max(low, bottom) > 0.5 * min(high - low, top - bottom)
-        if text and level and start <= left < end + 0.9 * (top - bottom):
-            text, corners[:] = (
-                text + letter,
-                ((start, max(high, top)), (max(end, right), min(low, bottom))),
-            )
-            continue
-        if text:
-            yield text.strip(), corners
-        text, corners = letter, np.array([(left, top), (right, bottom)])
-    if text:
-        yield text.strip(), corners
+    return bool(letters and garbled <= MOST_GARBLED * len(letters) and pictured < MOST_PICTURED)
 
 
 def is_pdf(path: Path) -> bool:

@@ -6,6 +6,8 @@ from functools import cache
 from num2words import num2words
 
 FRACTION = r"[\u00bc-\u00be\u2153-\u215e]"
+RAISED = "\u2070\u00b9\u00b2\u00b3\u2074\u2075\u2076\u2077\u2078\u2079"
+"""The digits of a footnote's mark or a power, from 0 to 9."""
 GROUPED = (
     r"(?<![\d.,])(?:[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?"  # 1,275.30
     r"|[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?"  # 1,25,000

@@ -16,6 +16,13 @@ class Cell:
     """With the lines that it wraps onto."""
     column: Lines = ()
     """The heading over it."""
+    wraps: Lines = ()
+    span: range = range(0)
+    """The numbers of its columns, if its row has `headings`."""
+
+    @property
+    def lines(self) -> Lines:
+        return self.line, *self.wraps
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +39,8 @@ class Statement:
     is_footnote: bool = False
     notes: tuple[str, ...] = ()
     """What the footnotes say of the marks that it bears."""
+    headings: tuple[str, ...] = ()
+    """For a row of a table that was found whole, one for each column. They may be empty."""
 
 
 Statements = tuple[Statement, ...]

@@ -30,6 +30,8 @@ KINDS = {
     "refused": "hazard unsupported genuine talk",
 }
 """Each kind of answer, and the intents that want it."""
+STAMPED = ("expiry", "made", "expired", "time_left", "batch")
+"""These ask for what is often stamped on a pack in dots."""
 KIND_OF = {intent: kind for kind, intents in KINDS.items() for intent in intents.split()}
 
 

@@ -1,6 +1,6 @@
 """What perception found in one picture, as immutable data."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -48,6 +48,33 @@ class Box(NamedTuple):
         left = min(max(int(self.left * width), 0), width - 1)
         bottom, right = round(self.bottom * height), round(self.right * width)
         return array[top : max(bottom, top + 1), left : max(right, left + 1)]
+
+
+class Rule(NamedTuple):
+    """A ruled line, from `start` to `end` along its own axis. It may lean a little."""
+
+    upright: bool
+    start: float
+    end: float
+    first: float
+    """Where its start lies on the other axis."""
+    last: float
+
+    @property
+    def length(self) -> float:
+        return self.end - self.start
+
+    def at(self, along: float) -> float:
+        return self.first + (self.last - self.first) * (along - self.start) / self.length
+
+    def meets(self, other: "Rule", slack: float) -> bool:
+        """Whether the two cross or touch, at right angles."""
+        if self.upright == other.upright:
+            return False
+        here = other.at(there := self.at(other.first))
+        return self.start - slack < here < self.end + slack and (
+            other.start - slack < there < other.end + slack
+        )
 
 
 @dataclass(frozen=True)
@@ -111,6 +138,8 @@ class Line:
     """Where the frame ends so near that more print could be just out of view."""
     covered: frozenset[Side] = frozenset()
     """Where something lies on the label, such as a finger."""
+    filled_in: bool = False
+    """It was typed into a form, so the words before it are its label."""
 
 
 @dataclass(frozen=True)
@@ -149,7 +178,18 @@ class Scene:
     unread: int = 0
     """How many runs of clear print gave no words, as those of another script do."""
     exact: bool = False
-    """Its text is a file's own, and was not read from the pixels."""
+    """It is a page of a file, whose own text has a confidence of 1."""
+    too_small: bool = False
+    """Its print is so small, and was read with so much doubt, that many words will be wrong."""
+    rules: tuple[Rule, ...] = ()
+    """In the units of a line's `page`."""
+    in_full: tuple[Line, ...] = ()
+    """If any print is struck out, all the lines with that marked. `lines` never holds it."""
+
+    @cached_property
+    def unabridged(self) -> "Scene":
+        """For reading aloud. An answer is never taken from it."""
+        return replace(self, lines=self.in_full, in_full=()) if self.in_full else self
 
     @cached_property
     def rows(self) -> tuple[tuple[Line, ...], ...]:

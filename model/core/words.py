@@ -5,6 +5,8 @@ import unicodedata
 from functools import cache
 from importlib import resources
 
+from model.core.figures import RAISED
+
 FUNCTION_WORDS = frozenset(
     """a about also am an and any are as at be been by can could did do does for from get give
     has have here how i if in into is it its just kind know like look looks many me much my need
@@ -36,6 +38,7 @@ def printable(text: str) -> str:
 
 def tokens(text: str) -> list[str]:
     """Lower-case words and whole numbers, without accents or apostrophes."""
+    text = re.sub(f"[{RAISED}]", " ", text)  # or a 2 with a footnote's mark would be 21
     plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return re.findall(r"\d+(?:[.,:/]\d+)*|[^\W\d_]+", re.sub("['\u2019]", "", plain.casefold()))
 

@@ -105,8 +105,8 @@ def _touched(line: Line) -> list[Aim]:
 
 def _is_small(scene: Scene) -> bool:
     """Several lines of tiny print, with room around them to come closer."""
-    if len(scene.lines) < 3 or len(scene.words) < 8:
-        return False
+    if scene.too_small or len(scene.lines) < 3 or len(scene.words) < 8:
+        return scene.too_small
     height = np.median([line.page.height for line in scene.lines]) * max(scene.image.shape[:2])
     boxes = np.array([line.box for line in scene.lines])
     extent = boxes[:, 2:].max(axis=0) - boxes[:, :2].min(axis=0)

@@ -1,20 +1,14 @@
 """The Scenes of a document's pages, each read when it is first wanted."""
 
-import unicodedata
 from dataclasses import replace
 
-import numpy as np
-
-from model.core.documents import Document
+from model.core.documents import Document, Pdf
 from model.core.errors import CancelCheck
 from model.core.page_names import LAST, THIS
-from model.core.scene import Orientation, Quality, Scene
+from model.core.scene import Scene
 from model.perception.models import PerceptionModels
-from model.perception.ocr.engines import Reading
-from model.perception.ocr.lines import TextRegion, lay_out
-from model.perception.ocr.marks import with_ticks
-from model.perception.ocr.recognition import MAX_LINES
 from model.perception.perceiver import read_scene
+from model.perception.typeset import TypesetReader
 
 WITH_PIXELS = 10
 """Only the pages that were last used keep their pictures."""
@@ -27,6 +21,8 @@ class Pages:
         self._models, self.document, self.current = models, document, 0
         self._scenes: dict[int, Scene] = {}
         self._bare: dict[int, Scene] = {}
+        """Scans that were read, less their pictures. A page with its own text is quick to redo."""
+        self._typeset = TypesetReader(models, document) if isinstance(document, Pdf) else None
 
     def __len__(self) -> int:
         return len(self._scenes if self.document is None else self.document)
@@ -55,26 +51,14 @@ class Pages:
         )
         if len(self._scenes) > WITH_PIXELS:
             old = self._scenes.pop(oldest := next(iter(self._scenes)))
-            self._bare[oldest] = replace(old, image=old.image[:1, :1].copy())
+            if not old.exact:
+                self._bare[oldest] = replace(old, image=old.image[:1, :1].copy())
         return self._scenes[page]
 
     def _read(self, document: Document, page: int, check: CancelCheck) -> Scene:
         check()
-        image = document.image(page)
         if page in self._bare:
-            return replace(self._bare[page], image=image)
-        if document.text(page) is None:
-            return read_scene(self._models, image, check)
-        regions, typeset = [], [one for one in document.typeset(page) if one.box.area > 0]
-        if len(typeset) > MAX_LINES:
-            return Scene(image, Quality(1, 1, 1, "crowded"))
-        for text, (left, top, right, bottom) in typeset:
-            quad = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
-            text = "".join(
-                unicodedata.normalize("NFKC", c) if "\ufb00" <= c <= "\ufb06" else c for c in text
-            )
-            regions.append(TextRegion(quad * image.shape[1::-1], Reading(text, (1.0,) * len(text))))
-        lines = lay_out(with_ticks(image, regions), image, Orientation())
-        return Scene(
-            image, Quality(1, 1, 1), tuple(replace(x, cut_off=False) for x in lines), exact=True
-        )
+            return replace(self._bare[page], image=document.image(page))
+        if self._typeset:
+            return self._typeset.read(page, check)
+        return read_scene(self._models, document.image(page), check)

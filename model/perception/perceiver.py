@@ -22,21 +22,22 @@ def read_scene(
     closely: bool = False,
 ) -> Scene:
     """Quality and text, which nearly every answer needs."""
-    quality = measure_quality(image)
+    blank = Scene(image, measure_quality(image))
     if models.ocr is None:
         raise ModelError(phrases.MODEL_MISSING.format(part=phrases.PARTS["ocr"]))
     try:
-        lines, orientation, unread = recognise_text(models.ocr, image, check, closely)
+        scene = recognise_text(models.ocr, blank, check, closely)
     except TooMuchTextError:
-        return Scene(image, replace(quality, flaw="crowded"))
+        return Scene(image, replace(blank.quality, flaw="crowded"))
     except Exception as error:
         if not re.search("cuda|cudnn|cublas|failed to allocate", str(error), re.IGNORECASE):
             raise
         models.ocr_to_cpu(error)
-        lines, orientation, unread = recognise_text(models.ocr, image, check, closely)
-    if quality.flaw:  # in a hopeless picture, anything short of a clear word is made up
-        lines = lines if any(x.confidence > 0.95 and len(x.text) > 3 for x in lines) else ()
-    return Scene(image, quality, lines, orientation, unread=unread)
+        scene = recognise_text(models.ocr, blank, check, closely)
+    # In a hopeless picture, anything short of a clear word is made up.
+    if scene.quality.flaw and not any(x.confidence > 0.95 and len(x.text) > 3 for x in scene.lines):
+        return replace(scene, lines=(), in_full=())
+    return scene
 
 
 def may_hold_more(scene: Scene) -> bool:

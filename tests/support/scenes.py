@@ -16,7 +16,7 @@ def typed(*rows):
             left, top = 40 + 500 * column, 30 + 30 * number
             right, bottom = left + 9 * len(text), top + 20
             quad = np.float32([[left, top], [right, top], [right, bottom], [left, bottom]])
-            found.append(TextRegion(quad, Reading(text, (0.99,) * len(text))))
+            found += [TextRegion(quad, Reading(text, (0.99,) * len(text)))] if text else []
     return Scene(image, Quality(0.5, 0.5, 0.5), lay_out(found, image, Orientation()), objects=())
 
 

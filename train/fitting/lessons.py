@@ -13,7 +13,6 @@ from model.answering.judging import judged
 from model.answering.models import Models
 from model.answering.query import Query
 from model.answering.ranking import ranked, rounds
-from model.answering.readers.layout import FITS
 from model.answering.selection.features import feature_table
 from model.answering.selection.passages import verified
 from model.answering.skills.printed import claim_of
@@ -39,7 +38,7 @@ from train.data.rendered.painting import paint
 from train.data.rendered.staging import KINDS, UNSEEN_KINDS, stage
 from train.scoring.answers import Question, load_questions, mark
 
-VERSION = 2
+VERSION = 3
 Case = dict[str, Any]
 """One request: its `source`, whether it is `real` and `answerable`, and its passages' features and
 marks, after each of the `rounds` and in some `variants` of them."""
@@ -149,7 +148,6 @@ def _cases(models: Models, lesson: Lesson, look: bool) -> Iterator[Case]:
                 "source": lesson.source,
                 "real": lesson.real,
                 "answerable": bool(question["wanted"]),
-                "typed": query.request.wants(*FITS),
                 "rounds": [_marked(models, query, x, ways) for x in stages[1:]],
                 "variants": [
                     _marked(models, query, x, ways) for x in _variants(stages[-1], request.said)

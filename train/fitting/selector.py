@@ -65,7 +65,7 @@ def _outcome(selector: Selector, case: Case) -> tuple[float, bool, bool]:
     for one in case["rounds"]:
         chances = selector.chances(one["rows"]).tolist()
         best = max(zip(chances, one["right"], one["plain"], strict=True), default=(0, False, False))
-        if is_settled(best[0], case["typed"]):
+        if is_settled(best[0]):
             break
     return best
 

@@ -35,6 +35,7 @@ HINT = 0.5
 """What the same unit counts for, and a row that holds another of the sentence's figures."""
 Fits = dict[Printed, float]
 _CLAUSES = re.compile(r"[,;] | and ")
+_FORMER = re.compile(r"(?i)(?:struck|crossed) (?:out|through)")
 _CREDIT = re.compile(r"(?i)credit|\bcr\b|minus|negative|below|refund|discount|sav|\boff\b|back\b")
 
 
@@ -91,6 +92,8 @@ class _Sentence:
         by_chance = len(said.digits) <= SHORT and len(short) > FEW_FIGURES
         if same and (fits[same] or not by_chance):
             return self._taken_for_a_neighbour(said, same, fits) or self._whole(said, same)
+        if self._is_struck_out(said):
+            return Support("agrees" if _FORMER.search(self._text) else "contradicts", span)
         if evidence := self._run_of_digits(said):
             return Support("agrees", span, evidence)
         if self._is_a_sum(said):
@@ -183,6 +186,11 @@ class _Sentence:
         return Support(
             "contradicts", span, self._query.evidence_from(meant.page, meant.lines), text
         )
+
+    def _is_struck_out(self, said: Figure) -> bool:
+        lines = (line for page in self._query.pages_in_hand for line in page.scene.in_full)
+        printed = (figure for line in lines for figure in figures_in(line.text))
+        return not self._same[said] and any(is_same(said, figure) for figure in printed)
 
     def _run_of_digits(self, said: Figure) -> tuple[Evidence, ...]:
         """A part of a long number, which OCR and the model have spaced differently."""

@@ -13,26 +13,37 @@ from model.answering.text.quoting import (
 )
 from model.answering.text.tables import spelt_out
 from model.core import phrases
-from model.core.answer import Answer, Evidence, Sentence, as_answer
+from model.core.answer import Answer, Evidence, Place, Sentence, as_answer
 from model.core.errors import CancelCheck
-from model.core.layout import Statement
+from model.core.layout import Statement, Statements
 from model.core.scene import Scene, joined
 from model.perception.layout import layout_of
+from model.perception.layout.hyphens import carried_on
 from model.perception.pages import Pages
 
 
 def page_text(scene: Scene) -> str:
     """Everything that was read, a row to a line, and one column after another."""
-    return "\n".join(map(joined, layout_of(scene).rows))
+    return _rejoined(map(joined, layout_of(scene.unabridged).rows))
+
+
+def _rejoined(rows: Iterable[str]) -> str:
+    """The end of a word that was broken over two rows goes up to its start."""
+    text = ""
+    for row in rows:
+        whole = carried_on(text, row)
+        text = whole + row.replace(" ", "\n", 1) if whole else f"{text}\n{row}"
+    return text[1:]
 
 
 def read_all(scene: Scene) -> Answer:
+    scene = scene.unabridged
     if not scene.lines:
         return as_answer(only_a_code(scene) or refusal(scene, phrases.NO_TEXT))
     layout = layout_of(scene)
-    text = "\n".join(" ".join(with_cuts_marked(x.text, (x,)) for x in row) for row in layout.rows)
-    evidence = tuple(Evidence.of(line) for row in layout.rows for line in row)
-    sentences = tuple(map(_sentence, layout.statements))
+    text = _rejoined(" ".join(with_cuts_marked(x.text, (x,)) for x in row) for row in layout.rows)
+    evidence = tuple(dict.fromkeys(Evidence.of(line) for row in layout.rows for line in row))
+    sentences = tuple(x for block in layout.blocks for x in _sentences(block.statements))
     answer = Answer(text, "answered", "ocr", evidence, value=text, sentences=sentences)
     if scene.unread:
         rest = Sentence(phrases.MORE_UNREAD, paragraph=-1)
@@ -42,6 +53,9 @@ def read_all(scene: Scene) -> Answer:
     ):
         hedged = answer.introduced(lambda text: phrases.PARTLY_CUT_OFF.format(text=text))
         answer = replace(hedged, status="unsure")
+    if scene.too_small:
+        hedged = answer.introduced(lambda text: phrases.TOO_SMALL_BUT.format(text=text))
+        return replace(hedged, status="unsure")
     if is_disputed(dosing_lines(scene), "medicine") or is_disputed(scene.lines, "ordinary"):
         hedged = answer.introduced(lambda text: phrases.UNSURE_NUMBERS.format(text=text))
         return replace(hedged, status="unsure")
@@ -90,6 +104,25 @@ def bound(pages: Iterable[Answer]) -> Answer:
     )
 
 
+def _sentences(block: Statements) -> list[Sentence]:
+    """A table starts with its size, as it does in a screen reader."""
+    first, *rest = map(_sentence, block)
+    if columns := len(block[0].headings):
+        text = phrases.TABLE.format(columns=columns, rows=len(block), text=first.text)
+        first = replace(first, text=text)
+    return [first, *rest]
+
+
 def _sentence(one: Statement) -> Sentence:
-    text = with_cuts_marked(spelt_out(one), one.lines)
-    return Sentence(text, tuple(map(Evidence.of, one.lines)), one.paragraph, one.is_heading)
+    text, evidence = with_cuts_marked(spelt_out(one), one.lines), map(Evidence.of, one.lines)
+    return Sentence(text, tuple(evidence), one.paragraph, one.is_heading, _cells(one))
+
+
+def _cells(row: Statement) -> tuple[Place, ...]:
+    if not row.headings:
+        return tuple(Place(joined(x.column), with_cuts_marked(x.text, x.lines)) for x in row.cells)
+    texts = {n: with_cuts_marked(x.text, x.lines) for x in row.cells for n in x.span}
+    return tuple(
+        Place("" if texts.get(n) == heading else heading, texts.get(n, phrases.BLANK))
+        for n, heading in enumerate(row.headings)
+    )

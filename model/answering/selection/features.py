@@ -1,9 +1,11 @@
 """What the selector knows of a passage. No feature knows a brand, a country or a wording."""
 
 import math
+import re
 from collections import Counter
 
 import numpy as np
+from rapidfuzz import fuzz
 
 from model.answering.query import Query
 from model.answering.readers.layout import agreement, fit
@@ -11,7 +13,7 @@ from model.answering.readers.seeing import is_refusal
 from model.answering.selection.passages import Passage, agrees
 from model.answering.selection.pointing import colour_fit, place_fit
 from model.answering.text.matching import likeness, share_asked, shared_words
-from model.answering.text.values import amount_of
+from model.answering.text.values import amount_of, values_in
 from model.answering.understanding.splitting import is_yes_or_no
 from model.core.request import (
     BY_SIGHT,
@@ -146,7 +148,7 @@ def _of_match(query: Query, passage: Passage) -> Row:
         ),
         "form": fit(request, field.form)
         if field
-        else max((fit(request, x.form) for x in inside), default=0),
+        else max((fit(request, x.form) for x in inside or values_in(passage.text)), default=0),
         "echo": share_asked(core.text if core else passage.text, request.said),
         "talk": shared_words(query.told, context),
         "follows what was asked": share_asked(before.text, request.said) if before else ABSENT,
@@ -163,11 +165,14 @@ def _column_fit(query: Query, column: str) -> float:
 def _of_print(query: Query, passage: Passage) -> Row:
     scene, lines, field = query.page.scene, passage.lines, passage.field
     tallest = max((line.page.height for line in scene.lines), default=1)
-    words = tokens(passage.text)
+    words, digits = tokens(passage.text), re.sub(r"\D", "", field.text if field else passage.text)
+    printed = (re.sub(r"\D", "", word.text) for word in scene.words if digits)
     alike = Counter(squashed(x.text) for x in query.page.fields if field and x.form == field.form)
     return {
         "read": bool(lines),
         "likeness to print": 1 if lines else likeness(passage.text, scene.text),
+        "digits": len(digits),
+        "digits in print": max((fuzz.ratio(digits, x) for x in printed), default=0) / 100,
         "everyday": float(np.mean([is_everyday(word) for word in words])) if words else 0,
         "confidence": min((line.confidence for line in lines), default=ABSENT),
         "word confidence": min((w.confidence for x in lines for w in x.words), default=ABSENT),

@@ -17,6 +17,7 @@ from model.answering.text import cautions
 from model.answering.text.matching import has_word, likeness, share_asked, shared_words
 from model.answering.text.page import LIKELY, Field, Page
 from model.answering.text.quoting import is_broken
+from model.answering.text.tables import is_a_body_row, spelt_out, with_headings
 from model.answering.text.values import NO_YEAR, amount_of, days_meant
 from model.answering.understanding.requests import CLEAR
 from model.core.layout import Lines, Statement, lines_of, quotation
@@ -136,7 +137,9 @@ def passage_of_field(page: Page, field: Field) -> Passage:
     """Its statement, unless that is long or holds a rival. Then only its label and column."""
     one = field.statement
     if whole := _delicate(page, one):
-        return Passage(quotation(whole), whole, core=one, delicate=True)
+        return Passage(
+            quotation(with_headings(whole, whole) or whole), whole, core=one, delicate=True
+        )
     rivals = [x for x in page.fields if x.statement is one and x.form == field.form]
     glued = re.search(rf"{re.escape(field.text)}\d", one.text)  # as a date is to a time
     named = page.named(field.label)
@@ -164,7 +167,15 @@ def passage_of_statement(page: Page, one: Statement, proposed: str) -> Passage:
     """A whole sign or short paragraph, or else the statement with what completes it."""
     layout, label = page.layout, page.label_of(one)
     if whole := _delicate(page, one):
-        return Passage(quotation(whole), whole, label=label, core=one, delicate=True)
+        return Passage(
+            quotation(with_headings(whole, whole) or whole),
+            whole,
+            label=label,
+            core=one,
+            delicate=True,
+        )
+    if is_a_body_row(one):
+        return Passage(spelt_out(one), (one,), label=label, core=one)
     if len(one.text.split()) > MAX_WORDS and not (is_a_sentence(one) or NEGATION.search(one.text)):
         lines = tuple(line for line in one.lines if likeness(proposed, line.text) > 0.8)[:1]
         if lines:  # of lines that only run on, the one that holds the answer
@@ -195,13 +206,12 @@ def passage_of_statement(page: Page, one: Statement, proposed: str) -> Passage:
 
 
 def _may_be_guessed(query: Query, text: str) -> bool:
-    """Words that only the VLM read. A figure is never taken from it."""
-    if not POLICY[query.risk].guesses or numbers(text):
-        return False
+    """Words or a figure that only the VLM read. They are never said as sure."""
     new = set(content_words(text)) - set(content_words(query.request.said))
-    wanted = query.request.wants("name", "text", "seen") > 0.5
+    wanted = bool(numbers(text)) or query.request.wants("name", "text", "seen") > 0.5
     unread = likeness(text, query.page.scene.text) < 1
-    return bool(new) and wanted and unread and len(text.split()) <= MAX_UNREAD_WORDS
+    brief = len(text.split()) <= MAX_UNREAD_WORDS
+    return POLICY[query.risk].guesses and bool(new) and wanted and unread and brief
 
 
 def is_ruled_out(query: Query, passage: Passage) -> bool:
@@ -213,7 +223,8 @@ def is_ruled_out(query: Query, passage: Passage) -> bool:
     if request.intents[asked] > LIKELY and (passage.field or KIND_OF[asked] in ("name", "code")):
         rivals = next((x.split() for x in RIVALS if asked in x.split()), [])
         other = sum(named.get(name, 0) for name in rivals if name != asked)
-        if other > 0.7 and share_asked(passage.label, request.question) < 1:
+        echoed = shared_words(query.words, passage.label) == len(set(query.words)) > 1
+        if other > 0.7 and share_asked(passage.label, request.question) < 1 and not echoed:
             return True
     if request.intents[asked] > CLEAR and asked in NEED_A_LABEL:
         fields = [x for x in page.fields if x.statement in passage.statements and not passage.field]

@@ -31,6 +31,7 @@ from model.answering.text.packs import (
 )
 from model.answering.text.page import LIKELY, Page
 from model.answering.text.quoting import not_printed, quote, quote_whole
+from model.answering.text.tables import blank_under, spelt_out
 from model.core import phrases
 from model.core.answer import Finding, joined_findings
 from model.core.layout import Cell, Statements
@@ -92,7 +93,9 @@ def _dose_of(page: Page, pack: Pack, request: Request, asked: Band) -> Finding:
         finding = _with_measure_named(_with_how_often(finding, said), Band.of_all(bands), asked)
     elif any(map(gives_an_amount, rows)) and all(band.rules_out(asked) for band in bands):
         finding = finding.doubted(phrases.NO_DOSE_FOR_THEM)
-    if any(sum(map(_is_a_strength, row.cells)) > 1 for row in pack.title):
+    if blank := [x for row in said if row in pack.title for x in blank_under(row, request.said)]:
+        finding = finding.followed_by(phrases.NOTHING_UNDER.format(heading=phrases.listed(blank)))
+    if any(sum(map(_is_a_strength, row.cells)) > 1 for row in pack.title if not row.headings):
         finding = finding.doubted(phrases.TWO_MEDICINES)
     if _names_another(page, pack, request):
         return replace(finding.doubted(phrases.OTHER_MEDICINE), misnamed=True)
@@ -109,7 +112,7 @@ def _is_a_strength(cell: Cell) -> bool:
 def _with_how_often(finding: Finding, said: Statements) -> Finding:
     """Directions that lack it are likely to have lost a line. "Do not drive at night" is not it."""
     directing = (
-        x.text
+        spelt_out(x)
         for x in said
         if gives_an_amount(x) or LIMITS.search(x.text) or not FORBIDS.search(x.text)
     )

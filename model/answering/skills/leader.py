@@ -25,6 +25,7 @@ from model.core import phrases
 from model.core.answer import Finding, declined
 from model.core.layout import Statement
 from model.core.words import pattern, squashed
+from model.perception.layout import layout_of
 from model.vlm.briefing import NO_ANSWER, briefed
 
 MAX_TOKENS = 400
@@ -68,7 +69,8 @@ def laid_out(page: Page) -> str:
     def row(statement: Statement) -> str:
         return " | ".join(map(headed, statement.cells)) or statement.text
 
-    return "\n\n".join("\n".join(map(row, block.statements)) for block in page.layout.blocks)
+    blocks = layout_of(page.scene.unabridged).blocks
+    return "\n\n".join("\n".join(map(row, block.statements)) for block in blocks)
 
 
 def _claims(query: Query, sentences: Iterable[tuple[str, bool]]) -> Iterator[Claim]:

@@ -3,6 +3,7 @@
 from model.answering.skills import (
     allergy,
     banknote,
+    cells,
     codes,
     colours,
     description,
@@ -48,6 +49,7 @@ SKILLS = (
     tasks.SKILL,
     language.SKILL,
     description.READ,
+    cells.SKILL,
     printed.SKILL,
     description.MEDICINE,
     gist.SKILL,

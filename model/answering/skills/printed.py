@@ -211,7 +211,10 @@ def _rival(query: Query, choices: list[Choice]) -> Choice | None:
     """Another date or balance under the same label."""
     field = choices[0].passage.field
     if field and query.request.intent == "balance":
-        rivals = _namesakes(query, field)
+        asked = shared_words(query.words, field.label)
+        rivals = [
+            x for x in _namesakes(query, field) if shared_words(query.words, x.label) >= asked
+        ]
         return next((x for x in choices[1:] if x.passage.field in rivals), None)
     if not field or field.form != "date" or query.request.intent != "expiry":
         return None

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from model.answering.text.doses import DOSE, QUANTITY, STRENGTH
+from model.answering.text.bands import band_printed
+from model.answering.text.doses import DOSE, HOW_OFTEN, QUANTITY, STRENGTH
 from model.answering.text.page import LIKELY, Page
+from model.answering.text.tables import is_a_body_row
 from model.core.layout import Statement, Statements
 from model.core.words import content_words, squashed
 
@@ -38,6 +40,8 @@ def _opening(one: Statement) -> str:
 
 def names_a_medicine(page: Page, one: Statement) -> bool:
     """As "Warfarin 5 mg" and "Amlodipine tablets" do, and "Each tablet contains 5 mg" does not."""
+    if is_a_body_row(one) and _lists_medicines(page, one):
+        return True
     text = re.split(r":| - ", _opening(one))[0]
     text = text[: dose.start()] if (dose := DOSE.search(text)) else text
     if len(text.split()) > NAME_WORDS or re.search(r"(?i)\bcontains?\b|\beach\b", text):
@@ -48,6 +52,18 @@ def names_a_medicine(page: Page, one: Statement) -> bool:
     strength = STRENGTH.search(text)
     named_first = strength and re.search(r"[^\W\d_]{4}", text[: strength.start()])
     return (coined or medicinal) if named_first else coined and medicinal
+
+
+def _lists_medicines(page: Page, row: Statement) -> bool:
+    """Its table's first column holds their names, and not ages or times of day."""
+    first = row.cells[0]
+    if first.span.start or band_printed(first.text) or HOW_OFTEN.search(first.text):
+        return False
+    coined = any(map(page.intents.is_rare, re.findall(r"[^\W\d_]{5,}", first.text)[:1]))
+    rows = (x for x in page.layout.paragraph_of(row) if is_a_body_row(x))
+    return (coined or page.named(row.headings[0]).get("medicine", 0) > LIKELY) and any(
+        map(page.is_dose, rows)
+    )
 
 
 def names_a_thing(page: Page, one: Statement) -> bool:
@@ -77,7 +93,14 @@ def packs_of(page: Page, is_title: Callable[[Page, Statement], bool]) -> list[Pa
     if len(titles) < 2:
         return [Pack(tuple(titles[0]) if titles else (), statements)]
     owners = {one: min(titles, key=lambda x: _distance(page, x[0], one)) for one in statements}
-    return [Pack(tuple(x), tuple(one for one in statements if owners[one] is x)) for x in titles]
+
+    def belongs(one: Statement, title: list[Statement]) -> bool:
+        """What is printed around a table bears on each of its rows."""
+        owner = owners[one][0]
+        shared = owner.headings and title[0].paragraph == owner.paragraph and not is_a_body_row(one)
+        return owners[one] is title or bool(shared)
+
+    return [Pack(tuple(x), tuple(one for one in statements if belongs(one, x))) for x in titles]
 
 
 def _is_bare(title: Statement) -> bool:

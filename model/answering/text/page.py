@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from model.answering.text.doses import DOSE
+from model.answering.text.doses import DOSE, HOW_OFTEN, QUANTITY
 from model.answering.text.intents import Chances, IntentModel
 from model.answering.text.values import STAMP, Form, Value, unit_name, values_in, whole_value
 from model.core.layout import Lines, Statement
 from model.core.scene import Scene, joined
 from model.perception.layout import layout_of
 
-LABEL_WORDS = 6
+LABEL_WORDS, SHORT_COUNT = 6, 4
 LIKELY = 0.6
 MEDICINAL = ("medicine", "dose")
 _LETTERS = re.compile(r"[^\W\d_]")
@@ -65,7 +65,13 @@ class Page:
         """By its form, which no score overrides, or by what it says, if this is a medicine."""
         worded = len(statement.text.split()) > 2 or not values_in(statement.text)
         learned = self.is_medicine and worded and self.role(statement, "dose") > LIKELY
-        return learned or bool(DOSE.search(statement.text))
+        charted = any(
+            HOW_OFTEN.search(joined(x.column))
+            and (QUANTITY.search(x.text) or (self.is_medicine and len(x.text) < SHORT_COUNT))
+            for x in statement.cells
+            if statement.headings and x.column
+        )
+        return learned or charted or bool(DOSE.search(statement.text))
 
     @cached_property
     def is_medicine(self) -> bool:
@@ -104,14 +110,14 @@ class Page:
 
     def _fields(self, statement: Statement) -> list[Field]:
         parts: list[tuple[str, Lines, Lines]] = [
-            (x.text, (x.line,), x.column) for x in statement.cells
+            (x.text, x.lines, x.column) for x in statement.cells
         ]
         found = []
         for text, lines, column in parts or [(statement.text, statement.lines, ())]:
             values = self._with_stamp(text, lines)
             for value in values:
                 holding = tuple(line for line in lines if value.text in line.text) or lines
-                label, label_lines = self._label(text, value, values, holding)
+                label, label_lines = self._label(text, value, values, holding, statement)
                 found.append(
                     Field(
                         value.form,
@@ -143,7 +149,7 @@ class Page:
         return (Value("date", stamp.group(), *stamp.span()), *rest)
 
     def _label(
-        self, text: str, value: Value, values: tuple[Value, ...], lines: Lines
+        self, text: str, value: Value, values: tuple[Value, ...], lines: Lines, row: Statement
     ) -> tuple[str, Lines]:
         """The words before it, or else those beside or over its line, or else those after it."""
         alike = [x for x in values if x.form == value.form or x.form in ("date", "phone")]
@@ -154,6 +160,9 @@ class Page:
         before = own if value.form in ("date", "phone") and len(own) > 2 else before
         beside = self.layout.labels.get(lines[0], ())
         level = bool(beside) and beside[0].row == lines[0].row
+        if row.headings and lines[0] not in (first := row.cells[0]).lines:
+            # A merged cell stands in several rows, and has another label in each.
+            beside, level = beside if set(beside) & set(row.lines) else first.lines, True
         if _LETTERS.search(before) and not (level and len(before) <= 3):
             return before, ()
         over = self.layout.above.get(lines[0])

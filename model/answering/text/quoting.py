@@ -20,6 +20,7 @@ from model.perception.layout import layout_of
 from model.perception.layout.statements import LEADS_ON
 
 CLEAR_LETTER, CLEAR_DIGIT, CLEAR_LINE = 0.5, 0.75, 0.85
+CLEAR_IN_SMALL_PRINT = 0.95
 CLEARLY_ASKED = 0.6
 _BROKEN_FIGURE = pattern(
     r"""[$\u00a3\u20ac]\d+ \d+[.,]\d\d\b|\b\d+(?:[.,] | [.,])\d+ ?(?:mg|mcg|ml)\b
@@ -44,7 +45,7 @@ def doubt(
     If the selector has `weighed` how well ordinary words were read, only figures are checked.
     """
     policy = POLICY[risk]
-    if scene.exact:
+    if scene.exact and all(line.confidence == 1 for line in lines):
         return None
     if hedge := _unseen(lines, policy.all_round):
         return hedge
@@ -58,6 +59,7 @@ def doubt(
         or any(word.confidence < _needed_confidence(word.text) for word in said)
         or is_broken(joined(lines))
         or scene.quality.flaw == "blurred"
+        or (scene.too_small and any(x.confidence < CLEAR_IN_SMALL_PRINT for x in said))
         or _REVERSIBLE.fullmatch(scene.text)  # with no letters, 089 may be 680 upside down
     )
     return phrases.UNCLEAR if unclear else None
@@ -176,8 +178,10 @@ def _breaks_off(statement: Statement) -> bool:
 def refusal(scene: Scene, cause: str) -> Finding:
     """Advice on aiming is given only where the picture has that fault."""
     aim = "good" if scene.exact else judge_aim(scene)
-    if aim in phrases.FLAWS and not scene.lines:
+    if aim in phrases.FLAWS and not (scene.lines or scene.too_small):
         return declined(phrases.FLAWS[aim], "quality")
+    if scene.too_small:
+        return declined(f"{cause} {phrases.TOO_SMALL}" if scene.lines else phrases.TOO_SMALL)
     if not scene.lines:
         cause = phrases.OTHER_SCRIPT if scene.unread else phrases.NO_TEXT
     elif scene.unread > 1:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from model.answering.text.matching import share_asked
 from model.core import phrases
 from model.core.layout import Cell, Statement, Statements, lines_of
 from model.core.scene import joined
@@ -18,12 +19,34 @@ def headed(cell: Cell) -> str:
 
 def spelt_out(statement: Statement) -> str:
     """A row with its cells parted and headed. Any other statement is as it is."""
-    return ", ".join(map(headed, statement.cells)) or statement.text
+    parted = (
+        x if x.endswith((":", ".", ",")) else f"{x}," for x in map(headed, statement.cells[:-1])
+    )
+    return " ".join([*parted, *map(headed, statement.cells[-1:])]) or statement.text
+
+
+def is_a_body_row(statement: Statement) -> bool:
+    """Of a table that was found whole, and has a header."""
+    return bool(statement.headings) and any(cell.column for cell in statement.cells)
+
+
+def _is_a_header(row: Statement) -> bool:
+    return bool(row.headings) and all(x.text in row.headings[x.span.start] for x in row.cells)
+
+
+def blank_under(row: Statement, question: str) -> list[str]:
+    """The headings that the question names, where this row has nothing."""
+    filled = {column for cell in row.cells for column in cell.span}
+    empty = (heading for column, heading in enumerate(row.headings) if column not in filled)
+    return [heading for heading in empty if share_asked(heading, question) == 1]
 
 
 def with_headings(statements: Sequence[Statement], table: Sequence[Statement]) -> Statements:
     """The header row of their `table` is left out, as each cell is said with its heading."""
     headings = {line for row in (*statements, *table) for cell in row.cells for line in cell.column}
+    headed_rows = {x.paragraph for x in statements if is_a_body_row(x)}
+    headers = (x for x in statements if x.paragraph in headed_rows and _is_a_header(x))
+    headings |= set(lines_of(headers))
     return tuple(
         replace(one, text=spelt_out(one))
         for one in statements
@@ -41,8 +64,9 @@ def keys_to(rows: Sequence[Statement], statements: Statements) -> Statements:
 def is_ragged(statements: Sequence[Statement]) -> bool:
     """Its rows have different numbers of cells, so a cell may be unread, or in the wrong row.
 
-    A chart of marks is meant to have gaps.
+    A chart of marks is meant to have gaps, and so is a table whose columns are all known.
     """
+    statements = [one for one in statements if not one.headings]
     level = Counter(line.row for line in lines_of(statements))
     rows = [one for one in statements if one.cells]
     charted = (x for x in rows if all(is_mark(c.line) and c.column for c in x.cells[1:]))

@@ -1,10 +1,11 @@
 """Parts columns of prose, which are read one by one, and leaves tables whole."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 from statistics import median
 
-from model.core.scene import Line
+from model.core.scene import Line, Rule
 
 Row = tuple[Line, ...]
 
@@ -12,6 +13,18 @@ MIN_GUTTER = 0.4
 """In heights of a line."""
 MAX_DEPTH = 8
 _ENDS = re.compile(r"[^\W\d_]{2}[.!?]")
+
+
+def partitioned(lines: Row, rules: Sequence[Rule]) -> list[Row]:
+    """What is above each upright rule, to its left, to its right, and below it."""
+    if not rules:
+        return [lines] if lines else []
+    rule, *rest = sorted(rules, key=lambda one: -one.length)
+    parts: list[list[Line]] = [[], [], [], []]
+    for line in lines:
+        x, y = line.page.centre
+        parts[0 if y < rule.start else 3 if y > rule.end else 1 + (x > rule.at(y))].append(line)
+    return [one for part in parts if part for one in partitioned(tuple(part), rest)]
 
 
 def regions(lines: tuple[Line, ...], depth: int = 0) -> list[list[Row]]:

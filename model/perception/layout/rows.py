@@ -57,7 +57,7 @@ def _belong(a: Line, b: Line, pairs: list[tuple[Line, Line]], page: bool, image:
     shorter, taller = sorted((a.page.height, b.page.height))
     gap = b.page.left - a.page.right
     valued = is_figure(a) or is_figure(b) or is_mark(b) or a.text.endswith(":")
-    if gap < 0.3 * shorter:
+    if gap < 0.3 * shorter or b.filled_in:
         return True
     if _is_parted(a, b, image, strictly=not valued):
         return False
@@ -78,7 +78,7 @@ def _in_grid(a: Line, b: Line, pairs: list[tuple[Line, Line]], page: bool) -> bo
     return counted or (page and all(len(x.words) <= 3 for x, _ in flush))
 
 
-def _ground(line: Line, image: Pixels) -> np.ndarray:
+def ground_of(line: Line, image: Pixels) -> np.ndarray:
     box = line.box.cut(image)
     return np.median(np.concatenate([box[0], box[-1], box[:, 0], box[:, -1]]), axis=0)
 
@@ -95,7 +95,7 @@ def _is_parted(a: Line, b: Line, image: Pixels, strictly: bool) -> bool:
     across = np.outer(np.linspace(-0.4, 0.4, 5) * height, (-along[1], along[0]))
     points = np.clip(start + np.outer(steps, along)[:, None] + across, 0, size - 1).astype(int)
     colours = np.median(image[points[..., 1], points[..., 0]], axis=1)  # (steps, 3)
-    first, second = _ground(a, image), _ground(b, image)
+    first, second = ground_of(a, image), ground_of(b, image)
     beyond = np.maximum(np.minimum(first, second) - colours, colours - np.maximum(first, second))
     other = beyond.max(axis=1) > OTHER_GROUND
     borders = np.count_nonzero(np.diff(other.astype(int), prepend=0) == 1)

@@ -5,20 +5,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from model.core.figures import RAISED
 from model.core.layout import Cell, Lines, Statement
 from model.core.scene import Line
+from model.perception.layout.hyphens import carried_on
 from model.perception.layout.rows import is_figure, overlap
 
 FULL_LINE = 0.8
 PARAGRAPH_SPACE = 0.3
 """In line heights, over the block's usual space between rows."""
 FOOTNOTE = re.compile(
-    r"(?:^|(?<=[\s,;]))(?:(?P<sign>[*\u2020\u2021]{1,2})(?=\s*[^\W\d_])"
+    rf"(?:^|(?<=[\s,;]))(?:(?P<sign>[*\u2020\u2021]{{1,2}}(?=\s*[^\W\d_])|[{RAISED}]+(?=\s*\w))"
     r"|\(?(?P<key>[A-Za-z]{1,3})\)?\s*=(?=\s*[^\W\d_])|\((?P<held>[A-Za-z]{1,2})\)(?=\s*[^\W\d_]))\s*"
 )
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St|No)\.)(?<!\bMrs\.)(?<!^\d\.)(?<=\w{3}.|\d\w\w.)"
     r"\s+(?=[A-Z\"\u201c])|(?<=\s[a-z]{2}\.)\s+(?=[A-Z])"
+    rf"|(?<=[.!?][{RAISED})])\s+(?=[A-Z])"
 )
 _LINKS = """and|or|of|to|in|for|with|without|than|from|by|per|every|if|unless|until|under|over
     |before|after|except|but|at|on|within|each|as|then|when""".replace("\n    ", "")
@@ -87,35 +90,48 @@ def _with_wrapped_cells(run: _Run, row: Lines) -> _Run | None:
     under = [[cell for cell in run.cells if overlap(cell.line, line) > 0] for line in row]
     if any(len(cells) != 1 or is_figure(cells[0].line) for cells in under):
         return None
-    more = {cells[0]: line.text for cells, line in zip(under, row, strict=True)}
+    more = {cells[0]: line for cells, line in zip(under, row, strict=True)}
     headings = all(len(x.line.words) <= 2 and x.text[0].isupper() for x in run.cells)
     whole_row = len(row) == len(run.cells) and (headings or run.cells[0].text[0].islower())
     carries_on = not whole_row and all(line.text[0].islower() for line in row)
     broke_off = any(
-        LEADS_ON.search(x.text) and " " in x.text and more[x][0].islower() for x in more
+        LEADS_ON.search(x.text) and " " in x.text and more[x].text[0].islower() for x in more
     )
     if len(more) < len(row) or not (carries_on or broke_off):
         return None
-    cells = (replace(cell, text=f"{cell.text} {more.get(cell, '')}".strip()) for cell in run.cells)
+    wraps = ((x, (*x.wraps, more[x]) if x in more else x.wraps) for x in run.cells)
+    cells = (replace(x, text=run_together((x.line, *lines)), wraps=lines) for x, lines in wraps)
     return replace(run, lines=run.lines + row, cells=tuple(cells))
+
+
+def run_together(lines: Lines) -> str:
+    return _with_starts(lines)[0]
+
+
+def _with_starts(lines: Lines) -> tuple[str, list[int]]:
+    text, starts = "", []
+    for line in lines:
+        text = text and (carried_on(text, line.text) or f"{text} ")
+        starts.append(len(text))
+        text += line.text
+    return text, starts
 
 
 def _split(run: _Run) -> list[Statement]:
     if run.cells:
         text = " ".join(cell.text for cell in run.cells)
         return [Statement(text, run.lines, run.paragraph, run.cells)]
-    text, starts = "", []
-    for line in run.lines:
-        broken = re.search(r"[a-z]-$", text) and line.text[0].islower()
-        text += "" if broken or not text else " "
-        starts.append(len(text))
-        text += line.text
+    text, starts = _with_starts(run.lines)
     breaks = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     placed = list(zip(run.lines, starts, strict=True))
     return [
         Statement(
             text[start:end].strip(),
-            tuple(line for line, at in placed if at < end and at + len(line.text) > start),
+            tuple(
+                line
+                for line, at in placed
+                if at < end and at + len(line.text) - line.text.endswith("-") > start
+            ),
             run.paragraph,
             is_footnote=bool(FOOTNOTE.match(text[start:end])),
         )

@@ -2,16 +2,18 @@
 
 import re
 from dataclasses import replace
-from itertools import count, dropwhile, groupby, pairwise, takewhile, zip_longest
+from itertools import chain, count, dropwhile, groupby, islice, pairwise, takewhile, zip_longest
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from model.core.layout import Block, Cell, Layout, Lines, Statement
 from model.core.scene import Line, Scene
-from model.perception.layout.columns import regions
+from model.perception.layout.columns import partitioned, regions
+from model.perception.layout.footnotes import Footnotes
 from model.perception.layout.rows import is_figure, is_mark, linked, overlap
-from model.perception.layout.statements import FOOTNOTE, statements_of
+from model.perception.layout.statements import statements_of
+from model.perception.layout.tables import Table, tables_in
 
 BLOCK_SPACE = 1.3
 """In line heights. More space than this between two rows ends a block."""
@@ -29,19 +31,51 @@ def layout_of(scene: Scene) -> Layout:
 
 
 def _build(scene: Scene) -> Layout:
-    rows = [row for region in regions(scene.lines) for row in linked(region, scene.image)]
-    numbers = count()
-    stacks = [(stack, panel, statements_of(stack, numbers)) for stack, panel in _stacks(rows)]
-    notes = _footnotes([one for *_, statements in stacks for one in statements])
-    wide = {line for row in rows if len(row) > 2 for line in row}
-    blocks: list[Block] = []
-    for stack, panel, plain in stacks:
-        tied = [_with_notes(_with_columns(one, scene.lines, wide), notes) for one in plain]
-        blocks.append(
-            Block(tuple(stack), _with_headings(tied, _lone_heading(blocks, stack)), panel)
+    tables, partitions = tables_in(scene)
+    tabled = {line for table in tables for line in table.lines}
+    loose = tuple(line for line in scene.lines if line not in tabled)
+    parts = (region for part in partitioned(loose, partitions) for region in regions(part))
+    rows = [row for region in parts for row in linked(region, scene.image)]
+    numbers, wide = count(), {line for row in rows if len(row) > 2 for line in row}
+    drafts = [
+        Block(
+            tuple(stack),
+            tuple(_with_columns(one, loose, wide) for one in statements_of(stack, numbers)),
+            panel,
         )
-    above = {line: over[0] for line in scene.lines if (over := _over(line, scene.lines))}
-    return Layout(tuple(blocks), _labels(rows, above), above)
+        for stack, panel in _stacks(rows)
+    ]
+    above = {line: over[0] for line in loose if (over := _over(line, loose, most=1))}
+    labels = _labels(rows, above)
+    for number, table in enumerate(tables, len(rows)):
+        drafts = _with_table(drafts, table, next(numbers), number)
+        labels |= _labels([tuple(cell.line for cell in row.cells) for row in table.rows], {})
+    notes, blocks = Footnotes([x for draft in drafts for x in draft.statements]), list[Block]()
+    for draft in drafts:
+        tied, heading = list(map(notes.tied, draft.statements)), _lone_heading(blocks, draft)
+        blocks.append(replace(draft, statements=_with_headings(tied, heading)))
+    return Layout(tuple(blocks), labels, above)
+
+
+def _with_table(blocks: list[Block], table: Table, paragraph: int, panel: int) -> list[Block]:
+    """It is read after the last print that is over it, or else before the first that is lower."""
+    top = min(line.page.top for line in table.lines)
+    left, right = min(x.page.left for x in table.lines), max(x.page.right for x in table.lines)
+    higher = [n for n, block in enumerate(blocks) if block.lines[0].page.top < top]
+    over = [
+        n
+        for n in higher
+        if any(left < x.page.right and x.page.left < right for x in blocks[n].lines)
+    ]
+    place = max(over or higher, default=-1) + 1
+    touched = (blocks[n].panel for n in over[-1:] if _is_just_over(blocks[n].lines[-1], top))
+    rows = tuple(replace(row, paragraph=paragraph) for row in table.rows)
+    block = Block(tuple(row.lines for row in rows), rows, next(touched, panel))
+    return [*blocks[:place], block, *blocks[place:]]
+
+
+def _is_just_over(line: Line, top: float) -> bool:
+    return top - line.page.bottom < 2 * BLOCK_SPACE * line.page.height
 
 
 def _stacks(rows: list[Lines]) -> list[tuple[list[Lines], int]]:
@@ -80,12 +114,12 @@ def _flows(column: list[Lines], following: list[Lines]) -> bool:
     return beside and prose and first.text[0].islower() and last.text[-1] not in ".!?"
 
 
-def _over(line: Line, lines: Lines) -> list[Line]:
+def _over(line: Line, lines: Lines, most: int | None = None) -> list[Line]:
     """The lines above it, nearest first, as far as a wide space."""
-    above = [x for x in lines if x.row < line.row and overlap(x, line) > 0.2 * line.page.height]
-    chain = pairwise([line, *reversed(above)])
-    reach = 2.5 * line.page.height
-    return [b for _, b in takewhile(lambda x: x[0].page.top - x[1].page.bottom < reach, chain)]
+    higher = (x for x in reversed(lines) if x.row < line.row)
+    above = (x for x in higher if overlap(x, line) > 0.2 * line.page.height)
+    pairs, reach = pairwise(chain([line], islice(above, most))), 2.5 * line.page.height
+    return [b for _, b in takewhile(lambda x: x[0].page.top - x[1].page.bottom < reach, pairs)]
 
 
 def _with_columns(row: Statement, lines: Lines, wide: set[Line]) -> Statement:
@@ -133,23 +167,6 @@ def _under_a_header(row: Statement, lines: Lines) -> Statement | None:
     return replace(row, cells=(cells[0] if counted else first, *cells[1:]))
 
 
-def _footnotes(statements: list[Statement]) -> dict[str, str]:
-    """What each mark means."""
-    notes = {}
-    for one in (one for one in statements if one.is_footnote):
-        marks = list(FOOTNOTE.finditer(one.text))
-        for mark, following in zip_longest(marks, marks[1:]):
-            meaning = one.text[mark.end() : following.start() if following else None]
-            notes[mark["sign"] or mark["key"] or mark["held"]] = meaning.strip(" ,;")
-    return notes
-
-
-def _with_notes(one: Statement, notes: dict[str, str]) -> Statement:
-    marks = re.findall(r"[*\u2020\u2021]+|(?<![\w'])[A-Za-z]{1,3}(?![\w'])", one.text)
-    borne = tuple(meaning for mark, meaning in notes.items() if mark in marks)
-    return replace(one, notes=borne) if borne and not one.is_footnote else one
-
-
 def _is_short(one: Statement) -> bool:
     short = len(one.text.split()) <= MAX_HEADING_WORDS and len(one.lines) == 1
     return short and not (one.is_footnote or is_figure(one.lines[0]) or one.text[-1] in ".,")
@@ -169,11 +186,11 @@ def _heads(one: Statement, following: Statement, starts_paragraph: bool) -> bool
     )
 
 
-def _lone_heading(blocks: list[Block], stack: list[Lines]) -> Statement | None:
+def _lone_heading(blocks: list[Block], block: Block) -> Statement | None:
     """One that stands well above its block, as a block of its own."""
     if not blocks or len(blocks[-1].statements) > 1:
         return None
-    (last,), first = blocks[-1].statements, stack[0][0]
+    (last,), first = blocks[-1].statements, block.lines[0]
     space = first.page.top - last.lines[0].page.bottom
     return last if _is_short(last) and 0 < space < 3 * first.page.height else None
 
@@ -184,7 +201,7 @@ def _with_headings(plain: list[Statement], heading: Statement | None) -> tuple[S
         starts = not tied or tied[-1].paragraph != one.paragraph
         if starts and heading and heading.text.endswith(":") and tied and tied[-1] is not heading:
             heading = None
-        if following and _heads(one, following, starts):
+        if following and not one.headings and _heads(one, following, starts):
             tied.append(heading := replace(one, is_heading=True))
         else:
             tied.append(replace(one, heading=None if one.is_footnote else heading))

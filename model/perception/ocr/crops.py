@@ -1,19 +1,37 @@
 """Cuts a run of print out of a picture, as the straight strip that a recogniser wants."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import cv2
 import numpy as np
 
 from model.core.pictures import shrink
-from model.core.scene import Pixels
+from model.core.scene import Box, Pixels
 
 LINE_HEIGHT = 48
 
 
 def size_of(quad: np.ndarray) -> tuple[float, float]:
     return float(np.linalg.norm(quad[1] - quad[0])), float(np.linalg.norm(quad[3] - quad[0]))
+
+
+def quad_of(box: Box) -> np.ndarray:
+    left, top, right, bottom = box
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float32)
+
+
+def levelling(quads: Sequence[np.ndarray]) -> np.ndarray:
+    """The rotation that undoes the page's tilt: the median over its lines, weighted by length."""
+    if not len(quads):
+        return np.eye(2)
+    edges = np.array([quad[1] - quad[0] for quad in quads])
+    angles = np.arctan2(edges[:, 1], edges[:, 0])
+    weights = np.linalg.norm(edges, axis=1) * (np.abs(angles) < np.pi / 3)
+    order = np.argsort(angles)
+    middle = np.searchsorted(np.cumsum(weights[order]), weights.sum() / 2)
+    tilt = angles[order][middle] if weights.any() else 0.0
+    return np.array([[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]])
 
 
 def is_tall(quad: np.ndarray) -> bool:

@@ -2,14 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from model.core.scene import Box, Line, Orientation, Pixels, Side, Word
-from model.perception.ocr.crops import crop_of, ink_of, size_of
+from model.core import phrases
+from model.core.scene import Box, Line, Orientation, Pixels, Rule, Scene, Side, Word
+from model.perception.ocr.crops import crop_of, ink_of, levelling, size_of
 from model.perception.ocr.engines import Reading
 
 EDGE_MARGIN = 0.12
@@ -25,27 +29,62 @@ class TextRegion(NamedTuple):
     ticked: bool | None = None
     beyond_frame: frozenset[Side] = frozenset()
     covered: frozenset[Side] = frozenset()
+    struck: tuple[bool, ...] = ()
+    """For each character, if any of them is struck out."""
+    filled_in: bool = False
 
 
-def lay_out(found: list[TextRegion], upright: Pixels, orientation: Orientation) -> tuple[Line, ...]:
-    if not found:
-        return ()
-    level = _levelling(found)
+def set_out(
+    scene: Scene,
+    found: list[TextRegion],
+    rules: Sequence[Rule] = (),
+    level: np.ndarray | None = None,
+) -> Scene:
+    """The Scene with this print. The `rules` are in pixels of the picture as `level` turns it."""
+    level = levelling([one.quad for one in found]) if level is None or not rules else level
+    upright, side = (
+        scene.upright if scene.orientation != Orientation() else scene.image,
+        max(scene.image.shape),
+    )
+    lay = partial(lay_out, upright=upright, orientation=scene.orientation, level=level)
+    marked = [_with_struck_marked(one) for one in found] if any(x.struck for x in found) else []
+    return replace(
+        scene,
+        lines=lay([one for one in map(_less_the_struck, found) if one.reading.text.strip()]),
+        in_full=lay(marked),
+        rules=tuple(Rule(x.upright, *(value / side for value in x[1:])) for x in rules),
+    )
+
+
+def lay_out(
+    found: list[TextRegion],
+    upright: Pixels,
+    orientation: Orientation,
+    level: np.ndarray | None = None,
+) -> tuple[Line, ...]:
+    level = levelling([one.quad for one in found]) if level is None else level
     lines = [_line(one, upright, level, orientation) for one in found]
     return tuple(
         replace(line, row=number) for number, row in enumerate(_rows(lines)) for line in row
     )
 
 
-def _levelling(found: list[TextRegion]) -> np.ndarray:
-    """The rotation that undoes the page's tilt: the median over its lines, weighted by length."""
-    edges = np.array([one.quad[1] - one.quad[0] for one in found])
-    angles = np.arctan2(edges[:, 1], edges[:, 0])
-    weights = np.linalg.norm(edges, axis=1) * (np.abs(angles) < np.pi / 3)
-    order = np.argsort(angles)
-    middle = np.searchsorted(np.cumsum(weights[order]), weights.sum() / 2)
-    tilt = angles[order][middle] if weights.any() else 0.0
-    return np.array([[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]])
+def _less_the_struck(region: TextRegion) -> TextRegion:
+    if not region.struck:
+        return region
+    standing, (text, confidences) = [not struck for struck in region.struck], region.reading
+    left = Reading("".join(compress(text, standing)), tuple(compress(confidences, standing)))
+    return region._replace(reading=left)
+
+
+def _with_struck_marked(region: TextRegion) -> TextRegion:
+    text, confidences = region.reading
+    flags = "".join(" " if c == " " else ".x"[x] for c, x in zip(text, region.struck, strict=False))
+    for start, end in reversed([run.span() for run in re.finditer(r"x(?:[x ]*x)?", flags)]):
+        said = phrases.STRUCK_OUT.format(text=text[start:end].strip("-"))
+        text = text[:start] + said + text[end:]
+        confidences = (*confidences[:start], *[min(confidences)] * len(said), *confidences[end:])
+    return region._replace(reading=Reading(text, confidences))
 
 
 def _bounds(points: np.ndarray) -> Box:
@@ -56,23 +95,18 @@ def _line(found: TextRegion, upright: Pixels, level: np.ndarray, orientation: Or
     quad, (text, confidences) = found.quad, found.reading
     size = np.array(upright.shape[1::-1], np.float32)
 
-    def box(start: float, end: float) -> Box:
-        top, bottom = quad[1] - quad[0], quad[2] - quad[3]
-        corners = [quad[0] + top * start, quad[0] + top * end]
-        corners += [quad[3] + bottom * start, quad[3] + bottom * end]
-        return _bounds(orientation.restore(np.clip(np.array(corners) / size, 0, 1)))
-
+    spans = [(0, len(text)), *(match.span() for match in re.finditer(r"\S+", text))]
+    shares = (np.array(spans) / len(text))[:, [0, 1, 1, 0], None]
+    corners = (quad[[0, 0, 3, 3]] * (1 - shares) + quad[[1, 1, 2, 2]] * shares) / size
+    corners = orientation.restore(corners.clip(0, 1).reshape(-1, 2)).reshape(-1, 4, 2)
+    box, *boxes = (Box(*x) for x in np.hstack([corners.min(1), corners.max(1)]).tolist())
     words = tuple(
-        Word(
-            _plain(match.group()),
-            box(match.start() / len(text), match.end() / len(text)),
-            float(min(confidences[match.start() : match.end()])),
-        )
-        for match in re.finditer(r"\S+", text)
+        Word(_plain(text[start:end]), own, float(min(confidences[start:end])))
+        for (start, end), own in zip(spans[1:], boxes, strict=True)
     )
     return Line(
         text=" ".join(word.text for word in words),
-        box=box(0, 1),
+        box=box,
         confidence=float(np.mean(confidences)),
         words=words,
         page=_page_box(quad @ level / size.max()),
@@ -82,6 +116,7 @@ def _line(found: TextRegion, upright: Pixels, level: np.ndarray, orientation: Or
         ticked=found.ticked,
         beyond_frame=found.beyond_frame,
         covered=found.covered,
+        filled_in=found.filled_in,
     )
 
 
@@ -92,6 +127,8 @@ def _page_box(quad: np.ndarray) -> Box:
 
 def _plain(word: str) -> str:
     """Full-width forms become ordinary ones. Fractions and powers stay as they are printed."""
+    if word.isascii() and word.isprintable():
+        return word
     return "".join(
         unicodedata.normalize("NFKC", c) if "\uff01" <= c <= "\uff5e" or c in "\u2103\u2109" else c
         for c in word
@@ -129,11 +166,13 @@ def _share_row(a: Box, b: Box) -> bool:
 def _rows(lines: list[Line]) -> list[list[Line]]:
     """Grow rows from the left, each line joining the row whose last line is most level with it."""
     rows: list[list[Line]] = []
+    ends = np.full(len(lines), np.inf)
     for line in sorted(lines, key=lambda line: line.page.left):
-        fitting = [row for row in rows if _share_row(row[-1].page, line.page)]
-        if fitting:
-            y = line.page.centre[1]
-            min(fitting, key=lambda row: abs(row[-1].page.centre[1] - y)).append(line)
-        else:
-            rows.append([line])
+        apart = np.abs(ends - line.page.centre[1])
+        near = np.flatnonzero(apart < line.page.height).tolist()
+        fitting = (n for n in near if _share_row(rows[n][-1].page, line.page))
+        if (number := min(fitting, key=apart.__getitem__, default=len(rows))) == len(rows):
+            rows.append([])
+        rows[number].append(line)
+        ends[number] = line.page.centre[1]
     return sorted(rows, key=lambda row: row[0].page.centre[1])

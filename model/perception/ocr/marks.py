@@ -1,33 +1,28 @@
-"""Meaning in how print is set: leading points, tick boxes and stacked letters."""
+"""Meaning in how print is set: decimals, leading points, ticks, strikes and stacked letters."""
 
 import re
 
 import cv2
 import numpy as np
 
-from model.core import phrases
 from model.core.scene import Pixels
 from model.perception.ocr.crops import crop_of, ink_of, shared_area, size_of
 from model.perception.ocr.decimals import with_decimals
 from model.perception.ocr.engines import Reading
 from model.perception.ocr.lines import TextRegion
+from model.perception.ocr.strikes import with_strikes
+from model.perception.ocr.ticks import with_ticks
 
-EMPTY_BOXES, TICKED_BOXES = "\u2610\u25a1\u53e3", "\u2611\u2612\u2713\u2714"
-_BOXES = f"{EMPTY_BOXES}{TICKED_BOXES}\u56de\u533a\u56fe\u56db\u221a "
-"""With the Chinese characters that OCR takes a box for."""
-INKED = 0.06
 SEEN_ONCE = 0.7
 """The confidence of a mark that OCR did not read. It is low enough for the figure to be hedged."""
-REACH, HEIGHT = 2.2, 32
-"""A box is looked for within so many line heights of a line's end, at this size."""
-SPACE = 5
-"""At that size, the least space between a box and its words."""
+HEIGHT = 32
+"""Pixels. Beside a lower line, a point cannot be told from a speck."""
 
 
 def with_marks(image: Pixels, found: list[TextRegion]) -> list[TextRegion]:
     priced = with_decimals(image, found)
     signed = [_with_leading_mark(image, one, priced) for one in priced]
-    return with_ticks(image, _with_stacks_joined(signed))
+    return with_ticks(image, [with_strikes(image, one) for one in _with_stacks_joined(signed)])
 
 
 def _enclosing(*regions: TextRegion) -> np.ndarray:
@@ -94,68 +89,3 @@ def _with_stacks_joined(found: list[TextRegion]) -> list[TextRegion]:
         found = [x for x in found if all(x is not letter for letter in stack)]
         found.append(TextRegion(_enclosing(*stack), word))
     return found
-
-
-def with_ticks(image: Pixels, found: list[TextRegion]) -> list[TextRegion]:
-    """A list has several boxes, all on one side. With none empty, they may be only bullets."""
-    worded = [one for one in found if re.search("[A-Za-z]{2}", one.reading.text)]
-    for side in (0, 1):
-        boxes = {id(x): fill for x in worded if (fill := _box_beside(image, x, side)) is not None}
-        named = {id(x) for x in worded if x.reading.text[-side] in EMPTY_BOXES + TICKED_BOXES}
-        if (len(boxes) > 1 and min(boxes.values()) < INKED) or named:
-            found = [x for x in found if x.reading.text.strip(_BOXES + "xXvV")]
-            return [
-                _ticked(x, boxes.get(id(x)), side) if id(x) in {*boxes, *named} else x
-                for x in found
-            ]
-    return found
-
-
-def _ticked(region: TextRegion, fill: float | None, side: int) -> TextRegion:
-    text, confidences = region.reading
-    ticked = text[-side] in TICKED_BOXES or (fill is not None and fill > INKED)
-    bare = re.sub(r"^[DOX0] ", "", text.strip(_BOXES))
-    start, said = (
-        text.index(bare),
-        (phrases.TICKED if ticked else phrases.NOT_TICKED).format(text=bare),
-    )
-    own = confidences[start : start + len(bare)]
-    reading = Reading(said, own + (max(own),) * (len(said) - len(own)))
-    return region._replace(reading=reading, ticked=ticked)
-
-
-def _box_beside(image: Pixels, region: TextRegion, side: int) -> float | None:
-    """How much of the inside is inked, of a square at the line's start (0) or its end (1)."""
-    quad = region.quad[[1, 0, 3, 2]] if side else region.quad
-    along, down = quad[1] - quad[0], quad[3] - quad[0]
-    along = along * np.linalg.norm(down) / max(np.linalg.norm(along), 1)
-    corner = quad[0] - REACH * along - 0.2 * down
-    move = np.column_stack([along / HEIGHT, down / HEIGHT, corner])
-    size = round((REACH + 1.2) * HEIGHT), round(1.4 * HEIGHT)
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    patch = cv2.warpAffine(image, move, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    ink = ink_of(np.asarray(patch, np.uint8))
-    _, parts, stats, _ = cv2.connectedComponentsWithStats(ink)
-    for number, (x, y, width, height, _) in enumerate(stats[1:], 1):
-        if not (x > 0 and y > 0 and x + width < size[0] and y + height < size[1]):
-            continue
-        if min(width, height) < 0.42 * HEIGHT or not 0.7 < width / height < 1.4:
-            continue
-        if ink[y : y + height, x + width : x + width + SPACE].any():
-            continue  # a capital D or O, with the rest of its word
-        own = parts[y : y + height, x : x + width] == number
-        # A tick may overshoot the box, so its sides are the first and last full strokes.
-        rows, columns = (np.flatnonzero(own.mean(axis) > 0.72) for axis in (1, 0))
-        if min(len(rows), len(columns)) < 2 or min(np.ptp(rows), np.ptp(columns)) < 0.38 * HEIGHT:
-            continue
-        box = ink[y + rows[0] : y + rows[-1] + 1, x + columns[0] : x + columns[-1] + 1]
-        corners = (
-            box[a, b].any()
-            for a in (slice(2), slice(-2, None))
-            for b in (slice(2), slice(-2, None))
-        )
-        sides = (edge.any(axis=0).mean() for edge in (box[:2], box[-2:], box.T[:2], box.T[-2:]))
-        if all(corners) and min(sides) > 0.9 and 0.8 < len(box) / box.shape[1] < 1.25:
-            rim = len(box) // 4
-            return float(box[rim:-rim, rim:-rim].mean())
-    return None

@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import compress
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from model.core.errors import CancelCheck, never_cancelled
 from model.core.pictures import shrink
-from model.core.scene import Line, Orientation, Pixels
+from model.core.scene import Orientation, Pixels, Scene
 from model.core.timing import stage
 from model.perception.ocr.alphabets import read_other_alphabet
+from model.perception.ocr.combs import with_combs_joined
 from model.perception.ocr.crops import (
     closer_crops,
     crop_of,
     ink_of,
     is_tall,
+    levelling,
     shared_area,
     size_of,
     unbent,
@@ -29,9 +31,11 @@ from model.perception.ocr.detection import curves, detect, from_afar, with_small
 from model.perception.ocr.displays import with_displays
 from model.perception.ocr.engines import MIN_DETECTION_SIDE, Detection, Engine, Reading
 from model.perception.ocr.figures import compared, read_figures
-from model.perception.ocr.lines import TextRegion, lay_out
+from model.perception.ocr.lines import TextRegion, set_out
 from model.perception.ocr.marks import with_marks
 from model.perception.ocr.orientation import UPRIGHT_BIAS, find_orientation
+from model.perception.ocr.rules import cut_at_rules, find_rules
+from model.perception.ocr.strikes import with_strikes
 from model.perception.ocr.surroundings import with_surroundings
 
 MAX_LINES = 900
@@ -40,6 +44,10 @@ MIN_CONFIDENCE = 0.6
 CLEAR = 0.93
 FEW_LINES, DOUBTFUL = 25, 0.95
 """Among so few lines, there is time to look again at one with a letter below this confidence."""
+SMALL_PRINT, PAGE_LINES = 0.045, 6
+"""A line's height, as a share of the picture's shorter side, and how many make a page."""
+UNCLEAR_WORD, MANY_UNCLEAR = 0.8, 0.12
+"""With this share of words below that confidence, about one word in twenty is wrong."""
 
 
 class TooMuchTextError(Exception):
@@ -65,18 +73,11 @@ class _CachingEngine:
         return self._readings[key]
 
 
-class Recognised(NamedTuple):
-    lines: tuple[Line, ...]
-    """In reading order."""
-    orientation: Orientation
-    unread: int
-    """How many long runs of clear print gave no words, as those of another script do."""
-
-
 def recognise_text(
-    engine: Engine, image: Pixels, check: CancelCheck = never_cancelled, closely: bool = False
-) -> Recognised:
-    """`closely` takes seconds more, to find print that is faint, dotted or very small."""
+    engine: Engine, scene: Scene, check: CancelCheck = never_cancelled, closely: bool = False
+) -> Scene:
+    """With its print. `closely` takes seconds more, for what is faint, dotted or very small."""
+    image = scene.image
     engine = _CachingEngine(engine)
     detection = detect(engine, image)
     check()
@@ -87,24 +88,53 @@ def recognise_text(
     quads = with_small_print(engine, upright, detection.quads, check)
     if len(quads) > MAX_LINES:
         raise TooMuchTextError
+    rules, level = find_rules(upright, list(quads)), levelling(list(quads))
     found, failed = list[TextRegion](), list[TextRegion]()
-    for quad in quads:
+    for quad in cut_at_rules(quads, rules, level):
         check()
         region = _read(engine, upright, quad, closely or len(quads) <= FEW_LINES)
         (found if _is_text(region.reading) else failed).append(region)
+    small = _is_too_small(found, failed, upright)
     for points in curves(detection.chances, upright):
         if bent := unbent(upright, points):
             found = _with_curve(found, TextRegion(bent[1], engine.recognise(bent[0])), points)
-    for quad in _other_looks(engine, upright, closely):
+    for quad in cut_at_rules(_other_looks(engine, upright, closely), rules, level):
         check()
         clear = (x for x in found if x.reading.confidence > DOUBTFUL)
         if sum(shared_area(quad, one.quad) for one in clear) < 0.5:
             found = _with_better(found, _read(engine, upright, quad, closely), upright)
     with stage("second reading"):
-        found = with_displays(engine, upright, found, closely)
+        found = with_displays(engine, upright, with_combs_joined(upright, found, engine), closely)
         found = with_surroundings(upright, with_marks(upright, found))
     unread = sum(_is_unread(upright, one, found) for one in failed)
-    return Recognised(lay_out(found, upright, orientation), orientation, unread)
+    scene = replace(scene, orientation=orientation, unread=unread, too_small=small and unread < 2)
+    return set_out(scene, found, rules, level)
+
+
+def regions_in(engine: Engine, image: Pixels, check: CancelCheck) -> list[TextRegion]:
+    """For a part of a PDF's page, which is upright and sharp."""
+    quads = detect(engine, image, max(image.shape), least=32).quads
+    if len(quads) > MAX_LINES:
+        raise TooMuchTextError
+    found = []
+    for quad in quads:
+        check()
+        found.append(with_strikes(image, _read(engine, image, quad, len(quads) <= FEW_LINES)))
+    return [one for one in found if _is_text(one.reading)]
+
+
+def _is_too_small(found: list[TextRegion], failed: list[TextRegion], image: Pixels) -> bool:
+    """Judged by the long lines of small print. One that gave no words counts as wholly doubtful."""
+
+    def is_small_print(one: TextRegion) -> bool:
+        width, height = size_of(one.quad)
+        return width > 6 * height and height < SMALL_PRINT * min(image.shape[:2])
+
+    doubts = [1.0 for one in failed if is_small_print(one)]
+    for text, confidences in (one.reading for one in found if is_small_print(one)):
+        words = (confidences[slice(*word.span())] for word in re.finditer(r"\S+", text))
+        doubts.append(float(np.mean([min(word) < UNCLEAR_WORD for word in words])))
+    return len(doubts) >= PAGE_LINES and float(np.mean(doubts)) > MANY_UNCLEAR
 
 
 def _other_looks(engine: Engine, image: Pixels, closely: bool) -> Iterator[np.ndarray]:

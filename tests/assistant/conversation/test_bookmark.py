@@ -92,3 +92,33 @@ def test_the_end_of_a_page_leads_to_the_next():
     ):
         assert (talk.hear(command).job.kind, talk.job.question) == ("page", which)
     assert talk.hear("what is the total on page 2?").job.kind == "question"
+
+
+def test_a_table_is_moved_through_by_row_and_by_column():
+    rows = [
+        ("Name", "Morning", "Night"),
+        ("Quenalol", "2 tablets", "1 tablet"),
+        ("Sorvane", "", "4"),
+    ]
+    talk = Talk().hear("read everything").finish(answering.read_all(typed(*rows))).hear("pause")
+    talk.send(m.Tick())
+    moves = {
+        "next row": "Quenalol, Morning: 2 tablets, Night: 1 tablet",
+        "next column": "Name: Quenalol",
+        "Next cell.": "Morning: 2 tablets",
+        "down a row": "Sorvane: blank",
+        "row down": phrases.EDGE_OF_TABLE,
+        "right a column": "Night: 4",
+        "the next column": phrases.EDGE_OF_TABLE,
+        "previous row": "Quenalol: 1 tablet",
+        "previous column": "Morning: 2 tablets",
+    }
+    assert {said: talk.hear(said).said[0] for said in moves} == moves
+    assert reading().hear("next column").said == [phrases.NOT_IN_A_TABLE]
+
+
+def test_done_ends_a_sweep_by_reading_it():
+    talk = Talk().hear("sweep the page")
+    assert talk.said == [phrases.SWEEPING]
+    (job,) = (one for one in talk.hear("I'm done").actions if isinstance(one, m.Job))
+    assert (job.kind, job.mode.kind) == ("read", "sweep")

@@ -1,6 +1,8 @@
 import threading
 from contextlib import closing
+from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -125,3 +127,50 @@ def test_a_camera_that_the_user_may_not_open_is_named_as_such(monkeypatch, tmp_p
     monkeypatch.setattr(camera_sources.os, "access", lambda *_: False)  # root may open anything
     with closing(Camera(Device(97))) as camera:
         assert wait_until(lambda: camera.fault) == phrases.CAMERA_NOT_OURS
+
+
+class Driver:
+    """Stands in for OpenCV's capture, and has these widths."""
+
+    opened, widths = [], (1920, 3264)
+
+    def __init__(self, *arguments):
+        self.opened.append(arguments)
+
+    def set(self, name, value):
+        if name == cv2.CAP_PROP_FRAME_WIDTH:
+            self.width = min(self.widths, key=lambda width: abs(width - value))
+
+    def get(self, _):
+        return self.width
+
+    def retrieve(self):
+        return True, np.random.default_rng().integers(0, 255, (16, self.width, 3), np.uint8)
+
+    def grab(self):
+        return not threading.Event().wait(0.01)
+
+    isOpened = release = grab
+
+
+def test_a_burst_has_the_largest_size_and_the_view_keeps_its_own(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", Driver)
+    with closing(Camera(Device(0))) as camera:
+        assert [frame.shape[1] for frame in camera.burst(3).result(10)] == [3264] * 3
+        wait_until(lambda: camera.newest() is not None)
+        assert camera.newest().shape[1] == 1920 and not camera.fault
+
+
+def test_on_windows_a_camera_is_opened_by_the_backend_that_listed_it(monkeypatch):
+    listed = {cv2.CAP_MSMF: ["Built in"], cv2.CAP_DSHOW: ["Phone", "Built in"]}
+    monkeypatch.setattr(
+        "cv2_enumerate_cameras.enumerate_cameras",
+        lambda by: [SimpleNamespace(index=n, name=name) for n, name in enumerate(listed[by])],
+    )
+    monkeypatch.setattr(camera_sources, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(cv2, "VideoCapture", Driver)
+    names = camera_sources.camera_names()
+    assert names == {"0": "Built in", "700": "Phone"}
+    for camera in names:
+        source_for(camera).open()
+    assert Driver.opened[-2:] == [(0, cv2.CAP_MSMF), (0, cv2.CAP_DSHOW)]

@@ -75,8 +75,8 @@ class Hand:
 
     sharpest = newest
 
-    def recent(self):
-        return [self.newest() for _ in range(3)]
+    def burst(self, count, _):
+        return [self.newest() for _ in range(count)]
 
 
 NAME, STRENGTH, DOSE = BOTTLE = [("Velmarin", 72), "20 mg tablets.", "Take 2 tablets a day."]

@@ -206,6 +206,13 @@ def test_a_dose_in_a_summary_is_checked_against_the_medicine_that_was_named(ask)
     assert answer.status != "answered" and "Velmarin" in answer.text
 
 
+def test_a_figure_that_is_struck_out_is_heard_only_as_such(ask):
+    tag = replace(typed("Spade $29.50"), in_full=typed("Spade (struck out: $48.00) $29.50").lines)
+    assert "48" not in ask(tag, "How much is the spade?", "It is $48.00.").text
+    reply = "It is $29.50, and $48.00 is crossed out."
+    assert ask(tag, "Tell me about this.", reply).text == reply
+
+
 def test_general_knowledge_says_that_it_is(ask):
     reply = "It is tomato soup. In general, such soup goes well with bread."
     answer = ask(SOUP, "Tell me about this.", reply)

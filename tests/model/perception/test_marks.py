@@ -1,7 +1,5 @@
 """Print that a plain reading loses: large, small, dotted, curved, stacked, ticked or foreign."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import pytest
@@ -11,8 +9,6 @@ from PIL import Image, ImageDraw, ImageFont
 from model import answering
 from model.core import phrases
 from model.core.pictures import load_picture
-from model.core.scene import Word
-from model.perception.ocr.frames import with_frames_combined
 from model.perception.perceiver import read_scene
 from tests.support.displays import stamped
 from tests.support.pictures import label, save
@@ -111,20 +107,6 @@ def test_a_date_in_dots(ask, pitch):
         pitch,
     )
     assert "18/06/2033" in ask(tin, "When does it expire?").text
-
-
-def test_other_frames_outvote_a_doubtful_figure(models):
-    image = label(["Best before 18/06/2033"])
-    scene = read_scene(models, image)
-    (line,) = scene.lines
-    misread = replace(
-        line, text="Best before 13/06/2033", words=(Word("13/06/2033", line.box, 0.6),)
-    )
-    frames = [np.roll(image, n, axis=1) for n in (1, 2, 3)]
-    combined = with_frames_combined(
-        models.ocr, replace(scene, lines=(misread,)), frames, lambda: None
-    )
-    assert combined.text == "Best before 18/06/2033" and combined.lines[0].disputed
 
 
 @pytest.mark.parametrize(

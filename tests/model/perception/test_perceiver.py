@@ -18,8 +18,8 @@ from model.perception.layout import layout_of
 from model.perception.ocr.crops import closer_crops, crop_of
 from model.perception.ocr.engines import Reading
 from model.perception.ocr.lines import TextRegion, lay_out
-from model.perception.ocr.marks import with_ticks
 from model.perception.ocr.surroundings import with_surroundings
+from model.perception.ocr.ticks import with_ticks
 from model.perception.perceiver import complete_scene, read_scene
 from tests.support import random_models
 from tests.support.pictures import SOUP, label, save
