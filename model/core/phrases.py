@@ -88,6 +88,7 @@ DEAREST = "the most expensive is {name}, at {price}"
 LISTS = "it lists {items}"
 LISTS_MORE = 'it lists {items}, with {more} more. Say "read everything" for the rest'
 CHANGE = "the change is {change}, from {cash} less {total}"
+DIFFERENCE = "{items} differ by {total}"
 SUM = "{items} come to {total}"
 NOTHING_UNDER = "I see nothing under {heading}."
 TOO_SMALL = "The print is too small or faint for me to read rightly."

@@ -14,9 +14,9 @@ from model.core.errors import InputError
 from model.core.weights import save_weights
 from train.fitting.lessons import Case
 
-FOLDS, LEAF = 5, 14
+FOLDS, LEAF = 5, 20
 RENDERED_WEIGHT = 0.4
-MOST_WRONG_AND_SURE, MOST_WRONG_AND_HEDGED, LEAST_DECLINED = 0.033, 0.14, 0.79
+MOST_WRONG_AND_SURE, MOST_WRONG_AND_HEDGED, LEAST_DECLINED = 0.021, 0.18, 0.72
 """The thresholds are the lowest that keep within these."""
 _THRESHOLDS = np.arange(0.1, 0.99, 0.01).round(2).tolist()
 

@@ -21,6 +21,7 @@ from model.core.words import numbers
 WORKED_OUT, UNLESS_PRINTED, AMBIGUOUS = 0.97, 0.82, 0.6
 """The chance that a sum is what was wanted. Change that is printed beats the second."""
 _CURRENCY = re.compile(r"[$\u00a2-\u00a5\u20a0-\u20bf]")
+_COMPARES = re.compile(r"(?i)\b(?:than|difference)\b")
 
 
 def _sign(field: Field) -> str:
@@ -72,7 +73,11 @@ def _added(_: Models, query: Query) -> Iterator[Claim]:
     fields = [moved[row] for row in query.page.layout.in_order(x for rows in groups for x in rows)]
     if len(fields) < 2:
         return
-    total = sum(map(_signed, fields), Decimal())
+    compared = _COMPARES.search(query.request.question)
+    if compared and fields[2:]:
+        return
+    first, *rest = map(_signed, fields)
+    total = abs(first - rest[0]) if compared else first + sum(rest)
     value = f"{'-' * (total < 0)}{_sign(fields[0])}{abs(total):.2f}"
     items = phrases.listed([f"{_name(field)} {field.whole}" for field in fields])
     # Two soups may be on the menu, and money may have come back in another column.
@@ -80,13 +85,14 @@ def _added(_: Models, query: Query) -> Iterator[Claim]:
     alike = len({(field.column, _sign(field)) for field in fields}) == 1
     lines = lines_of(field.statement for field in fields)
     chance = WORKED_OUT if one_thing and alike and not _leaves_out(query, fields) else AMBIGUOUS
-    claim = Claim.about(lines, phrases.SUM.format(items=items, total=value), value, chance)
+    wording = phrases.DIFFERENCE if compared else phrases.SUM
+    claim = Claim.about(lines, wording.format(items=items, total=value), value, chance)
     yield replace(claim, value="")
 
 
 def _leaves_out(query: Query, fields: list[Field]) -> bool:
     """The question counts something, or names a thing that no row has."""
-    things = re.split(r",| and | plus ", query.request.question)
+    things = re.split(r",| and | plus | than ", query.request.question)
     printed = " ".join(field.statement.text for field in fields)
     subjects = (query.page.intents.subject(thing) for thing in things)
     unfound = any(words and not shared_words(words, printed) for words in subjects)
@@ -94,8 +100,11 @@ def _leaves_out(query: Query, fields: list[Field]) -> bool:
 
 
 def _of_several(query: Query) -> float:
-    priced = query.request.intent == "price" and " and " in query.request.question
-    return float(priced or query.request.intent == "sum")
+    request = query.request
+    priced = request.intent == "price" and " and " in request.question
+    of_money = request.wants("amount") + request.chance("sum", "cheapest", "dearest") > 0.5
+    compared = of_money and _COMPARES.search(request.question)
+    return float(priced or request.intent == "sum" or bool(compared))
 
 
 CHANGE = Skill(likeliest("change"), _change, Basis.PRINT, by_code=True)
