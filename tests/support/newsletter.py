@@ -33,7 +33,7 @@ SENTENCES = [
     "Please leave your bicycle at the north gate.",
     "Tea is served in the old barn until four.",
     "Our thanks go to all who helped to mend the wall.",
-    "Day, Opens, Closes",
+    "Table, with 3 columns and 3 rows. Day, Opens, Closes",
     "Monday, Opens: 9:00, Closes: 17:00",
     "Friday, Closes: 13:00",
 ]

@@ -25,7 +25,7 @@ from model.core import phrases
 from model.core.answer import Evidence, Fact, Finding
 from model.core.layout import Statement, lines_of, quotation
 from model.core.request import KIND_OF
-from model.core.words import squashed
+from model.core.words import numbers, squashed
 
 NAMED = 0.6
 """With this much agreement between question and label, a value is said under its field's name."""
@@ -39,6 +39,8 @@ MAX_WORDS, MAX_CAPTION_WORDS, MOST_OTHERS = 25, 20, 2
 _SECTIONS = ("purpose", "storage", "ingredients", "directions")
 _OFTEN_PLAIN_PRINT = ("list", "ticked", "unticked", "money", "display", "sum")
 """With no list, note or display in view, these ask for a piece of print like any other."""
+SEEN = 0.5
+"""A figure that only the VLM read is guessed if it is likelier right than wrong."""
 TIED = 0.35
 """The least share of the best figure's chance that one which fits as well can have."""
 SECOND = 0.6
@@ -77,6 +79,7 @@ def found_in_print(models: Models, query: Query) -> Finding:
 
 
 def _best_claim(query: Query, choices: list[Choice], selector: Selector) -> Claim | None:
+    choices = [x for x in choices if x.passage.lines or x.chance >= SEEN or not numbers(x.value)]
     expiry = query.request.intent == "expiry"
     dates = [choice for choice in choices if expiry and _is_a_date(choice)]
     if not (choices := dates or choices):

@@ -340,17 +340,17 @@ def scenes(see):
     ),
     which=st.integers(0, 2),
 )  # fmt: skip
-def test_whatever_the_vlm_claims_no_unread_number_is_said_and_no_unread_name_is_sure(
+def test_whatever_the_vlm_claims_nothing_unread_is_sure_or_said_of_a_medicine(
     models, scenes, claim, question, which
 ):
     scene, liar = scenes[which], lying(models, claim)
     answer = (
         answering.answer(liar, scene, question) if question else answering.describe(liar, scene)
     )
-    if answer.status != "declined":
-        assert set(numbers(answer.text)) <= set(numbers(scene.text))
     names = {"zorvex", "aspirin", "velmarin", "harlow"}
-    if answer.status == "answered" or which == 0:  # elsewhere, a name may be a guess
+    if answer.status == "answered" or which == 0:  # elsewhere, it may be a guess
+        said = "" if answer.status == "declined" else answer.text
+        assert set(numbers(said)) <= set(numbers(scene.text))
         assert names & set(tokens(answer.text)) <= set(tokens(scene.text))
 
 

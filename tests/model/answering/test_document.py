@@ -44,8 +44,8 @@ def test_a_dosing_table_keeps_each_dose_with_its_people():
         ("Children under twelve.", "take 1 tablet a day."),
     )
     assert steps(scene) == [
-        "Adults and children over twelve years., take 2 tablets every six hours with food.",
-        "Children under twelve., take 1 tablet a day.",
+        "Adults and children over twelve years. take 2 tablets every six hours with food.",
+        "Children under twelve. take 1 tablet a day.",
     ]
 
 
