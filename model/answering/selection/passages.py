@@ -194,8 +194,12 @@ def passage_of_statement(page: Page, one: Statement, proposed: str) -> Passage:
     for group in (block.statements, layout.paragraph_of(one)):
         others = [x for x in group if x not in near]
         fielded = any(":" in x.text or (x.cells and len(group) > 3) for x in others)
-        separate = fielded or any(
-            re.search(r"[a-z]{3}\.$", x.text) or _delicate(page, x) for x in others
+        measured = {x.statement for x in page.fields if x.form == "quantity" and x.label}
+        listed = one in measured and len(measured.intersection(others)) > 1
+        separate = (
+            fielded
+            or listed
+            or any(re.search(r"[a-z]{3}\.$", x.text) or _delicate(page, x) for x in others)
         )
         if len(quotation(group).split()) <= SIGN_WORDS and not separate:
             near += group

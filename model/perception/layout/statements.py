@@ -130,7 +130,7 @@ def _split(run: _Run) -> list[Statement]:
             tuple(
                 line
                 for line, at in placed
-                if at < end and at + len(line.text) - line.text.endswith("-") > start
+                if at < end and at + max(len(line.text.removesuffix("-")), 1) > start
             ),
             run.paragraph,
             is_footnote=bool(FOOTNOTE.match(text[start:end])),

@@ -77,7 +77,7 @@ def test_a_sentence_is_quoted_whole_and_with_the_one_that_amends_it(ask):
     [
         (MENU, "What would the soup and the nut roast come to?", ["$4.50", "$9.10", "$13.60"]),
         (MENU, "How much would the soup and the cheese pie be?", ["$4.50", "$8.00", "$12.50"]),
-        (MENU, "How much more is the nut roast than the soup?", ["$4.50", "$9.10", "$4.60"]),
+        (MENU, "Is the soup cheaper than the pie?", ["$4.50", "$8.00", "$3.50"]),
         (STATEMENT, "How much did I spend on taxis altogether?", ["12.40", "8.35", "20.75"]),
     ],
 )
