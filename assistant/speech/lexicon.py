@@ -64,6 +64,9 @@ FRACTIONS = {
 }
 ABBREVIATIONS = {"exp": "expiry", "mfg": "manufactured", "mfd": "manufactured", "wt": "weight"}
 SYMBOLS = {
+    "\u2713": "ticked",
+    "\u2714": "ticked",
+    "\u25cf": "marked",
     "<": "less than",
     ">": "more than",
     "\u2264": "at most",

@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 ABOVE, LEFT = "^", "<"
 """A cell with one of these is merged with its neighbour on that side."""
+TICK = "/"
 
 
 def table(rows, rules="all", title="", shaded=False, tilt=1.5):
@@ -26,7 +27,10 @@ def table(rows, rules="all", title="", shaded=False, tilt=1.5):
                 draw.line((xs[x], ys[y], xs[x + 1], ys[y]), "black", 2)
             if cell != LEFT and rules == "all":
                 draw.line((xs[x], ys[y], xs[x], ys[y + 1]), "black", 2)
-            if cell not in (ABOVE, LEFT):
+            if cell == TICK:
+                stroke = np.add((xs[x] + 30, ys[y] + 16), [(0, 14), (8, 24), (24, 0)])
+                draw.line(stroke.ravel().tolist(), "black", 3)
+            elif cell not in (ABOVE, LEFT):
                 draw.text((xs[x] + 14, ys[y] + 12), cell, "black", font, spacing=6)
     if rules == "all":
         draw.rectangle((xs[0], ys[0], xs[-1], ys[-1]), outline="black", width=2)

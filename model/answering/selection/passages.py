@@ -17,7 +17,7 @@ from model.answering.text import cautions
 from model.answering.text.matching import has_word, likeness, share_asked, shared_words
 from model.answering.text.page import LIKELY, Field, Page
 from model.answering.text.quoting import is_broken
-from model.answering.text.tables import is_a_body_row, spelt_out, with_headings
+from model.answering.text.tables import is_a_body_row, spelt_out, with_days, with_headings
 from model.answering.text.values import NO_YEAR, amount_of, days_meant
 from model.answering.understanding.requests import CLEAR
 from model.core.layout import Lines, Statement, lines_of, quotation
@@ -277,7 +277,7 @@ def _is_another_column(query: Query, passage: Passage) -> bool:
     if not passage.field or not passage.field.column:
         return False
     row = (x for x in query.page.fields if x.statement is passage.core and x.column)
-    named = {x.column: shared_words(query.words, x.column) for x in row}
+    named = {x.column: shared_words(query.words, with_days(x.column)) for x in row}
     return named[passage.field.column] < max(named.values())
 
 
@@ -307,6 +307,9 @@ def precedes_another(field: Field, fields: Iterable[Field]) -> bool:
 def _has_the_form(page: Page, asked: str, passage: Passage) -> bool:
     if asked == "total" and passage.field:
         return _may_be_the_total(page, passage.field)
+    if asked == "phone" and passage.field and passage.field.form != "phone":
+        other = page.named(passage.label)
+        return not other or sum(other[name] for name in ("phone", "mobile", "other")) > 0.3
     if asked == "email":
         return "@" in passage.text
     if asked == "addressee":  # something must show that it was sent to somebody

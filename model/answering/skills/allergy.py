@@ -11,6 +11,7 @@ from model.answering.claims import Claim
 from model.answering.models import Models
 from model.answering.policy import Basis
 from model.answering.query import Query
+from model.answering.selection.passages import NEGATION
 from model.answering.skills.skill import Skill, cautioned
 from model.answering.skills.ticks import answer_ticks
 from model.answering.text import allergens
@@ -18,7 +19,7 @@ from model.answering.text.cautions import whole
 from model.answering.text.packs import Pack, named_packs, names_a_thing, packs_of
 from model.answering.text.page import LIKELY, Page
 from model.answering.text.quoting import not_printed, quote_whole, refusal
-from model.answering.text.tables import keys_to, spelt_out
+from model.answering.text.tables import is_a_body_row, is_a_header, keys_to, spelt_out
 from model.core import phrases
 from model.core.answer import Finding, joined_findings
 from model.core.layout import Statement, Statements, lines_of, quotation
@@ -38,7 +39,8 @@ def answer_allergen(page: Page, request: Request, one_of_many: bool = False) -> 
     """A page that is `one_of_many` names its dish or product, even if it has only one."""
     known, words = _asked(page, request)
     names = known or ([] if "allerg" in request.question.casefold() else words)
-    statements = page.layout.statements
+    charted = any(x.headings and any(c.column for c in x.cells) for x in page.layout.statements)
+    statements = [x for x in page.layout.statements if not (charted and is_a_header(x))]
     lists = [x for x in statements if _is_a_list(page, x)]
     if names:
         found = [x for x in statements if allergens.mentions_one_of(spelt_out(x), names)]
@@ -58,6 +60,8 @@ def answer_allergen(page: Page, request: Request, one_of_many: bool = False) -> 
         finding = finding.followed_by(phrases.CONCERNS.format(names=phrases.listed(known)))
     if _is_of_other_dishes(page, chosen, words):
         finding = finding.doubted(phrases.NOT_FOR_THAT)
+    if charted and len(chosen) > 1 and NEGATION.search(request.question):
+        return finding.hedged(phrases.NOT_SURE).followed_by(phrases.THOSE_MARKED)
     if missing or not found:
         return finding.hedged(phrases.NOT_SURE).followed_by(_unseen(missing))
     return finding
@@ -108,7 +112,10 @@ def _names_any(page: Page, statement: Statement) -> bool:
 
 def _dishes(page: Page) -> tuple[list[Pack], list[Pack]]:
     """The rows of a table, and those together with all that has a name over it."""
-    rows = [Pack((x,), (x,)) for x in page.layout.statements if any(c.column for c in x.cells)]
+    headed = (
+        x for x in page.layout.statements if is_a_body_row(x) or any(c.column for c in x.cells)
+    )
+    rows = [Pack((x,), (x,)) for x in headed]
     return rows, [*rows, *(pack for pack in packs_of(page, names_a_thing) if pack.title)]
 
 

@@ -9,17 +9,17 @@ from model.answering.policy import Basis
 from model.answering.query import Query
 from model.answering.readers.layout import agreement
 from model.answering.skills.skill import Skill
-from model.answering.text.matching import has_word, share_asked
+from model.answering.text.matching import has_word, shared_words
 from model.answering.text.packs import has_name
 from model.answering.text.page import LIKELY
-from model.answering.text.tables import blank_under, is_a_body_row, spelt_out
+from model.answering.text.tables import DAYS, blank_under, is_a_body_row, spelt_out, with_days
 from model.answering.understanding.requests import NOT_PRINT
 from model.core import phrases
 from model.core.layout import Statement
 from model.core.words import content_words
 
-NAMED, PARTLY_NAMED = 0.95, 0.7
-"""The chance that the cell is the answer. It is less if a word asked for is not there."""
+FOUND = 0.95
+"""The chance that the cell is the answer."""
 MOST_ROWS = 3
 
 
@@ -33,45 +33,46 @@ def _propose(_: Models, query: Query) -> Iterator[Claim]:
     named = {row: _words_naming(query, row) for row in body}
     most = max(map(len, named.values()), default=0)
     rows = [row for row in body if len(named[row]) == most]
-    if not most or len(rows) > MOST_ROWS:
+    if not most and query.request.intent == "balance":  # a statement may run either way in time
+        rows = list(dict.fromkeys((rows[0], rows[-1])))
+    elif not most or len(rows) > MOST_ROWS:
         return
     columns = [_columns_asked(query, row, named[row]) for row in rows]
-    if not all(columns):
-        return
     said = [_cells(query, row, asked, named[row]) for row, asked in zip(rows, columns, strict=True)]
     text = "; ".join(map(spelt_out, said))
+    headings = (row.headings[n] for row, asked in zip(rows, columns, strict=True) for n in asked)
+    covered = " ".join(map(with_days, (text, *headings)))
+    if not all(columns) or not all(has_word(word, covered) for word in _telling(query, rows[0])):
+        return
     clause = phrases.SAYS.format(text=text)
     if blank := not rows[1:] and blank_under(rows[0], query.request.question):
         nothing = phrases.NOTHING_UNDER.format(heading=phrases.listed(blank))
         clause = f"{phrases.sentence(clause)} {nothing}"
     lines = tuple(dict.fromkeys(x for row in said for cell in row.cells for x in cell.lines))
-    printed = " ".join([text, *rows[0].headings])
-    stray = any(not has_word(word, printed) for word in _telling(query))
-    claim = Claim.about(lines, clause, said[0].cells[-1].text, PARTLY_NAMED if stray else NAMED)
+    claim = Claim.about(lines, clause, said[-1].cells[-1].text, FOUND)
     yield replace(claim, value="", weighed=True, labelled=True)
 
 
-def _telling(query: Query) -> list[str]:
-    """The question's names and figures, and its words that are printed somewhere."""
+def _telling(query: Query, row: Statement) -> list[str]:
+    """The question's names, figures and days, and its words that are somewhere in this table."""
     page = query.page
-    return [
-        word
-        for word in query.request.subject
-        if page.intents.is_rare(word) or not word.isalpha() or has_word(word, page.scene.text)
-    ]
+    table = " ".join(one.text for one in page.layout.paragraph_of(row))
+    names = (x for x in query.request.subject if page.intents.is_rare(x) or has_word(x, table))
+    return [*names, *(word for word in query.words if word in DAYS or not word.isalpha())]
 
 
 def _words_naming(query: Query, row: Statement) -> set[str]:
     is_in = has_name if query.risk == "medicine" else has_word
-    own = (word for word in query.words if word not in content_words(" ".join(row.headings)))
-    return {word for word in own if is_in(word, row.text)}
+    heading = content_words(" ".join(map(with_days, row.headings)))
+    own = (word for word in query.words if word not in heading)
+    return {word for word in own if is_in(word, with_days(row.text))}
 
 
 def _columns_asked(query: Query, row: Statement, naming: set[str]) -> list[int]:
     """By their headings' words, or by what they mean. Not those that the row was found by."""
     known = [x for x in row.cells if any(has_word(word, x.text) for word in naming)]
     fits = {
-        number: share_asked(heading, query.request.question) + (agreement(query, heading) > LIKELY)
+        number: shared_words(query.words, with_days(heading)) + (agreement(query, heading) > LIKELY)
         for number, heading in enumerate(row.headings)
         if not any(number in cell.span for cell in known)
     }
@@ -85,7 +86,7 @@ def _cells(query: Query, row: Statement, columns: list[int], naming: set[str]) -
     if not asked or any(query.page.is_dose(replace(row, text=cell.text)) for cell in asked):
         return row
     found_by = [x for x in row.cells if any(has_word(word, x.text) for word in naming)]
-    label = [] if row.cells[0].column else [row.cells[0]]
+    label = [] if row.cells[0].column and naming else [row.cells[0]]
     return replace(row, cells=tuple(dict.fromkeys((*label, *found_by, *asked))))
 
 

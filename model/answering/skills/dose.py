@@ -31,7 +31,7 @@ from model.answering.text.packs import (
 )
 from model.answering.text.page import LIKELY, Page
 from model.answering.text.quoting import not_printed, quote, quote_whole
-from model.answering.text.tables import blank_under, spelt_out
+from model.answering.text.tables import blank_under, is_a_header, spelt_out
 from model.core import phrases
 from model.core.answer import Finding, joined_findings
 from model.core.layout import Cell, Statements
@@ -43,7 +43,7 @@ SHORTEST_NAME = 5
 
 def answer_dose(page: Page, request: Request) -> Finding:
     asked = band_asked(request.question).or_else(band_asked(request.context))
-    packs = [pack for pack in _medicines(page) if any(map(page.is_dose, pack.statements))]
+    packs = [pack for pack in _medicines(page) if _has_directions(page, pack)]
     if not packs:
         return _no_directions(page, request, asked)
     if len(packs) == 1:
@@ -51,6 +51,10 @@ def answer_dose(page: Page, request: Request) -> Finding:
     findings = [_dose_of(page, x, request, asked) for x in named_packs(packs, request.subject)]
     given = [finding for finding in findings if finding.status != "declined"]
     return none_is_named(given) or joined_findings(given or findings[:1])
+
+
+def _has_directions(page: Page, pack: Pack) -> bool:
+    return any(map(page.is_dose, pack.statements)) or any(x.headings for x in pack.title)
 
 
 def none_is_named(findings: Sequence[Finding]) -> Finding | None:
@@ -82,6 +86,8 @@ def _no_directions(page: Page, request: Request, asked: Band) -> Finding:
 def _dose_of(page: Page, pack: Pack, request: Request, asked: Band) -> Finding:
     bare_title = [x for x in pack.title if not QUANTITY.search(x.text[len(pack.name) :])]
     printed = tuple(x for x in directions(page, pack.statements) if x not in bare_title)
+    if charted := [x for x in pack.title if x.headings]:  # its row may say only "stopped"
+        printed = page.layout.in_order(x for x in (*printed, *charted) if not is_a_header(x))
     rows = one_band_a_row(printed or pack.title)
     said = for_whom(rows, asked, band_printed(pack.name)) if asked else rows
     if not said:

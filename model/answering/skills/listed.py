@@ -40,6 +40,7 @@ SKILLS = (
     expiry.SKILL,
     sums.CHANGE,
     sums.SUM,
+    sums.LESS,
     lists.EXTREME,
     leader.SKILL,
     ticks.SKILL,

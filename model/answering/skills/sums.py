@@ -16,12 +16,13 @@ from model.answering.text.prices import amounts_moved
 from model.answering.text.values import amount_of, values_in
 from model.core import phrases
 from model.core.layout import Statement, lines_of
-from model.core.words import numbers
+from model.core.words import content_words, numbers
 
 WORKED_OUT, UNLESS_PRINTED, AMBIGUOUS = 0.97, 0.82, 0.6
 """The chance that a sum is what was wanted. Change that is printed beats the second."""
 _CURRENCY = re.compile(r"[$\u00a2-\u00a5\u20a0-\u20bf]")
 _COMPARES = re.compile(r"(?i)\b(?:than|difference)\b")
+_EXCLUDES = re.compile(r"(?i)\b(?:without|excluding|minus|not counting)\b")
 
 
 def _sign(field: Field) -> str:
@@ -74,7 +75,8 @@ def _added(_: Models, query: Query) -> Iterator[Claim]:
     if len(fields) < 2:
         return
     compared = _COMPARES.search(query.request.question)
-    if compared and fields[2:]:
+    measured = (x for x in query.page.fields if x.form == "quantity")
+    if compared and (fields[2:] or any(x.statement is fields[0].statement for x in measured)):
         return
     first, *rest = map(_signed, fields)
     total = abs(first - rest[0]) if compared else first + sum(rest)
@@ -90,6 +92,21 @@ def _added(_: Models, query: Query) -> Iterator[Claim]:
     yield replace(claim, value="")
 
 
+def _total_less(models: Models, query: Query) -> Iterator[Claim]:
+    """As for "what's the total without the delivery?"."""
+    page, (_, _, named) = query.page, _EXCLUDES.sub("\0", query.request.question).partition("\0")
+    totals, words = page.labelled("total"), set(content_words(named))
+    amounts = (x for x in page.fields if x.form == "amount" and x not in totals)
+    items = [x for x in amounts if words and shared_words(words, x.label) == len(words)]
+    if len({amount_of(x.text) for x in totals}) == len(items) == 1:
+        (total, *_), (item,) = totals, items
+        value = f"{_sign(total)}{_signed(total) - _signed(item):.2f}"
+        whole, part = (f"{_name(field)} {field.whole}" for field in (total, item))
+        clause = phrases.LESS.format(total=whole, item=part, rest=value)
+        lines = lines_of((total.statement, item.statement))
+        yield replace(Claim.about(lines, clause, value, WORKED_OUT), value="")
+
+
 def _leaves_out(query: Query, fields: list[Field]) -> bool:
     """The question counts something, or names a thing that no row has."""
     things = re.split(r",| and | plus | than ", query.request.question)
@@ -102,10 +119,18 @@ def _leaves_out(query: Query, fields: list[Field]) -> bool:
 def _of_several(query: Query) -> float:
     request = query.request
     priced = request.intent == "price" and " and " in request.question
-    of_money = request.wants("amount") + request.chance("sum", "cheapest", "dearest") > 0.5
-    compared = of_money and _COMPARES.search(request.question)
+    compared = _COMPARES.search(request.question)
     return float(priced or request.intent == "sum" or bool(compared))
 
 
 CHANGE = Skill(likeliest("change"), _change, Basis.PRINT, by_code=True)
 SUM = Skill(_of_several, _added, Basis.PRINT, by_code=True)
+LESS = Skill(
+    lambda query: (
+        float(bool(_EXCLUDES.search(query.request.question)))
+        * (query.request.wants("amount") > 0.5 or query.request.intent == "sum")
+    ),
+    _total_less,
+    Basis.PRINT,
+    by_code=True,
+)

@@ -14,6 +14,7 @@ from model.core import phrases
 from model.core.answer import Finding, declined
 from model.core.request import Request
 from model.core.scene import Scene
+from model.perception.layout import layout_of
 
 
 def answer_ticks(scene: Scene, request: Request) -> Finding:
@@ -29,7 +30,11 @@ def answer_ticks(scene: Scene, request: Request) -> Finding:
         or any(allergens.mentions(x.text, name) for name in names)
     ]
     wanted = request.intent != "unticked"
-    lines = tuple(named or (line for line in boxed if line.ticked == wanted))
+    rows = (x for x in layout_of(scene).statements if x.cells and x.lines[0].ticked is None)
+    asked = [
+        x for row in rows if shared_words(request.subject, row.lines[0].text) for x in row.lines
+    ]
+    lines = tuple(named or (line for line in asked or boxed if line.ticked == wanted))
     if not lines:
         return declined(phrases.NO_TICKS if wanted else phrases.NO_EMPTY_BOXES)
     text = "; ".join(line.text for line in lines)

@@ -9,7 +9,10 @@ from model.answering.text.matching import share_asked
 from model.core import phrases
 from model.core.layout import Cell, Statement, Statements, lines_of
 from model.core.scene import joined
+from model.core.words import tokens
 from model.perception.layout.rows import is_mark
+
+DAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 
 
 def headed(cell: Cell) -> str:
@@ -20,18 +23,30 @@ def headed(cell: Cell) -> str:
 def spelt_out(statement: Statement) -> str:
     """A row with its cells parted and headed. Any other statement is as it is."""
     parted = (
-        x if x.endswith((":", ".", ",")) else f"{x}," for x in map(headed, statement.cells[:-1])
+        x if x.endswith((":", ".", ",", "?")) else f"{x},"
+        for x in map(headed, statement.cells[:-1])
     )
     return " ".join([*parted, *map(headed, statement.cells[-1:])]) or statement.text
 
 
 def is_a_body_row(statement: Statement) -> bool:
     """Of a table that was found whole, and has a header."""
-    return bool(statement.headings) and any(cell.column for cell in statement.cells)
+    return any(statement.headings) and not is_a_header(statement)
 
 
-def _is_a_header(row: Statement) -> bool:
+def is_a_header(row: Statement) -> bool:
     return bool(row.headings) and all(x.text in row.headings[x.span.start] for x in row.cells)
+
+
+def with_days(text: str) -> str:
+    """With each day of the week that it takes in, as "Monday to Friday" does Wednesday."""
+    days = [day for word in tokens(text) for day in DAYS if len(word) > 2 and day.startswith(word)]
+    if len(days) == 2 and re.search(r"(?i)[a-z.] ?(?:-|\u2013|\bto\b|through) ?[a-z]", text):
+        first, last = map(DAYS.index, days)
+        days = (DAYS * 2)[first : last + 1 + 7 * (last < first)]
+    for name, those in {"weekday": DAYS[:5], "weekend": DAYS[5:]}.items():
+        days += those if name in text.casefold() else [name] * (set(those) <= set(days))
+    return " ".join([text, *days])
 
 
 def blank_under(row: Statement, question: str) -> list[str]:
@@ -45,7 +60,7 @@ def with_headings(statements: Sequence[Statement], table: Sequence[Statement]) -
     """The header row of their `table` is left out, as each cell is said with its heading."""
     headings = {line for row in (*statements, *table) for cell in row.cells for line in cell.column}
     headed_rows = {x.paragraph for x in statements if is_a_body_row(x)}
-    headers = (x for x in statements if x.paragraph in headed_rows and _is_a_header(x))
+    headers = (x for x in statements if x.paragraph in headed_rows and is_a_header(x))
     headings |= set(lines_of(headers))
     return tuple(
         replace(one, text=spelt_out(one))

@@ -54,18 +54,38 @@ def ruled_grids(lines: Lines, rules: Sequence[Rule]) -> Iterator[Grid]:
     height = median(line.page.height for line in lines)
     for group in sorted(_touching(rules, SLACK * height), key=lambda x: _around(x).area):
         box = _around(group)
-        inside = tuple(line for line in lines if _holds(box, line))
-        bars = _dividers([x for x in group if x.upright], inside, height)
-        # A title or a note that runs across the whole frame is no part of the table.
-        spans = [(x.start, x.end) for bar in bars for x in bar.rules]
-        top, bottom = min(spans, default=(0, 0))[0], max((end for _, end in spans), default=0)
-        inside = tuple(line for line in inside if top < line.page.centre[1] < bottom)
-        if bars := _dividers([x for bar in bars for x in bar.rules], inside, height):
-            across = [x for x in group if not x.upright]
-            shelves = _dividers(
-                [*across, *_under_groups(bars, across, box, height)], inside, height
-            )
-            yield Grid(inside, box._replace(top=top, bottom=bottom), bars, shelves)
+        grid = _ruled(group, tuple(line for line in lines if _holds(box, line)), box, height)
+        if grid and (end := _end_of_its_columns(grid)):
+            higher = [x for x in group if not x.upright or x.start < end - SLACK * height]
+            inside = tuple(line for line in grid.lines if line.page.centre[1] < end)
+            grid = _ruled(higher, inside, box._replace(bottom=end), height)
+        if grid:
+            yield grid
+
+
+def _ruled(rules: list[Rule], lines: Lines, box: Box, height: float) -> Grid | None:
+    """A title or a note that runs across the whole frame is no part of the table."""
+    upright = [
+        x for bar in _dividers([x for x in rules if x.upright], lines, height) for x in bar.rules
+    ]
+    top, bottom = (
+        min((x.start for x in upright), default=0),
+        max((x.end for x in upright), default=0),
+    )
+    inside = tuple(line for line in lines if top < line.page.centre[1] < bottom)
+    if not (bars := _dividers(upright, inside, height)):
+        return None
+    across = [x for x in rules if not x.upright]
+    shelves = _dividers([*across, *_under_groups(bars, across, box, height)], inside, height)
+    return Grid(inside, box._replace(top=top, bottom=min(bottom, box.bottom)), bars, shelves)
+
+
+def _end_of_its_columns(grid: Grid) -> float | None:
+    """Under the header, a new upright rule starts other boxes, as at the foot of an invoice."""
+    ys = [shelf.at(grid.box.centre[0]) for shelf in grid.shelves]
+    starts = [min(rule.start for rule in bar.rules) for bar in grid.bars]
+    late = [y for y in starts if ys[1:] and y > (ys[0] + 3 * ys[1]) / 4]
+    return min(late, default=None)
 
 
 def _under_groups(bars: list[Divider], across: list[Rule], box: Box, height: float) -> list[Rule]:

@@ -12,10 +12,10 @@ OTHER_GROUND = 50
 """Colours that differ by this much, in any channel, are not one surface."""
 PAGE_ROWS = 6
 """With this many rows it is a page, which may be a form with words for values."""
-NEAR_ROWS = 4
+NEAR_ROWS, CHOICE_GAP = 4, 10
 _MARK = re.compile(
     r"(?i)(?:yes|no|ja|nein|oui|non|s[i\u00ed\u00ec]|may contain|traces?"
-    r"|[ynx\u00d7\u221a\u2713-\u2718])\*?"
+    r"|[ynx\u00d7\u221a\u25cf\u2713-\u2718])\*?"
 )
 
 
@@ -57,11 +57,16 @@ def _belong(a: Line, b: Line, pairs: list[tuple[Line, Line]], page: bool, image:
     shorter, taller = sorted((a.page.height, b.page.height))
     gap = b.page.left - a.page.right
     valued = is_figure(a) or is_figure(b) or is_mark(b) or a.text.endswith(":")
-    if gap < 0.3 * shorter or b.filled_in:
+    if gap < 0.3 * shorter or b.filled_in or _is_a_choice(a, b):
         return True
     if _is_parted(a, b, image, strictly=not valued):
         return False
     return valued or gap < shorter or (taller < 1.6 * shorter and _in_grid(a, b, pairs, page))
+
+
+def _is_a_choice(a: Line, b: Line) -> bool:
+    """Options in a row stay with each other, and with their question."""
+    return b.ticked is not None and b.page.left - a.page.right < CHOICE_GAP * b.page.height
 
 
 def _in_grid(a: Line, b: Line, pairs: list[tuple[Line, Line]], page: bool) -> bool:

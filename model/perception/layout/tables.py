@@ -1,7 +1,7 @@
 """Turns a grid into a table, in which each cell has all its lines, its row and its heading."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 from statistics import median
@@ -12,13 +12,12 @@ import numpy as np
 from model.core.layout import Cell, Lines, Statement
 from model.core.scene import Line, Pixels, Rule, Scene
 from model.perception.layout.grids import Grid, gutters_in, headed_grid, rows_of, ruled_grids
+from model.perception.layout.records import records_in
 from model.perception.layout.rows import ground_of, is_figure
-from model.perception.layout.statements import LEADS_ON, run_together
+from model.perception.layout.statements import run_together
 
 ABSENT, DRAWN = 0.15, 0.7
 """The share of a cell's side that a rule covers, where it is taken to be missing, and there."""
-TIGHTER = 0.75
-"""The lines of one cell are this close, beside the space between two rows."""
 BOLDER, SHADED = 1.15, 22
 PROSE_ROWS, PROSE_WORDS = 6, 4
 Slot = tuple[int, int]
@@ -38,13 +37,13 @@ def tables_in(scene: Scene) -> tuple[list[Table], list[Rule]]:
             continue
         if _is_a_page_of_columns(grid):
             partitions += [bar.rules[0] for bar in grid.bars]
-        elif table := _table(_with_gutters(grid), scene.image):
+        elif table := _table(_with_gutters(grid), scene):
             tables.append(table)
             taken.update(table.lines)
     rows = rows_of([line for line in scene.lines if line not in taken])
     for start, row in enumerate(rows):
         headed = None if row[0] in taken else headed_grid(rows[start:], scene.rules)
-        if headed and (table := _table(headed, scene.image)):
+        if headed and (table := _table(headed, scene)):
             tables.append(table)
             taken.update(table.lines)
     return tables, partitions
@@ -79,24 +78,29 @@ def _with_gutters(grid: Grid) -> Grid:
     return grid._replace(bars=sorted([*grid.bars, *more], key=lambda x: x.at(grid.box.centre[1])))
 
 
-def _table(grid: Grid, image: Pixels) -> Table | None:
+def _table(grid: Grid, scene: Scene) -> Table | None:
     bands: list[list[Line]] = [[] for _ in range(len(grid.shelves) + 1)]
     for line in grid.lines:
         bands[grid.band_of(line)].append(line)
+    ruled = len(bands) > 3 or (len(bands) == 3 and len(rows_of(bands[1])) < 3)
     records = [
         (number, record)
-        for number, band in enumerate(bands)
-        for record in _records(grid, rows_of(band), ruled=len(bands) > 2 or number < len(bands) - 1)
+        for number, rows in enumerate(map(rows_of, bands))
+        for record in records_in(
+            grid, rows, ruled or (bool(bands[1:]) and not number and not rows[3:])
+        )
     ]
     slots = {
         (row, column): tuple(lines)
         for row, (_, record) in enumerate(records)
         for column, lines in enumerate(_columns(grid, record))
     }
-    cells = _merged(grid, slots, [band for band, _ in records])
+    cells = _merged(grid, slots, [band for band, _ in records], scene.exact)
     if sum(len(row) > 1 for row in cells) < 2:
         return None
-    depth = _header_depth(cells, image, ruled=any(bar.drawn for bar in grid.bars))
+    depth = _header_depth(cells, scene.image, ruled=any(bar.drawn for bar in grid.bars))
+    if not depth and (not ruled or max(len(rows_of(band)) for band in bands) > 3):
+        return None  # boxes around the parts of a form
     header = [cell for row in cells[:depth] for cell in row]
     headings = [
         tuple(dict.fromkeys(x for cell in header if column in cell.span for x in cell.lines))
@@ -112,41 +116,9 @@ def _statement(row: list[Cell], headings: tuple[str, ...]) -> Statement:
     return Statement(" ".join(cell.text for cell in row), lines, 0, tuple(row), headings=headings)
 
 
-def _records(grid: Grid, rows: list[Lines], ruled: bool) -> Iterator[list[Line]]:
-    """The lines of each row of the table, among the rows of print in one band."""
-    pitches = [b[0].page.centre[1] - a[0].page.centre[1] for a, b in pairwise(rows)]
-    usual = float(np.percentile(pitches[1:] or pitches, 85, method="lower")) if pitches else 0
-    spaced = sum(pitch < TIGHTER * usual for pitch in pitches) > 0.2 * len(pitches) and not ruled
-    record = list(rows[0]) if rows else []
-    for row, pitch in zip(rows[1:], pitches, strict=True):
-        above, below = ({grid.column_of(x): x for x in lines} for lines in (record, row))
-        if pitch >= TIGHTER * usual if spaced else _starts_a_record(above, below, ruled):
-            yield record
-            record = []
-        record += row
-    if record:
-        yield record
-
-
-def _starts_a_record(above: dict[int, Line], below: dict[int, Line], ruled: bool) -> bool:
-    """Where rows are ruled apart, only a whole new row of figures starts one without a rule."""
-    pairs = [(above[column], line) for column, line in below.items() if column in above]
-    if any(LEADS_ON.search(a.text) and " " in a.text for a, _ in pairs):
-        return False
-    counted = sum(is_figure(a) and is_figure(b) for a, b in pairs)
-    if min(above) not in below:
-        return not ruled and bool(counted or (any(map(is_figure, below.values())) and not pairs))
-    first, again = above[min(above)], below[min(above)]
-    alike = first.text[0].islower() == again.text[0].islower() and is_figure(first) == is_figure(
-        again
-    )
-    if ruled:
-        return alike and len(pairs) > 0.8 * len(above) and counted >= max(len(pairs) / 2, 1)
-    runs_on = any(b.text[0].islower() and not a.text[0].islower() for a, b in pairs)
-    return not runs_on if alike else bool(counted) and len(below) == len(above)
-
-
-def _merged(grid: Grid, slots: dict[Slot, Lines], bands: list[int]) -> list[list[Cell]]:
+def _merged(
+    grid: Grid, slots: dict[Slot, Lines], bands: list[int], exact: bool
+) -> list[list[Cell]]:
     """Each row's cells. One that is merged across rows is in each of them."""
     groups = {slot: {slot} for slot in slots}
     for (row, column), (down, right) in product(slots, ((1, 0), (0, 1))):
@@ -159,9 +131,22 @@ def _merged(grid: Grid, slots: dict[Slot, Lines], bands: list[int]) -> list[list
     for (row, column), group in groups.items():
         span = range(min(x for _, x in group), max(x for _, x in group) + 1)
         lines = tuple(x for row in rows_of([x for slot in group for x in slots[slot]]) for x in row)
+        if lines and not (exact or _lies_across(grid, lines, span)):
+            span = range(own := grid.column_of(lines[0]), own + 1)
         if lines and column == span.start:
             rows[row].append(Cell(lines[0], run_together(lines), wraps=lines[1:], span=span))
     return rows
+
+
+def _lies_across(grid: Grid, lines: Lines, span: range) -> bool:
+    """In a photo a short rule can be missed, so the print must show that cells are merged."""
+    left, right = min(x.page.left for x in lines), max(x.page.right for x in lines)
+    y = lines[0].page.centre[1]
+    xs = [grid.box.left, *(bar.at(y) for bar in grid.bars), grid.box.right][
+        span.start : span.stop + 1
+    ]
+    centred = abs(left + right - xs[0] - xs[-1]) < 0.15 * (xs[-1] - xs[0])
+    return centred or any(left < x < right for x in xs[1:-1])
 
 
 def _is_open(grid: Grid, band: int, next_band: int, column: int, below: bool) -> bool:
@@ -220,13 +205,15 @@ def _weight(line: Line, image: Pixels) -> np.ndarray:
 
 def _headed(row: list[Cell], headings: list[Lines], body: list[list[Cell]]) -> list[Cell]:
     """A row's own label needs no heading, and "Total" is no unit price, though it stands there."""
-    if row[1:] and row[0].span.start and not re.search(r"\d", row[0].text):
-        others = [x for cells in body for x in cells if x.span == row[0].span]
-        if sum(is_figure(cell.line) for cell in others) >= len(others) / 2:
+    if row[1:] and row[0].span.start and not is_figure(row[0].line):
+        above = next(x for cells in body for x in cells if x.span.start >= row[0].span.start)
+        if is_figure(above.line) and above.span == row[0].span:
             return row
 
     def headed(cell: Cell) -> Cell:
         if not cell.span.start and not (row[1:] and re.match(r"\W*\d", cell.text)):
+            return cell
+        if len(cell.span) == len(headings) - 1 > 1:  # a remark on the whole row
             return cell
         over = dict.fromkeys(line for column in cell.span for line in headings[column])
         return replace(cell, column=tuple(over))

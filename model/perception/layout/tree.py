@@ -159,6 +159,7 @@ def _under_a_header(row: Statement, lines: Lines) -> Statement | None:
         if spanning or top - over[0].page.bottom > 2 * first.line.page.height:
             break
         marks = [x for x in own if is_mark(x) and len(x.text) < SHORTEST_HEADING]
+        marks += [x for x in own if x.ticked is not None]
         plain = not marks and not any(re.search(r"\d|[:.]$|^[a-z]+ [a-z]", x.text) for x in own)
         header, top = own if plain and len(own) == len(columns) else header, over[0].page.top
     if header is None:

@@ -24,7 +24,7 @@ def with_combs_joined(
     spelt = [x for x in found if sum(map(str.isdigit, x.reading.text)) * 3 >= len(x.reading.text)]
     if not spelt:
         return found
-    level = levelling([one.quad for one in found])
+    level, last = levelling([one.quad for one in found]), list[tuple[Box, TextRegion]]()
     for boxes in _combs(image, level, max(size_of(one.quad)[1] for one in spelt)):
         whole = Box(
             boxes[0].left, min(x.top for x in boxes), boxes[-1].right, max(x.bottom for x in boxes)
@@ -40,11 +40,20 @@ def with_combs_joined(
             reading, count = _read(engine, image, [_corners(x, RIM) @ level.T for x in boxes])
         fits = len(reading.text) == count if engine else len(reading.text) <= count
         if inside and fits and sum(map(str.isdigit, reading.text)) >= FEWEST:
-            found = [one for one in found if all(one is not other for other in inside)]
-            found.append(
-                TextRegion((_corners(whole, 2 * RIM) @ level.T).astype(np.float32), reading)
-            )
+            for box, before in (x for x in last[::-1] if _is_just_before(x[0], whole)):
+                # The day, the month and the year have a row of boxes each.
+                whole, inside = whole._replace(left=box.left), [*inside, before]
+                first, second = before.reading, reading
+                reading = Reading(f"{first.text} {second.text}", (*first[1], 1.0, *second[1]))
+                break
+            joined = TextRegion((_corners(whole, 2 * RIM) @ level.T).astype(np.float32), reading)
+            found = [*(one for one in found if all(one is not x for x in inside)), joined]
+            last.append((whole, joined))
     return found
+
+
+def _is_just_before(a: Box, b: Box) -> bool:
+    return abs(a.top - b.top) < 0.3 * b.height and 0 < b.left - a.right < 1.5 * b.height
 
 
 def _holds(box: Box, point: np.ndarray) -> bool:

@@ -13,6 +13,7 @@ from model.core.pictures import shrink
 from model.core.scene import Orientation, Pixels, Scene
 from model.core.timing import stage
 from model.perception.ocr.alphabets import read_other_alphabet
+from model.perception.ocr.cell_marks import with_cell_marks
 from model.perception.ocr.combs import with_combs_joined
 from model.perception.ocr.crops import (
     closer_crops,
@@ -106,6 +107,7 @@ def recognise_text(
     with stage("second reading"):
         found = with_displays(engine, upright, with_combs_joined(upright, found, engine), closely)
         found = with_surroundings(upright, with_marks(upright, found))
+        found = with_cell_marks(upright, found, engine) if rules else found
     unread = sum(_is_unread(upright, one, found) for one in failed)
     scene = replace(scene, orientation=orientation, unread=unread, too_small=small and unread < 2)
     return set_out(scene, found, rules, level)

@@ -10,7 +10,7 @@ from model.perception.ocr.crops import levelling, size_of
 
 HEIGHT, LARGEST = 18, 2000
 """Pixels. The page is looked at with its lines this high, and no side longer than the second."""
-LONG, TALL, THICK = 2.5, 1.2, 0.45
+LONG, TALL, THICK = 2.5, 0.95, 0.45
 """In heights of a line: the least length of a level rule and an upright one, and the most width."""
 CONTRAST = 22
 FEWEST_LINES = 4

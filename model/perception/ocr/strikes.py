@@ -13,7 +13,8 @@ HEIGHT, SMALLEST = 40, 14
 """Pixels. A line is looked at this high. In a lower one, letters blur into a stroke."""
 WAIST = slice(15, 27)
 """The rows that the middle of a stroke can be in. An underline is lower."""
-RISES = (0, 4, -4, 9, -9, 14, -14, 20, -20)
+RISES, SHORT = range(-33, 34, 3), 8
+"""Rows, from end to end. Only a line of under so many heights is struck from corner to corner."""
 LONG, WHOLE = 2.2, 1.1
 """In heights of the line: the least length of a stroke, and of one through all of a short line."""
 DARK, PAPER = 0.45, 0.3
@@ -58,7 +59,7 @@ def _crossed(ink: np.ndarray, span: int) -> np.ndarray:
     width = ink.shape[1]
     least = round(min(LONG * HEIGHT, max(0.92 * span, WHOLE * HEIGHT))) | 1
     crossed, bar = np.zeros(width, bool), np.ones((1, least), np.uint8)
-    for rise in RISES:
+    for rise in RISES if width < SHORT * HEIGHT else RISES[7:16]:
         shear = np.array([[1, 0, 0], [rise / width, 1, -rise / 2]], np.float32)
         level = cv2.warpAffine(ink, shear, (width, HEIGHT))
         thick = cv2.dilate((level > DARK).astype(np.uint8), np.ones((2, 1), np.uint8))

@@ -14,6 +14,7 @@ from model.core.errors import CancelCheck, ModelError
 from model.core.pdf_page import Drawn, Entry, Glyph
 from model.core.scene import Box, Line, Pixels, Quality, Scene, Word
 from model.perception.models import PerceptionModels
+from model.perception.ocr.cell_marks import with_cell_marks
 from model.perception.ocr.combs import with_combs_joined
 from model.perception.ocr.crops import quad_of
 from model.perception.ocr.engines import Engine, Reading
@@ -75,6 +76,7 @@ class TypesetReader:
         found += [one for run in runs if sound and (one := _region(run, drawn.bare)).reading.text]
         found = with_known_ticks(found, [(entry.box, bool(entry.ticked)) for entry in ticks])
         found = with_ticks(drawn.image, with_combs_joined(drawn.bare, found), drawn.bare)
+        found = with_cell_marks(drawn.bare, found, self._engine) if rules else found
         scene = set_out(Scene(drawn.image, Quality(1, 1, 1), exact=True), found, rules)
         return _with_asides(scene, list(_asides(drawn, marks)))
 

@@ -12,7 +12,7 @@ SMALLER, LIFTED = 0.88, 0.15
 _RAISE, _LOWER = str.maketrans("0123456789", RAISED), str.maketrans(RAISED, "0123456789")
 _SET_FRACTION = re.compile(rf"([{RAISED}]+) ?[/\u2044] ?([\d{RAISED}]+)|(?<!\d)(\d)\u2044(\d+)")
 _CENTS = re.compile(rf"([$\u00a2-\u00a5\u20a0-\u20bf] ?\d+)\.?([{RAISED}]{{2}})(?![{RAISED}])")
-_WITHIN_A_QUANTITY = re.compile(rf"(\d)(?<!\b10)([{RAISED}]+)( [^\W\d_]+)")
+_WITHIN_A_QUANTITY = re.compile(rf"((?<!\S)\d+(?<!\b10))([{RAISED}]+)( [^\W\d_]+)")
 _FRACTIONS = {
     unicodedata.normalize("NFKC", sign): sign
     for sign in re.findall(FRACTION, "".join(map(chr, range(0xBC, 0x215F))))

@@ -123,3 +123,9 @@ def test_the_built_in_model_gives_a_yes_and_a_no(models, see):
     scene = see(["Hello"], paper="red")
     said = [answering.answer(models, scene, f"Is it {x}?").text for x in ("red", "green")]
     assert said == ["I think so, from how it looks.", "I think not, from how it looks."]
+
+
+def test_a_total_without_one_item_is_worked_out(ask):
+    bill = typed(("Lamp", "$40.00"), ("Delivery", "$6.50"), ("Total", "$46.50"))
+    text = ask(bill, "What's the total without the delivery?").text
+    assert text == "Total $46.50 less Delivery $6.50 leaves $40.00."

@@ -8,7 +8,7 @@ from model import answering
 from model.core.words import tokens
 from model.perception.perceiver import read_scene
 from tests.support.pictures import page
-from tests.support.tables import ABOVE, LEFT, table
+from tests.support.tables import ABOVE, LEFT, TICK, table
 
 CHART = [
     ("Medicine", "Breakfast", "Lunch", "Night"),
@@ -105,7 +105,7 @@ def test_digits_in_boxes_are_one_number(sentences, pitch):
     assert sentences(np.asarray(picture)) == ["Account, 4101795"]
 
 
-@pytest.mark.parametrize(("colour", "rise"), [("black", 0), ("red", 0), ("red", 9)])
+@pytest.mark.parametrize(("colour", "rise"), [("black", 0), ("red", 0), ("red", 9), ("navy", 15)])
 def test_a_struck_out_price_is_never_the_answer(models, colour, rise):
     picture, draw, font = drawing()
     for top, words in {80: "Garden spade", 160: "$48.00", 240: "$29.50"}.items():
@@ -129,3 +129,57 @@ def test_radio_buttons_count_and_hollow_bullets_do_not(sentences):
         assert [
             x.removeprefix("O ").removeprefix("\u25cb ") for x in sentences(np.asarray(picture))
         ] == heard
+
+
+STATEMENT = [
+    ("Date", "Details", "Out", "In", "Balance"),
+    ("2 June", "Opening", "", "", "310.00"),
+    ("6 June", "Water rates", "42.00", "", "268.00"),
+    ("", "Corner shop", "8.50", "", "259.50"),
+    ("9 June", "Pension, weekly\npayment", "", "120.00", "379.50"),
+    ("", "", "Total", "", "379.50"),
+]
+
+
+def test_a_blank_date_joins_no_rows_and_a_total_has_no_false_heading(sentences):
+    assert sentences(table(STATEMENT, "none"))[2:] == [
+        "Date: 6 June, Details: Water rates, Out: 42.00, Balance: 268.00",
+        "Details: Corner shop, Out: 8.50, Balance: 259.50",
+        "Date: 9 June, Details: Pension, weekly payment, In: 120.00, Balance: 379.50",
+        "Total, 379.50",
+    ]
+
+
+def test_a_day_is_found_under_the_range_that_takes_it_in(models):
+    rows = [
+        ("Stop", "Mon to Fri", "Saturday"),
+        ("Quay", "06:10", "07:30"),
+        ("Mill", "06:25", "07:45"),
+    ]
+    scene = read_scene(models, table(rows))
+    text = answering.answer(models, scene, "When is the bus from the mill on Wednesday?").text
+    assert "06:25" in text and "07:45" not in text
+
+
+def test_a_medicine_that_is_stopped_gets_no_dose(models):
+    scene = read_scene(
+        models, table([*CHART, ("Halvexin", "Stopped, so do not take it", LEFT, LEFT)])
+    )
+    text = answering.answer(models, scene, "How much Halvexin do I take at lunch?").text
+    assert "Stopped, so do not take it" in text and "Lunch" not in text and "tablets" not in text
+
+
+def test_ticks_in_a_photographed_chart_are_seen(models):
+    rows = [
+        ("Dish", "Milk", "Peanuts"),
+        ("Satay", "", TICK),
+        ("Flan", TICK, ""),
+        ("Leek broth", "", ""),
+    ]
+    scene = read_scene(models, table(rows))
+    assert (
+        "Satay, Peanuts: \u2713"
+        in answering.answer(models, scene, "Any peanuts in the satay?").text
+    )
+    empty = answering.answer(models, scene, "Does the leek broth contain peanuts?")
+    assert empty.status != "answered" and "Satay" not in empty.text
