@@ -276,6 +276,9 @@ def _is_another_column(query: Query, passage: Passage) -> bool:
     """The question names the heading of another cell in its row, and not its own."""
     if not passage.field or not passage.field.column:
         return False
+    running = query.page.named(passage.field.column).get("balance", 0) > LIKELY
+    if running and query.request.intent != "balance" and query.request.subject:
+        return not shared_words(query.words, passage.field.column)  # it is not what the row cost
     row = (x for x in query.page.fields if x.statement is passage.core and x.column)
     named = {x.column: shared_words(query.words, with_days(x.column)) for x in row}
     return named[passage.field.column] < max(named.values())

@@ -95,9 +95,14 @@ def _dose_of(page: Page, pack: Pack, request: Request, asked: Band) -> Finding:
     name = pack.name if set(pack.title).isdisjoint(said) else ""
     finding = replace(quote_whole(page.scene, said, "medicine", name, printed), thing=pack.name)
     bands = [band for statement in said if (band := band_of(statement))]
-    if any(map(gives_an_amount, said)):
+    stopped = bool(charted) and not any(map(page.is_dose, said))
+    if any(map(gives_an_amount, said)) and not stopped:
         finding = _with_measure_named(_with_how_often(finding, said), Band.of_all(bands), asked)
-    elif any(map(gives_an_amount, rows)) and all(band.rules_out(asked) for band in bands):
+    elif (
+        not stopped
+        and any(map(gives_an_amount, rows))
+        and all(band.rules_out(asked) for band in bands)
+    ):
         finding = finding.doubted(phrases.NO_DOSE_FOR_THEM)
     if blank := [x for row in said if row in pack.title for x in blank_under(row, request.said)]:
         finding = finding.followed_by(phrases.NOTHING_UNDER.format(heading=phrases.listed(blank)))

@@ -60,6 +60,8 @@ def _name(field: Field) -> str:
     """Its row's words, less any date and figures."""
     words = [x for x in field.statement.text.split() if re.search(r"^\D*[^\W\d_]\D*$", x)]
     dated = any(x.form == "date" for x in values_in(field.statement.text))
+    if field.statement.headings and field.label:
+        return field.label
     return field.label.strip(" .|-") if not dated or not words else " ".join(words[1:] or words)
 
 
@@ -75,6 +77,8 @@ def _added(_: Models, query: Query) -> Iterator[Claim]:
     if len(fields) < 2:
         return
     compared = _COMPARES.search(query.request.question)
+    if query.request.intent == "total" and not (compared or _of_one_payee(fields)):
+        return
     measured = (x for x in query.page.fields if x.form == "quantity")
     if compared and (fields[2:] or any(x.statement is fields[0].statement for x in measured)):
         return
@@ -90,6 +94,11 @@ def _added(_: Models, query: Query) -> Iterator[Claim]:
     wording = phrases.DIFFERENCE if compared else phrases.SUM
     claim = Claim.about(lines, wording.format(items=items, total=value), value, chance)
     yield replace(claim, value="")
+
+
+def _of_one_payee(fields: list[Field]) -> bool:
+    """A statement has no total of its own for these, so "in total" asks for a sum."""
+    return len(set(map(_name, fields))) == 1 and all(field.column for field in fields)
 
 
 def _total_less(models: Models, query: Query) -> Iterator[Claim]:
@@ -120,7 +129,7 @@ def _of_several(query: Query) -> float:
     request = query.request
     priced = request.intent == "price" and " and " in request.question
     compared = _COMPARES.search(request.question)
-    return float(priced or request.intent == "sum" or bool(compared))
+    return float(priced or request.intent in ("sum", "total") or bool(compared))
 
 
 CHANGE = Skill(likeliest("change"), _change, Basis.PRINT, by_code=True)

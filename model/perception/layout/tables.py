@@ -139,14 +139,15 @@ def _merged(
 
 
 def _lies_across(grid: Grid, lines: Lines, span: range) -> bool:
-    """In a photo a short rule can be missed, so the print must show that cells are merged."""
+    """In a photo a short rule can be missed, so a figure is shared only if it shows that."""
     left, right = min(x.page.left for x in lines), max(x.page.right for x in lines)
     y = lines[0].page.centre[1]
     xs = [grid.box.left, *(bar.at(y) for bar in grid.bars), grid.box.right][
         span.start : span.stop + 1
     ]
     centred = abs(left + right - xs[0] - xs[-1]) < 0.15 * (xs[-1] - xs[0])
-    return centred or any(left < x < right for x in xs[1:-1])
+    wordy = not any(re.search(r"\d", line.text) for line in lines)
+    return centred or wordy or any(left < x < right for x in xs[1:-1])
 
 
 def _is_open(grid: Grid, band: int, next_band: int, column: int, below: bool) -> bool:
@@ -206,8 +207,8 @@ def _weight(line: Line, image: Pixels) -> np.ndarray:
 def _headed(row: list[Cell], headings: list[Lines], body: list[list[Cell]]) -> list[Cell]:
     """A row's own label needs no heading, and "Total" is no unit price, though it stands there."""
     if row[1:] and row[0].span.start and not is_figure(row[0].line):
-        above = next(x for cells in body for x in cells if x.span.start >= row[0].span.start)
-        if is_figure(above.line) and above.span == row[0].span:
+        above = next(x for cells in body for x in cells if x.span == row[0].span)
+        if is_figure(above.line):
             return row
 
     def headed(cell: Cell) -> Cell:
