@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 
 from assistant.app.keeping import keep
 from assistant.app.paging import all_the_text, turn_page, with_pages_out_of_view
+from assistant.app.sweeping import take_a_part, with_offer_to_sweep
 from assistant.conversation.modes.live_reading import LiveReading
 from assistant.conversation.modes.scan import Scan
 from assistant.conversation.modes.search import Search
@@ -22,7 +23,6 @@ from assistant.core.messages import (
     JobDone,
     Mode,
     Notice,
-    PictureOpened,
     SentenceReady,
 )
 from assistant.sight.current_picture import CurrentPicture
@@ -36,13 +36,10 @@ from model.answering.text.page import Page
 from model.core.answer import Answer, Evidence, compose
 from model.core.errors import CancelCheck
 from model.core.memory_orders import Order, parse_order
-from model.core.phrases import TOO_SMALL
 from model.core.request import KINDS, STAMPED
 from model.core.scene import Pixels, Scene, joined
 from model.core.words import squashed
 from model.perception.aiming import judge_aim
-from model.perception.merging import merged
-from model.perception.perceiver import read_scene
 
 Task = LiveReading | Scan | Search | Sweep
 DOUBTFUL = 0.95
@@ -137,7 +134,7 @@ class Jobs:
             answer = read_page(pages, pages.current, check) if paged else answering.read_all(scene)
             self._picture.gathering.was_read(scene)
             if scene.too_small and not (self._picture.held or self._watcher.shows_a_file):
-                answer = _with_offer_to_sweep(answer)
+                answer = with_offer_to_sweep(answer)
         else:
             answer = self._describe(job, scene, check)
         if answer:
@@ -226,7 +223,9 @@ class Jobs:
         task = self._task
         self._wait_for_change(check, isinstance(task, LiveReading) and task.unsettled)
         if isinstance(task, Sweep):
-            return self._sweep(job, task, check)
+            self._stepped_at = time.monotonic()
+            take_a_part(task, self._models, self._watcher, check)
+            return self._swept(job, task) if task.finished else JobDone(job.id, None)
         scene = self._picture.scene(check, settle=False)
         self._stepped_at = self._picture.taken_at
         assert task
@@ -243,22 +242,9 @@ class Jobs:
             self._picture.answered_from(scene)
         return JobDone(job.id, answer, ends_mode=bool(answer) and isinstance(task, Search))
 
-    def _sweep(self, job: Job, sweep: Sweep, check: CancelCheck) -> JobDone:
-        """Only a steady view is taken, as a moving one is blurred."""
-        while not (self._watcher.steady and (frames := self._watcher.recent())):
-            check()
-            time.sleep(0.05)
-        self._stepped_at, view = time.monotonic(), merged(frames, check)
-        if not sweep.has_begun:
-            sweep.begin(read_scene(self._models, view, check), self._stepped_at)
-        if sweep.has_begun:
-            sweep.step(view, self._stepped_at)
-        return self._swept(job, sweep) if sweep.finished else JobDone(job.id, None)
-
     def _swept(self, job: Job, sweep: Sweep) -> JobDone:
         """The page is held, so that it can be put down and asked about."""
-        if (page := sweep.page()) is not None:
-            self._post(PictureOpened(page, "camera", then="read"))
+        self._post(sweep.page() or Notice(phrases.SWEEP_ENDED))
         return JobDone(job.id, None, ends_mode=True)
 
     def _scan(self, scan: Scan, scene: Scene) -> None:
@@ -272,8 +258,3 @@ class Jobs:
         while time.monotonic() < due and self._watcher.still_since < self._stepped_at - 0.5:
             check()
             time.sleep(0.05)
-
-
-def _with_offer_to_sweep(answer: Answer) -> Answer:
-    offer = f"{TOO_SMALL} {phrases.OFFER_TO_SWEEP}"
-    return answer.introduced(lambda text: text.replace(TOO_SMALL, offer, 1))

@@ -70,6 +70,8 @@ class PictureOpened(Event):
     then: Literal["describe", "read"] = "describe"
     document: "Document | None" = field(default=None, compare=False, repr=False)
     """The file of pages that it is from."""
+    caveat: str = ""
+    """Is said before each reply about it."""
 
 
 class AimJudged(Event):

@@ -164,7 +164,7 @@ class CurrentPicture:
             unclear = answer.source == "quality" and scene.quality.flaw not in (None, "crowded")
             if unclear and held.origin != "camera":  # light and aim would not help
                 answer = replace(answer, text=phrases.NOTHING_TO_MAKE_OUT)
-            wording = phrases.FROM_HELD[held.origin]
+            wording = f"{held.caveat} {phrases.FROM_HELD[held.origin]}".lstrip()
             return answer.introduced(lambda text: wording.format(text=text))
         self.answered_from(scene)
         return answer if self._in_view(answer, scene, check) else answer.from_earlier()

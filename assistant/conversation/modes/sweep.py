@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from assistant.core import phrases
+from assistant.core.messages import PictureOpened
 from model.core.scene import Orientation, Pixels, Scene
 from model.perception.mosaic import Mosaic
 
@@ -23,7 +24,7 @@ class Sweep:
     def begin(self, scene: Scene, now: float) -> None:
         """The first part is read, to learn which way up the page is and that it is near enough."""
         if scene.too_small or not scene.lines:
-            self._guide(phrases.SWEEP_CLOSER if scene.too_small else phrases.SWEEP_NO_PAGE, now)
+            self.guide(phrases.SWEEP_CLOSER if scene.too_small else phrases.SWEEP_NO_PAGE, now)
         else:
             self._orientation = scene.orientation
 
@@ -31,26 +32,24 @@ class Sweep:
         assert self._orientation
         parts = len(self._mosaic)
         if not self._mosaic.add(self._orientation.apply(view)):
-            self._guide(phrases.SWEEP_LOST, now)
+            self.guide(phrases.SWEEP_LOST, now)
             return
         if len(self._mosaic) > parts:
             self._progress_at, self._said = now, ""
         if unseen := self._mosaic.unseen():
-            self._guide(phrases.SWEEP_ON[unseen[0]], now)
+            self.guide(phrases.SWEEP_ON[unseen[0]], now)
         else:
             self.finished = True
 
-    def page(self) -> Pixels | None:
-        """What has been seen of it. The user is told if that may not be all."""
+    def page(self) -> PictureOpened | None:
+        """What has been seen of it. If that may not be all, whatever is said from it says so."""
         if not len(self._mosaic):
-            self._tell(phrases.SWEEP_ENDED)
             return None
-        if unseen := self._mosaic.unseen():
-            sides = " or ".join(phrases.SIDES_OF_A_PAGE[side] for side in unseen)
-            self._tell(phrases.SWEPT_IN_PART.format(sides=sides))
-        return self._mosaic.picture()
+        sides = " or ".join(phrases.SIDES_OF_A_PAGE[side] for side in self._mosaic.unseen())
+        caveat = sides and phrases.SWEPT_IN_PART.format(sides=sides)
+        return PictureOpened(self._mosaic.picture(), "camera", "read", caveat=caveat)
 
-    def _guide(self, words: str, now: float) -> None:
+    def guide(self, words: str, now: float) -> None:
         self.finished = now - self._progress_at > ABANDONED_SECONDS
         if words != self._said and not self.finished:
             self._tell(words)

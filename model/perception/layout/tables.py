@@ -19,7 +19,7 @@ from model.perception.layout.statements import run_together
 ABSENT, DRAWN = 0.15, 0.7
 """The share of a cell's side that a rule covers, where it is taken to be missing, and there."""
 BOLDER, SHADED = 1.15, 22
-PROSE_ROWS, PROSE_WORDS = 6, 4
+PROSE_ROWS, PROSE_WORDS, HEADER_ROWS = 6, 4, 3
 Slot = tuple[int, int]
 """A row and a column."""
 
@@ -82,14 +82,12 @@ def _table(grid: Grid, scene: Scene) -> Table | None:
     bands: list[list[Line]] = [[] for _ in range(len(grid.shelves) + 1)]
     for line in grid.lines:
         bands[grid.band_of(line)].append(line)
+    # A rule under the header, and one over the totals, do not rule the other rows apart.
     ruled = len(bands) > 3 or (len(bands) == 3 and len(rows_of(bands[1])) < 3)
-    records = [
-        (number, record)
-        for number, rows in enumerate(map(rows_of, bands))
-        for record in records_in(
-            grid, rows, ruled or (bool(bands[1:]) and not number and not rows[3:])
-        )
-    ]
+    records = list[tuple[int, list[Line]]]()
+    for number, printed in enumerate(map(rows_of, bands)):
+        heads = number == 0 and len(bands) > 1 and len(printed) <= HEADER_ROWS
+        records += [(number, record) for record in records_in(grid, printed, ruled or heads)]
     slots = {
         (row, column): tuple(lines)
         for row, (_, record) in enumerate(records)
@@ -138,13 +136,14 @@ def _merged(
     return rows
 
 
+def _sides(grid: Grid, y: float) -> list[float]:
+    return [grid.box.left, *(bar.at(y) for bar in grid.bars), grid.box.right]
+
+
 def _lies_across(grid: Grid, lines: Lines, span: range) -> bool:
     """In a photo a short rule can be missed, so a figure is shared only if it shows that."""
     left, right = min(x.page.left for x in lines), max(x.page.right for x in lines)
-    y = lines[0].page.centre[1]
-    xs = [grid.box.left, *(bar.at(y) for bar in grid.bars), grid.box.right][
-        span.start : span.stop + 1
-    ]
+    xs = _sides(grid, lines[0].page.centre[1])[span.start : span.stop + 1]
     centred = abs(left + right - xs[0] - xs[-1]) < 0.15 * (xs[-1] - xs[0])
     wordy = not any(re.search(r"\d", line.text) for line in lines)
     return centred or wordy or any(left < x < right for x in xs[1:-1])
@@ -153,9 +152,8 @@ def _lies_across(grid: Grid, lines: Lines, span: range) -> bool:
 def _is_open(grid: Grid, band: int, next_band: int, column: int, below: bool) -> bool:
     """No rule parts this place from the next. Glare would have taken the rules around it too."""
     x, y = grid.box.centre
-    xs = [grid.box.left, *(bar.at(y) for bar in grid.bars), grid.box.right]
     ys = [grid.box.top, *(shelf.at(x) for shelf in grid.shelves), grid.box.bottom]
-    (left, right), (top, bottom) = xs[column : column + 2], ys[band : band + 2]
+    (left, right), (top, bottom) = _sides(grid, y)[column : column + 2], ys[band : band + 2]
     if not below:
         return grid.bars[column].share_of(top, bottom) < 2 * ABSENT
     if band == next_band:

@@ -59,9 +59,8 @@ class TypesetReader:
         pictured = unexplained(drawn.bare, [entry.box for entry in ticks])
         stamped = len(glyphs) < FEW_LETTERS and pictured and pictured.area > MOSTLY
         sideways = sum(bool(turns_of(x)) for x in glyphs) > MOSTLY * len(glyphs)
-        if (
-            stamped or sideways or len(marks) > max(len(glyphs), FEW_LETTERS) or not glyphs
-        ) and not drawn.entries:
+        slanted = len(marks) > max(len(glyphs), FEW_LETTERS)
+        if (stamped or sideways or slanted or not glyphs) and not drawn.entries:
             return None
         height = median(one.box.height for one in glyphs) if glyphs else USUAL_HEIGHT
         rules = find_rules(drawn.bare, [], height)

@@ -5,7 +5,7 @@ import numpy as np
 
 from assistant.app.jobs import Jobs
 from assistant.core import phrases
-from assistant.core.messages import Job, Mode, Notice, PictureOpened
+from assistant.core.messages import Job, Mode, Notice
 from assistant.sight.current_picture import CurrentPicture
 from model import answering
 from model.core.errors import never_cancelled
@@ -96,8 +96,9 @@ def test_a_sweep_that_is_ended_early_says_what_was_not_seen(models):
     jobs = jobs_for(models, Webcam(part(0.19)), posted.append)
     for kind in ("step", "read"):
         jobs.do(Job(1, kind, mode=mode), never_cancelled)
-    assert posted[1] == Notice("I may not have seen the bottom of the page.")
-    assert isinstance(posted[2], PictureOpened)
+    jobs._picture.hold(True, posted[-1])
+    answer = jobs.do(Job(2, "read"), never_cancelled).answer
+    assert answer.sentences[0].text.startswith("I may not have seen the bottom of the page.")
 
 
 def test_a_part_of_another_letter_with_some_of_the_same_words_is_not_joined():
