@@ -57,7 +57,9 @@ def judged(
         if query.risk == "caution" and re.match(r"(?i)yes\b", claim.draft.clause):
             return None
         of_a_figure = re.search(r"\d", claim.draft.clause) or query.wants_a_figure
-        chance = _chance(supports, bool(of_a_figure))
+        chance = claim.chance * _chance(supports, bool(of_a_figure))
+        if claim.chance < models.selector.sure and not doubts:
+            supports.append(Support("silent"))
         finding = wording.own_words(query, claim.draft, supports, doubting)
         return Judged(replace(finding, chance=chance), fit * chance, claim)
     finding = claim.draft

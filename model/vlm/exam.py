@@ -89,6 +89,10 @@ TASKS = (
 )
 
 
+def is_known_to_assist(name: str) -> bool:
+    return bool(_ASSISTANTS.search(name))
+
+
 def is_known_to_lead(name: str) -> bool:
     return bool(_LEADERS.search(name))
 
@@ -101,7 +105,7 @@ class Examiner:
 
     def may_lead(self, runner: Runner, identity: Identity, check: CancelCheck) -> bool:
         """A fault or a cancel passes through, and leaves no result."""
-        if _ASSISTANTS.search(identity.name):
+        if is_known_to_assist(identity.name):
             return False
         if is_known_to_lead(identity.name):
             return True

@@ -10,7 +10,7 @@ from model.core import phrases
 from model.core.errors import CancelCheck, never_cancelled
 from model.core.scene import Scene
 from model.core.timing import stage
-from model.vlm.exam import Examiner
+from model.vlm.exam import Examiner, is_known_to_assist
 from model.vlm.messages import Message, VlmError
 from model.vlm.proposing import Proposal
 from model.vlm.runner import Reply, Runner, RunnerError
@@ -33,6 +33,8 @@ class Vlm:
         self.runner = runner
         self.fault = ""
         """Why the chosen model last failed, if it has not worked since."""
+        self.is_weak = False
+        """It is known to be unfit to lead, whatever role it was given."""
         self._role, self._load_stand_in, self._notify = role, load_stand_in, notify
         self._examiner = Examiner(inform)
         self._identified = self._fit_to_lead = False
@@ -103,6 +105,7 @@ class Vlm:
         if not self._identified:
             with self._faults_reported():
                 identity = self.runner.identify(check)
+                self.is_weak = is_known_to_assist(identity.name)
                 if self._role == "auto":
                     self._fit_to_lead = self._examiner.may_lead(self.runner, identity, check)
             self._identified = True

@@ -32,6 +32,8 @@ MAX_TOKENS = 400
 MAX_PRINT = 12_000
 """Characters of OCR's text. With the picture and the talk, more would overflow a small context."""
 NO_ANSWER_IS_RIGHT = 0.92
+WEAK = 0.6
+"""The chance that a model is right, if it is known to be unfit to lead and was made to."""
 _ALWAYS_ANSWERABLE = ("identify", "more", "summary", "read", "task")
 _REFUSES = pattern(
     rf"""\W*(?:{NO_ANSWER}|(?:i'm |i am )?sorry\b
@@ -54,6 +56,8 @@ def propose(models: Models, query: Query) -> Iterator[Claim]:
     sentences = sentences_of(models.vlm.stream(messages, MAX_TOKENS, query.check))
     in_part = [Claim(Finding(phrases.ONLY_THE_START, "answered", "vlm"), Basis.QUOTATION)]
     claims = _claims(query, sentences)
+    if models.vlm.is_weak:
+        claims = (x if x.refuses else replace(x, chance=min(x.chance, WEAK)) for x in claims)
     if first := next(claims, None):
         rest = chain(claims, in_part if printed[MAX_PRINT:] else ())
         found_nothing = first.refuses and first.basis is Basis.OWN_WORDS

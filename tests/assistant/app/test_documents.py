@@ -7,11 +7,13 @@ from contextlib import closing
 import pytest
 
 from assistant.core import phrases
+from tests.support import letters
 from tests.support.documents import APPOINTMENT, BILL, pdf
 from tests.support.model_server import PATIENCE, ModelServer, chunk, sends
 from tests.support.pictures import label, save
 from tests.support.pulse import wait_until
 from tests.support.running import SMALL, run
+from tests.support.stream import StreamCamera
 
 
 def test_a_pdf_is_read_turned_asked_copied_and_saved(launch, desktop, tmp_path):
@@ -86,3 +88,20 @@ def test_a_leading_models_first_sentence_is_heard_while_it_writes_the_rest(launc
         heard.set()
         answer = app.expect("answer", f"{first} {rest}")
         assert app.expect("speech_start", id=answer["id"])["text"] == rest
+
+
+def test_a_letter_is_swept_by_ear_and_then_asked_about(launch):
+    page, text = letters.letter(5)
+    first, *rest = (
+        letters.filmed(page, (1280, 720), 2.4, x, frames=1)[0] for x in (0.19, 0.5, 0.81)
+    )
+    with closing(StreamCamera(first)) as camera:
+        app = launch("--camera", camera.url, *SMALL[2:])
+        app.expect("ready")
+        app.type("sweep the page\n")
+        for view in rest:
+            app.expect("notice", "lower down the page")
+            camera.show(view)
+        heard = app.expect("answer", "From the held picture")["text"]
+        assert letters.wrong_words(heard.partition(": ")[2], text) <= 4
+        assert "020 7946" in app.ask("What number do I ring?")["text"]

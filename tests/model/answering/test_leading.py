@@ -213,6 +213,12 @@ def test_a_figure_that_is_struck_out_is_heard_only_as_such(ask):
     assert ask(tag, "Tell me about this.", reply).text == reply
 
 
+def test_a_weak_model_that_is_made_to_lead_is_not_sure_by_itself(ask, led):
+    led.vlm.is_weak = True
+    assert ask(RECEIPT, "Who served me?", "Kestrel Stores.").status != "answered"
+    assert ask(RECEIPT, "What's the total?", "It is $21.75.").text == "The total is $21.75."
+
+
 def test_general_knowledge_says_that_it_is(ask):
     reply = "It is tomato soup. In general, such soup goes well with bread."
     answer = ask(SOUP, "Tell me about this.", reply)
