@@ -93,7 +93,9 @@ class TestScanning:
     def test_each_part_comes_from_its_side_and_says_so(self, models):
         box = Turning(models).show(side(BACK)).show(side([])).show(side(FRONT, (250, 200, 60)))
         answer = box.ask("How strong is it, and when does it expire?")
-        assert answer.status == "answered" and box.told == ["Side 1.", "Side 2."]
+        strength, expiry = answer.parts
+        assert "200 mg" in strength.text and "11/2028" in expiry.text
+        assert expiry.status == "answered" and box.told == ["Side 1.", "Side 2."]
         assert ["earlier" in part.text for part in answer.parts] == [False, True]
         earlier = {x.text: x.earlier for x in answer.evidence}
         assert (earlier[FRONT[0][0]], earlier[BACK[1]]) == (False, True)

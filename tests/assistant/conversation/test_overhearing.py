@@ -48,8 +48,9 @@ def test_a_command_needs_no_set_words(models, text, command):
     assert meaning.command is command and meaning.overheard < 0.25
 
 
-def test_every_command_but_the_replies_is_learnt(models):
+def test_every_command_is_learnt_but_the_replies_and_those_of_fixed_words(models):
     names = {one.name.lower() for one in Command} - {"yes", "no", "skip"}
+    names -= {"next_row", "previous_row", "next_column", "previous_column", "sweep"}
     assert names < set(models.utterances.meant("stop"))
 
 
