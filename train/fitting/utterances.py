@@ -27,6 +27,7 @@ from train.core.command import Parser, at_least, exit_status, report
 from train.data.utterances import Example, Utterances
 
 RANK, BATCH, SORTED_BATCHES = 24, 48, 8
+RATE, MOST_ENDINGS = 2e-3, 6000
 
 
 class _Adapted(nn.Module):
@@ -85,14 +86,31 @@ def refit_ending(path: Path, data: Utterances, count: int) -> None:
     save_weights(path, arrays, described)
 
 
-def fit_utterances(path: Path, real: Sequence[str], steps: int) -> float:
+def _resume(learnt: dict[str, nn.Parameter], classes: list[str], start: Path) -> None:
+    """Takes an earlier model's weights. A class that it lacks keeps its random ones."""
+    arrays, described = load_weights(start)
+    known = [*described["classes"], None]
+    for name, weights in learnt.items():
+        earlier = torch.from_numpy(arrays[name.removeprefix("bert.")].astype(np.float32))
+        if not name.startswith("head."):
+            weights.data.copy_(earlier)
+            continue
+        for n, label in enumerate([*classes, None]):
+            if label in known:
+                weights.data[n] = earlier[known.index(label)]
+
+
+def fit_utterances(path: Path, real: Sequence[str], steps: int, start: Path | None = None) -> float:
     """Writes the model, and returns how often it is right on the wordings that were kept back."""
     torch.manual_seed(0)
     data = Utterances(real)
     network = _Network(hub.ensure(LANGUAGE_MODEL), len(data.classes)).train()
     learnt = {name: x for name, x in network.named_parameters() if x.requires_grad}
+    if start:
+        _resume(learnt, data.classes, start)
     optimiser = torch.optim.AdamW(learnt.values(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, steps, pct_start=0.1)
+    rate = RATE / 2 if start else RATE
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1)
     for _, batch in zip(
         tqdm(range(steps), mininterval=30), _batches(data, Random(0)), strict=False
     ):
@@ -103,7 +121,7 @@ def fit_utterances(path: Path, real: Sequence[str], steps: int) -> float:
         schedule.step()
     arrays = {name.removeprefix("bert."): x.detach().half().numpy() for name, x in learnt.items()}
     save_weights(path, arrays, {"classes": data.classes})
-    refit_ending(path, data, 2 * steps)
+    refit_ending(path, data, min(10 * steps, MOST_ENDINGS))
     with torch.inference_mode():
         chosen = network.eval()([text for text, _ in data.kept_back])[:, :-1].argmax(1)
     pairs = zip(chosen, data.kept_back, strict=True)
@@ -115,10 +133,11 @@ def _run(arguments: Sequence[str]) -> None:
     parser.add_argument("out", type=Path, help="a folder, to give as --answering")
     parser.add_argument("--questions", type=Path, help="real ones: JSON lines with `question`")
     parser.add_argument("--steps", type=at_least(20), default=3000)
+    parser.add_argument("--start", type=Path, help="a model to go on from, to learn a new command")
     given = parser.parse_args(arguments)
     rows = read_text(given.questions).splitlines() if given.questions else []
     real = [json.loads(row)["question"] for row in rows if row.strip()]
-    right = fit_utterances(given.out / "utterances.safetensors", real, given.steps)
+    right = fit_utterances(given.out / "utterances.safetensors", real, given.steps, given.start)
     report(f"It is right on {right:.1%} of the wordings that were kept back.")
 
 

@@ -25,6 +25,10 @@ def talk(models):
         ("You're going too slowly for me.", Command.FASTER),
         ("Sorry, I missed that.", Command.REPEAT),
         ("Hang on.", Command.PAUSE),
+        ("Drop down to the row under that.", Command.NEXT_ROW),
+        ("Take me one column to the left.", Command.PREVIOUS_COLUMN),
+        ("Let's do this page a piece at a time.", Command.SWEEP),
+        ("Which row is my seat in?", None),
         ("Read me the cooking instructions.", None),
         ("What is this?", None),
         ("When should I stop taking these?", None),
@@ -48,9 +52,8 @@ def test_a_command_needs_no_set_words(models, text, command):
     assert meaning.command is command and meaning.overheard < 0.25
 
 
-def test_every_command_is_learnt_but_the_replies_and_those_of_fixed_words(models):
+def test_every_command_is_learnt_but_the_replies(models):
     names = {one.name.lower() for one in Command} - {"yes", "no", "skip"}
-    names -= {"next_row", "previous_row", "next_column", "previous_column", "sweep"}
     assert names < set(models.utterances.meant("stop"))
 
 
