@@ -17,7 +17,7 @@ from model.answering.text import cautions
 from model.answering.text.matching import has_word, likeness, share_asked, shared_words
 from model.answering.text.page import LIKELY, Field, Page
 from model.answering.text.quoting import is_broken
-from model.answering.text.tables import is_a_body_row, spelt_out, with_days, with_headings
+from model.answering.text.tables import is_a_body_row, spelt_out, with_headings, with_times
 from model.answering.text.values import NO_YEAR, amount_of, days_meant
 from model.answering.understanding.requests import CLEAR
 from model.core.layout import Lines, Statement, lines_of, quotation
@@ -280,7 +280,7 @@ def _is_another_column(query: Query, passage: Passage) -> bool:
     if running and query.request.intent != "balance" and query.request.subject:
         return not shared_words(query.words, passage.field.column)  # it is not what the row cost
     row = (x for x in query.page.fields if x.statement is passage.core and x.column)
-    named = {x.column: shared_words(query.words, with_days(x.column)) for x in row}
+    named = {x.column: shared_words(query.words, with_times(x.column)) for x in row}
     return named[passage.field.column] < max(named.values())
 
 

@@ -12,10 +12,10 @@ from model.answering.skills.skill import Skill
 from model.answering.text.matching import has_word, shared_words
 from model.answering.text.packs import has_name
 from model.answering.text.page import LIKELY
-from model.answering.text.tables import DAYS, blank_under, is_a_body_row, spelt_out, with_days
+from model.answering.text.tables import DAYS, blank_under, is_a_body_row, spelt_out, with_times
 from model.answering.understanding.requests import NOT_PRINT
 from model.core import phrases
-from model.core.layout import Statement
+from model.core.layout import Cell, Statement
 from model.core.words import content_words
 
 FOUND = 0.95
@@ -41,7 +41,7 @@ def _propose(_: Models, query: Query) -> Iterator[Claim]:
     said = [_cells(query, row, asked, named[row]) for row, asked in zip(rows, columns, strict=True)]
     text = "; ".join(map(spelt_out, said))
     headings = (row.headings[n] for row, asked in zip(rows, columns, strict=True) for n in asked)
-    covered = " ".join(map(with_days, (text, *headings)))
+    covered = " ".join(map(with_times, (text, *headings)))
     if not all(columns) or not all(has_word(word, covered) for word in _telling(query, rows[0])):
         return
     clause = phrases.SAYS.format(text=text)
@@ -63,16 +63,21 @@ def _telling(query: Query, row: Statement) -> list[str]:
 
 def _words_naming(query: Query, row: Statement) -> set[str]:
     is_in = has_name if query.risk == "medicine" else has_word
-    heading = content_words(" ".join(map(with_days, row.headings)))
+    heading = content_words(" ".join(map(with_times, row.headings)))
     own = (word for word in query.words if word not in heading)
-    return {word for word in own if is_in(word, with_days(row.text))}
+    return {word for word in own if is_in(word, with_times(row.text))}
+
+
+def _found_by(row: Statement, naming: set[str]) -> list[Cell]:
+    return [x for x in row.cells if any(has_word(word, with_times(x.text)) for word in naming)]
 
 
 def _columns_asked(query: Query, row: Statement, naming: set[str]) -> list[int]:
     """By their headings' words, or by what they mean. Not those that the row was found by."""
-    known = [x for x in row.cells if any(has_word(word, x.text) for word in naming)]
+    known = _found_by(row, naming)
     fits = {
-        number: shared_words(query.words, with_days(heading)) + (agreement(query, heading) > LIKELY)
+        number: shared_words(query.words, with_times(heading))
+        + (agreement(query, heading) > LIKELY)
         for number, heading in enumerate(row.headings)
         if not any(number in cell.span for cell in known)
     }
@@ -85,9 +90,8 @@ def _cells(query: Query, row: Statement, columns: list[int], naming: set[str]) -
     asked = [cell for cell in row.cells if any(number in cell.span for number in columns)]
     if not asked or any(query.page.is_dose(replace(row, text=cell.text)) for cell in asked):
         return row
-    found_by = [x for x in row.cells if any(has_word(word, x.text) for word in naming)]
     label = [] if row.cells[0].column and naming else [row.cells[0]]
-    return replace(row, cells=tuple(dict.fromkeys((*label, *found_by, *asked))))
+    return replace(row, cells=tuple(dict.fromkeys((*label, *_found_by(row, naming), *asked))))
 
 
 SKILL = Skill(_fit, _propose, Basis.PRINT)

@@ -10,7 +10,7 @@ from model.answering.models import Models
 from model.answering.policy import Basis
 from model.answering.query import Query
 from model.answering.skills.skill import Skill, likeliest
-from model.answering.text.matching import has_word, shared_words
+from model.answering.text.matching import has_word, share_asked, shared_words
 from model.answering.text.page import Field
 from model.answering.text.prices import amounts_moved
 from model.answering.text.values import amount_of, values_in
@@ -47,9 +47,12 @@ def _change(_: Models, query: Query) -> Iterator[Claim]:
     yield Claim.about(lines, clause, value, WORKED_OUT if named else UNLESS_PRINTED)
 
 
-def _rows_named(query: Query, rows: list[Statement]) -> list[list[Statement]]:
+def _rows_named(query: Query, rows: dict[Statement, Field]) -> list[list[Statement]]:
     """For each thing that is named, its rows. "Fish and chips" does not name "Chips" as well."""
-    words = [word for word in query.words if word.isalpha() and word in query.request.subject]
+    request = query.request
+    whole = (x.label for x in rows.values() if share_asked(x.label, request.question) == 1)
+    telling = {*request.subject, *content_words(" ".join(whole))}
+    words = [word for word in query.words if word.isalpha() and word in telling]
     named: dict[frozenset[str], list[Statement]] = {}
     for row in rows:
         named.setdefault(frozenset(x for x in words if has_word(x, row.text)), []).append(row)
@@ -72,7 +75,7 @@ def _signed(field: Field) -> Decimal:
 
 def _added(_: Models, query: Query) -> Iterator[Claim]:
     moved = amounts_moved(query.page)
-    groups = _rows_named(query, list(moved))
+    groups = _rows_named(query, moved)
     fields = [moved[row] for row in query.page.layout.in_order(x for rows in groups for x in rows)]
     if len(fields) < 2:
         return
@@ -128,8 +131,8 @@ def _leaves_out(query: Query, fields: list[Field]) -> bool:
 def _of_several(query: Query) -> float:
     request = query.request
     priced = request.intent == "price" and " and " in request.question
-    compared = _COMPARES.search(request.question)
-    return float(priced or request.intent in ("sum", "total") or bool(compared))
+    worked = _COMPARES.search(request.question) or " plus " in request.question
+    return float(priced or request.intent in ("sum", "total") or bool(worked))
 
 
 CHANGE = Skill(likeliest("change"), _change, Basis.PRINT, by_code=True)

@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from num2words import num2words
+
 from model.answering.text.matching import share_asked
+from model.answering.text.values import values_in
 from model.core import phrases
 from model.core.layout import Cell, Statement, Statements, lines_of
 from model.core.scene import joined
@@ -38,15 +41,28 @@ def is_a_header(row: Statement) -> bool:
     return bool(row.headings) and all(x.text in row.headings[x.span.start] for x in row.cells)
 
 
-def with_days(text: str) -> str:
-    """With each day of the week that it takes in, as "Monday to Friday" does Wednesday."""
+def with_times(text: str) -> str:
+    """With the other ways to name its days and hours. "Monday to Friday" takes in Wednesday."""
+    return " ".join([text, *_days_in(text), *_hours_in(text)])
+
+
+def _hours_in(text: str) -> Iterator[str]:
+    """As "2 pm" and "two" name 14:00."""
+    for value in (value for value in values_in(text) if value.form == "time"):
+        hour = int(re.split(r"\D", value.text)[0])
+        hour = hour % 12 + 12 if "p" in value.text.casefold() else hour
+        spoken = hour % 12 or 12
+        yield f"{hour} {spoken} {'pm' if hour >= 12 else 'am'} {num2words(spoken)}"
+
+
+def _days_in(text: str) -> list[str]:
     days = [day for word in tokens(text) for day in DAYS if len(word) > 2 and day.startswith(word)]
     if len(days) == 2 and re.search(r"(?i)[a-z.] ?(?:-|\u2013|\bto\b|through) ?[a-z]", text):
         first, last = map(DAYS.index, days)
         days = (DAYS * 2)[first : last + 1 + 7 * (last < first)]
     for name, those in {"weekday": DAYS[:5], "weekend": DAYS[5:]}.items():
         days += those if name in text.casefold() else [name] * (set(those) <= set(days))
-    return " ".join([text, *days])
+    return days
 
 
 def blank_under(row: Statement, question: str) -> list[str]:

@@ -28,6 +28,7 @@ LEANED_ON = 5
 PAGE_WORDS = 30
 CLEAR = 0.8
 """Below this chance of its intent, a request goes to the readers as well."""
+MAY_BE_A_SUM = 0.2
 NOT_PRINT = ("caution", "reasoning", "seen", "refused")
 """The kinds of answer that are not one piece of print, found by the readers."""
 _UNSEALED = re.compile(r"\b(?:opened|been open|open (?:it|this)|is open|'s open)\b", re.IGNORECASE)
@@ -183,7 +184,8 @@ def _items(model: IntentModel, clause: str) -> list[str]:
     """ "The brand and weight" is two questions; "salt and pepper" is not."""
     requests = [request_for(model, item) for item in listed_items(clause)]
     intents = [one.intent for one in requests]
-    if intents[:1] == ["price"] and all(x.subject for x in requests):
+    added = request_for(model, clause).chance("sum") > MAY_BE_A_SUM
+    if intents[:1] == ["price"] and (added or all(x.subject for x in requests)):
         return [clause]  # the prices of several things, which are added up
     clear = all(one.intents[one.intent] > 0.5 and one.intent not in _VAGUE for one in requests)
     distinct = len(set(intents)) == len(intents) or set(intents) == {"nutrient"}

@@ -1,6 +1,7 @@
 """Finds print that has been struck out. OCR reads straight through the stroke."""
 
 import re
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -26,6 +27,8 @@ EVEN = 0.72
 FEWEST_GAPS, LETTERED = 2, 0.2
 """A stroke crosses so many gaps, and has letters over and under this share of it."""
 CONTRAST = 40
+MOST, STRAIGHT = 0.6, 0.9
+"""In a PDF: the share of a word that a stroke spans, and the least correlation of its pixels."""
 
 
 def with_strikes(image: Pixels, region: TextRegion) -> TextRegion:
@@ -88,8 +91,37 @@ def _is_a_stroke(band: np.ndarray) -> bool:
     )
 
 
-def is_struck_through(bare: Pixels, word: Box) -> bool:
-    """For a PDF, drawn `bare` of its letters. `word` is in pixels, and ends at its foot."""
+def struck_words(bare: Pixels, words: Sequence[Box]) -> list[bool]:
+    """For one line of a PDF, drawn `bare` of its letters. Each word's box ends at its foot."""
+    slanted = _slanting_strokes(bare, words[0]._replace(right=words[-1].right))
+
+    def share(word: Box, start: int, end: int) -> float:
+        return (min(end, word.right) - max(start, word.left)) / max(word.width, 1)
+
+    return [
+        _has_a_level_stroke(bare, word) or any(share(word, *x) > MOST for x in slanted)
+        for word in words
+    ]
+
+
+def _slanting_strokes(bare: Pixels, line: Box) -> list[tuple[int, int]]:
+    """The two ends of each straight one that passes from over the line's middle to under it."""
+    around = np.add(line, np.multiply((-1, -1, 1, 1), line.height)).round().clip(0).astype(int)
+    left, top, right, bottom = around.tolist()
+    ground = bare[top:bottom, left:right].astype(np.int16)
+    ink = np.abs(ground - np.median(ground, axis=(0, 1))).max(axis=2) > CONTRAST
+    _, parts, stats, _ = cv2.connectedComponentsWithStats(ink.astype(np.uint8))
+    strokes = []
+    for number, (x, y, width, height, area) in enumerate(stats[1:].tolist(), 1):
+        middle, room = line.centre[1] - top, 0.25 * line.height
+        crosses = 0 < y < middle - room and middle + room < y + height < len(ink)
+        if crosses and width > line.height and area / width < 0.4 * line.height:
+            straight = abs(np.corrcoef(*np.nonzero(parts == number))[0, 1]) > STRAIGHT
+            strokes += [(left + x, left + x + width)] * bool(straight)
+    return strokes
+
+
+def _has_a_level_stroke(bare: Pixels, word: Box) -> bool:
     left, top, right, foot = (max(round(x), 0) for x in word)
     ground = bare[top : foot + 1, left:right].astype(np.int16)
     if min(ground.shape[:2]) < 3:
@@ -97,4 +129,4 @@ def is_struck_through(bare: Pixels, word: Box) -> bool:
     ink = np.abs(ground - np.median(ground, axis=0)).max(axis=2) > CONTRAST
     waist = ink[round(0.22 * len(ink)) : round(0.8 * len(ink))]
     edged = ink[0].all() or ink[-1].all()  # the rim of a shaded cell
-    return bool(waist.any(axis=0).mean() > 0.6 and ink.mean() < 0.4 and not edged)
+    return bool(waist.any(axis=0).mean() > MOST and ink.mean() < 0.4 and not edged)

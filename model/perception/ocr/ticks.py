@@ -31,6 +31,8 @@ class _Holder(NamedTuple):
     """The share of its inside that is inked."""
     round: bool
     size: int
+    in_line: bool = False
+    """OCR took it in with the words, and may have read it as a letter."""
 
 
 def with_ticks(
@@ -48,12 +50,19 @@ def with_ticks(
         if holders or named:
             found = [x for x in found if x.reading.text.strip(_BOXES + "xXvVO")]
             return [
-                _marked(x, x.reading.text[-side] in TICKED_BOXES or _is_filled(holders.get(id(x))))
-                if id(x) in {*holders, *named}
-                else x
+                _with_holder(x, holders.get(id(x)), side) if id(x) in {*holders, *named} else x
                 for x in found
             ]
     return found
+
+
+def _with_holder(region: TextRegion, holder: _Holder | None, side: int) -> TextRegion:
+    text, confidences = region.reading
+    ticked = text[-side] in TICKED_BOXES or _is_filled(holder)
+    if holder and holder.in_line and re.search(r" [DOX0]$" if side else r"^[DOX0] ", text):
+        words = slice(None, -2) if side else slice(2, None)
+        region = region._replace(reading=Reading(text[words], confidences[words]))
+    return _marked(region, ticked)
 
 
 def _is_filled(holder: _Holder | None) -> bool:
@@ -98,7 +107,7 @@ def with_known_ticks(
 
 def _marked(region: TextRegion, ticked: bool) -> TextRegion:
     text, confidences = region.reading
-    if not (words := re.sub(r"^[DOX0] ", "", text.strip(_BOXES))):
+    if not (words := text.strip(_BOXES)):
         return region
     said = (phrases.TICKED if ticked else phrases.NOT_TICKED).format(text=words)
     own = confidences[text.index(words) :][: len(words)]
@@ -139,7 +148,7 @@ def _holder_beside(
         place = np.s_[y : y + height, x : x + width]
         own = parts[place] == number
         if holder := _box(own, drawn[place], ink[place]) or _ring(own, ink[place]):
-            return holder
+            return holder._replace(in_line=bool(x + width / 2 > REACH * HEIGHT))
     return None
 
 

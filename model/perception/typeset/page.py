@@ -21,10 +21,10 @@ from model.perception.ocr.engines import Engine, Reading
 from model.perception.ocr.lines import TextRegion, set_out
 from model.perception.ocr.recognition import TooMuchTextError, regions_in
 from model.perception.ocr.rules import find_rules
-from model.perception.ocr.strikes import is_struck_through
+from model.perception.ocr.strikes import struck_words
 from model.perception.ocr.ticks import with_known_ticks, with_ticks
 from model.perception.perceiver import read_scene
-from model.perception.typeset.pictured import unexplained, with_entries
+from model.perception.typeset.pictured import unexplained, with_entries, with_redactions
 from model.perception.typeset.proofs import Proofs
 from model.perception.typeset.runs import Run, bounds, runs_of, turns_of, watermarks_apart
 from model.perception.typeset.spelling import plain_text, spelt
@@ -73,6 +73,7 @@ class TypesetReader:
         typed = [entry for entry in drawn.entries if entry.text and not entry.is_comment]
         found = with_entries([x for x in found if _is_print(x, ticks)], typed, height)
         found += [one for run in runs if sound and (one := _region(run, drawn.bare)).reading.text]
+        found = with_redactions(drawn.image, found, height)
         found = with_known_ticks(found, [(entry.box, bool(entry.ticked)) for entry in ticks])
         found = with_ticks(drawn.image, with_combs_joined(drawn.bare, found), drawn.bare)
         found = with_cell_marks(drawn.bare, found, self._engine) if rules else found
@@ -134,7 +135,7 @@ def _struck(run: Run, words: list[list[Glyph]], bare: Pixels) -> list[bool]:
         return [False] * len(words)
     foot, head = median(x.ink.bottom for x in run.glyphs), min(x.ink.top for x in run.glyphs)
     spans = (bounds([one.ink for one in word]) for word in words)
-    return [is_struck_through(bare, Box(x.left, head, x.right, foot)) for x in spans]
+    return struck_words(bare, [Box(x.left, head, x.right, foot) for x in spans])
 
 
 def _asides(drawn: Drawn, marks: list[Glyph]) -> Iterator[tuple[str, Box]]:

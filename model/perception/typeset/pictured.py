@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from rapidfuzz import fuzz
 
+from model.core import phrases
 from model.core.pdf_page import Entry
 from model.core.scene import Box, Pixels
 from model.core.words import squashed
@@ -19,6 +20,8 @@ EDGE, STROKE, RULED = 40, 15, 45
 figure, and a straight one that is longer than the third is a rule."""
 LEAST_HEIGHT, LEAST_MARKS = 5, 2
 MARGIN = 40
+BLACK, BAR = 40, (0.6, 2.0)
+"""A redaction is no lighter than the first figure, and between so many lines high."""
 BORNE_OUT = 80
 """Of 100: how like an entry the print in its place must be."""
 
@@ -56,6 +59,28 @@ def _words(inked: np.ndarray, ticks: Sequence[Box]) -> list[tuple[int, int, int,
     counts = np.bincount(groups[marks[:, 1] + marks[:, 3] - 1, marks[:, 0]], minlength=len(places))
     long = (places[:, 2] > 3 * places[:, 3]) & (places[:, 4] > 0) & (counts > 0)
     return [(x, y - h, x + w, y + h) for x, y, w, h, _ in places[(counts >= LEAST_MARKS) | long]]
+
+
+def with_redactions(image: Pixels, found: list[TextRegion], height: float) -> list[TextRegion]:
+    """A solid black bar, as high as a line and among the print, stands where words were."""
+    black = cv2.inRange(image, (0, 0, 0), (BLACK,) * 3)
+    solid = cv2.erode(black, np.ones((round(BAR[0] * height) | 1,) * 2, np.uint8))
+    if not solid.any():
+        return found
+    places, bars = [Box(*one.quad.min(0), *one.quad.max(0)) for one in found], []
+    for x, y, width, tall, area in cv2.connectedComponentsWithStats(black)[2][1:].tolist():
+        bar = Box(x, y, x + width, y + tall)
+        shaped = BAR[0] < tall / height < BAR[1] and width > 1.5 * tall and area == bar.area
+        if shaped and any(_is_in_line(bar, place) for place in places):
+            reading = Reading(phrases.BLACKED_OUT, (1.0,) * len(phrases.BLACKED_OUT))
+            bars.append(TextRegion(quad_of(bar), reading))
+    return found + bars
+
+
+def _is_in_line(bar: Box, words: Box) -> bool:
+    """Level with them, or where the next line would start. A heading's underline is neither."""
+    under = abs(bar.left - words.left) < words.height and 0 < bar.top - words.bottom < bar.height
+    return words.top < bar.centre[1] < words.bottom or (under and words.height < 1.3 * bar.height)
 
 
 def with_entries(

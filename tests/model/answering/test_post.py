@@ -129,3 +129,11 @@ def test_a_total_without_one_item_is_worked_out(ask):
     bill = typed(("Lamp", "$40.00"), ("Delivery", "$6.50"), ("Total", "$46.50"))
     text = ask(bill, "What's the total without the delivery?").text
     assert text == "Total $46.50 less Delivery $6.50 leaves $40.00."
+
+
+@pytest.mark.parametrize(
+    "question", ["How much are the labour and call-out together?", "What is labour plus call-out?"]
+)
+def test_an_item_with_a_common_name_is_added_too(ask, question):
+    bill = typed(("Call-out", "$45.00"), ("Labour", "$120.00"), ("Parts", "$18.50"))
+    assert ask(bill, question).text == "Call-out $45.00 and Labour $120.00 come to $165.00."

@@ -105,10 +105,8 @@ def test_a_fraction_and_cents_that_are_set_small(read):
     ("stroke", "notes"),
     [
         ("138 704 m 171 704 l S\n", []),
-        (
-            "",
-            [f"/Subtype /StrikeOut {STRIKE}"],
-        ),
+        ("137 697 m 172 712 l S\n", []),
+        ("", [f"/Subtype /StrikeOut {STRIKE}"]),
     ],
 )
 def test_struck_out_print_is_said_to_be_and_is_no_answer(reader, read, tmp_path, stroke, notes):
@@ -116,6 +114,17 @@ def test_struck_out_print_is_said_to_be_and_is_no_answer(reader, read, tmp_path,
     assert read(content, notes=notes) == "Your rent is (struck out: $61.00) $74.00 a week."
     answer = reader.ask(tmp_path / "a.pdf", "How much is the rent?").text
     assert "74.00" in answer and "61" not in answer
+
+
+def test_a_slanting_stroke_takes_the_first_and_last_words_too(read):
+    content = text(72, 700, "Take one capsule each night") + "70 697 m 224 712 l S"
+    assert read(content) == "(struck out: Take one capsule each night)"
+
+
+def test_a_redaction_is_said_and_what_is_under_it_is_not(read):
+    content = text(72, 700, "It was signed by Ida Marsh in the spring.") + "160 696 55 15 re f\n"
+    heard = read(content + "72 300 400 14 re f").replace(",", "")
+    assert heard == "It was signed by (blacked out) in the spring."
 
 
 def test_an_underline_strikes_nothing(read):

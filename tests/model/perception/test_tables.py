@@ -183,3 +183,19 @@ def test_ticks_in_a_photographed_chart_are_seen(models):
     )
     empty = answering.answer(models, scene, "Does the leek broth contain peanuts?")
     assert empty.status != "answered" and "Satay" not in empty.text
+
+
+@pytest.mark.parametrize("when", ["at 3 pm", "at three", "at 15:00"])
+def test_an_hour_is_found_however_it_is_said(models, when):
+    rows = [("Time", "Friday", "Sunday"), ("09:00", "Rowing", "Darts"), ("15:00", "Judo", "Tango")]
+    answer = answering.answer(models, read_scene(models, table(rows)), f"What's on Sunday {when}?")
+    assert answer.text == 'It says "Time: 15:00, Sunday: Tango".'
+
+
+def test_a_ring_after_its_word_is_not_read_as_a_letter(sentences):
+    picture = Image.fromarray(page([(80, 100, ["Large print"]), (400, 100, ["Braille"])]))
+    draw = ImageDraw.Draw(picture)
+    for x in (220, 485):
+        draw.ellipse((x - 11, 104, x + 11, 126), outline="black", width=2)
+    draw.ellipse((479, 109, 491, 121), "black")
+    assert " ".join(sentences(np.asarray(picture))) == "Large print (not ticked), Braille (ticked)"
