@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pillow_heif
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
@@ -16,6 +17,10 @@ from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 from model.core.errors import InputError, first_line
 from model.core.scene import Pixels
 
+MEAN, SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+"""Of each channel, over the pictures of ImageNet."""
+DETAIL, DETAIL_SIDE, SMALLEST_PART = 10, 640, 736
+"""An edge is a step of so many levels at that size, which is more than a sensor's noise."""
 MAX_MEGAPIXELS = 120
 MAX_MEGABYTES = 400
 WORKING_SIDE, MAX_SIDE = 4096, 30_000
@@ -85,6 +90,32 @@ def is_picture(path: Path) -> bool:
         return True
     except (OSError, ValueError):
         return False
+
+
+def detailed_part(image: Pixels) -> tuple[Pixels, np.ndarray]:
+    """Without any bare wall or table around it, and where its top left corner was.
+
+    A network sees a picture at a fixed size, so what is held up to a webcam is then seen larger.
+    """
+    grey = cv2.cvtColor(shrink(image, DETAIL_SIDE), cv2.COLOR_RGB2GRAY)
+    smooth = cv2.GaussianBlur(grey, (0, 0), 0.6)
+    edges = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > DETAIL
+    if not edges.any():
+        return image, np.zeros(2, int)
+    place = np.multiply(
+        cv2.boundingRect(edges.astype(np.uint8)), max(image.shape) / max(grey.shape)
+    )
+    whole = np.array(image.shape[1::-1])
+    least = max(SMALLEST_PART, whole.min() / 2)
+    size = np.minimum(np.maximum(place[2:] + 0.04 * whole.max(), least), whole).astype(int)
+    left, top = corner = (place[:2] + (place[2:] - size) / 2).astype(int).clip(0, whole - size)
+    return np.ascontiguousarray(image[top : top + size[1], left : left + size[0]]), corner
+
+
+def standardised(image: Pixels) -> np.ndarray:
+    """(1, 3, height, width), as networks that learnt from ImageNet want it."""
+    levels = (image.astype(np.float32) / 255 - np.float32(MEAN)) / np.float32(SPREAD)
+    return np.ascontiguousarray(levels.transpose(2, 0, 1)[None])
 
 
 def shrink(image: Pixels, side: int) -> Pixels:

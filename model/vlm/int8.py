@@ -11,7 +11,7 @@ from PIL import Image
 from tokenizers import Tokenizer
 
 from model.core.errors import CancelCheck
-from model.core.pictures import shrink
+from model.core.pictures import detailed_part, shrink
 from model.core.scene import Scene
 from model.runtime.int8.store import MAX_TOKENS, converted, session
 from model.vlm.messages import Message
@@ -43,7 +43,7 @@ class _Progress:
 
 def pixels_of(scene: Scene) -> np.ndarray:
     """(1, 3, SIDE, SIDE), from -1 to 1. One view, not 17 tiles: OCR supplies the small print."""
-    small = Image.fromarray(scene.orientation.apply(shrink(scene.image, SIDE)))
+    small = Image.fromarray(scene.orientation.apply(shrink(detailed_part(scene.image)[0], SIDE)))
     square = np.asarray(small.resize((SIDE, SIDE), Image.Resampling.LANCZOS), np.float32)
     return np.ascontiguousarray(square.transpose(2, 0, 1)[None] / 127.5 - 1)
 

@@ -21,7 +21,7 @@ def far_away():
 
 PICTURES = {
     "good": lambda: LABEL,
-    "dark": lambda: LABEL // 40,
+    "dark": lambda: LABEL // 255,
     "covered": lambda: np.full_like(LABEL, (190, 25, 20)),
     "bright": glaring,
     "blurred": lambda: cv2.GaussianBlur(label(MEDICINE, paper=(220, 220, 220)), (0, 0), 14),

@@ -19,6 +19,8 @@ _OWN = re.compile("[бгджзийлпфцчшщъыьэюяїєљњћђγδθλ
 """Letters that no Latin one resembles, in either case."""
 _SCRIPTS = [[ALPHABET.index(letter) for letter in script] for script in (CYRILLIC, GREEK)]
 SURE = 0.88
+JUDGED, RARE = 16, 15
+"""Over so many letters of real words, their mean place in those lists is about 9."""
 
 
 def read_other_alphabet(crop: Pixels, by_ocr: Reading) -> Reading | None:
@@ -37,6 +39,13 @@ def read_other_alphabet(crop: Pixels, by_ocr: Reading) -> Reading | None:
     chances[others] = 0
     read = spelt(chances, ALPHABET)
     more = len(read.text.replace(" ", "")) > letters or by_ocr.confidence < 0.85
-    if telling > 2 * latin and len(read.text) > 3 and more and read.confidence > SURE:
+    likely = telling > 2 * latin and len(read.text) > 3 and not _is_gibberish(read.text)
+    if likely and more and read.confidence > SURE:
         return read._replace(text=re.sub(r"σ\b", "ς", read.text))
     return None
+
+
+def _is_gibberish(text: str) -> bool:
+    """A third script can pass for one of these, but then for its rare letters."""
+    ranks = [script.index(c) for script in (CYRILLIC, GREEK) for c in text if c in script]
+    return len(ranks) >= JUDGED and float(np.mean(ranks)) > RARE

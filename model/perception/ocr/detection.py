@@ -1,15 +1,16 @@
 """Finds runs of print: in strips where the picture is large, and from afar where the print is."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from model.core.errors import CancelCheck
-from model.core.pictures import shrink
+from model.core.pictures import detailed_part, shrink
 from model.core.scene import Pixels
 from model.perception.ocr.crops import shared_area, size_of
-from model.perception.ocr.engines import MIN_DETECTION_SIDE, Detection, Engine
+from model.perception.ocr.curves import bent_cores
+from model.perception.ocr.engines import MIN_DETECTION_SIDE, Engine
 
 DETECTION_SIDE, FAR_SIDE = 1600, 320
 MAX_ASPECT = 4
@@ -18,20 +19,30 @@ TINY = 13
 STRIP_PIXELS, MAX_STRIP_WIDTH, OVERLAP = 2_500_000, 4096, 128
 
 
+class Found(NamedTuple):
+    quads: np.ndarray
+    bent: list[np.ndarray]
+    """The core of each run that no quad fits, as points."""
+
+
 def detect(
     engine: Engine, image: Pixels, side: int = DETECTION_SIDE, least: int = MIN_DETECTION_SIDE
-) -> Detection:
+) -> Found:
     """In one look, at a longer side of at most `side`, and a shorter one of at least `least`."""
-    small = shrink(image, side)
+    part, corner = detailed_part(image)
+    small = shrink(part, side)
     height, width = small.shape[:2]
     # The detector enlarges the short side, which would make a thin strip enormous.
     thinnest = max(max(height, width) // MAX_ASPECT, 32)
     padding = (0, max(thinnest - height, 0), 0, max(thinnest - width, 0))
     padded = cv2.copyMakeBorder(small, *padding, cv2.BORDER_CONSTANT, value=small.mean((0, 1)))
     quads, chances = engine.detect(np.asarray(padded, np.uint8), least)
-    scale = np.array([image.shape[1] / width, image.shape[0] / height])
-    quads = (np.minimum(quads, [width, height]) * scale).astype(np.float32)
-    return Detection(quads, None if any(padding) else chances)
+    scale = np.array([part.shape[1] / width, part.shape[0] / height])
+    quads = (np.minimum(quads, [width, height]) * scale + corner).astype(np.float32)
+    if chances is None or any(padding):
+        return Found(quads, [])
+    scale = np.divide(part.shape[1::-1], chances.shape[::-1])
+    return Found(quads, [core * scale + corner for core in bent_cores(chances)])
 
 
 def from_afar(engine: Engine, image: Pixels, side: int = FAR_SIDE) -> np.ndarray:
@@ -80,15 +91,3 @@ def _is_a_screenshot(image: Pixels) -> bool:
     """No camera gives so many neighbours of exactly one colour."""
     sample = image[::7, ::7, 1]
     return bool(np.mean(sample[:, 1:] == sample[:, :-1]) > 0.7) if sample.shape[1] > 1 else False
-
-
-def curves(chances: np.ndarray | None, image: Pixels) -> Iterator[np.ndarray]:
-    """The outline of each long run of print that does not fill its own rectangle."""
-    if chances is None:
-        return
-    scale = np.divide(image.shape[1::-1], chances.shape[::-1])
-    mask = (chances > 0.3).astype(np.uint8)
-    for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
-        sides = cv2.minAreaRect(outline)[1]
-        if max(sides) > 80 and cv2.contourArea(outline) < 0.76 * sides[0] * sides[1]:
-            yield outline[:, 0] * scale

@@ -9,8 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+import cv2
 import numpy as np
 
+from model.core.pictures import MEAN, SPREAD
 from model.core.scene import Pixels
 from model.runtime.int8.store import session
 
@@ -18,6 +20,12 @@ DETECTOR, RECOGNISER = "PP-OCRv6_small_det", "PP-OCRv6_small_rec"
 MIN_DETECTION_SIDE = 736
 MIN_LINE_WIDTH = 128
 """A short line is padded to this. The usual 320 pixels more than double its cost."""
+STEPS = 6
+"""The recogniser's outputs, along as much of a line as the line is high."""
+SKIPPED, WORDS, STRETCH = 1.4, 6, 1.5
+"""A line of so many letters, which starts so many heights late, is read again this much wider."""
+UNREAD = 0.3
+"""The confidence of a letter that comes after print which gave no letters."""
 POOLED_PIXELS = 736 * 1000
 CUDNN_SEARCH = "HEURISTIC"
 """Each line of print has a new width, and by default every algorithm is timed for each shape."""
@@ -108,6 +116,8 @@ class RapidEngine:
                 "Global.return_word_box": True,
                 "Det.model_path": str(_onnx(folder, "det")),
                 "Det.limit_side_len": 32,
+                "Det.mean": list(MEAN),  # as it was trained, which is not rapidocr's default
+                "Det.std": list(SPREAD),
                 "Rec.model_path": str(_onnx(folder, "rec")),
                 "Rec.rec_img_shape": [3, 48, MIN_LINE_WIDTH],
                 "EngineConfig.onnxruntime.use_cuda": cuda,
@@ -128,12 +138,27 @@ class RapidEngine:
         return Detection(_corners(boxes), chances[0, 0])
 
     def recognise(self, crop: Pixels) -> Reading:
+        """The network can pass over a cramped "Do not", and be sure of the rest of the line."""
+        reading, skipped = self._read(crop)
+        if skipped < SKIPPED or sum(map(str.isalpha, reading.text)) < WORDS:
+            return reading
+        wider = cv2.resize(crop, None, fx=STRETCH, fy=1, interpolation=cv2.INTER_CUBIC)
+        again, skipped = self._read(np.asarray(wider, np.uint8))
+        if skipped < SKIPPED * STRETCH:
+            return again
+        first = len(reading.text) - len(reading.text.lstrip())
+        doubted = (UNREAD if n == first else x for n, x in enumerate(reading.confidences))
+        return Reading(reading.text, tuple(doubted))
+
+    def _read(self, crop: Pixels) -> tuple[Reading, float]:
+        """And how far into the crop its first character is, in heights of the crop."""
         result = self._ocr.recognize_txt([_bgr(crop)])
-        text = result.txts[0]
-        confidences = tuple(result.word_results[0].confs)
+        text, words = result.txts[0], result.word_results[0]
+        confidences = tuple(words.confs)
         if len(confidences) != len(text):
             confidences = (float(result.scores[0]),) * len(text)
-        return Reading(text, confidences)
+        first = min((step for steps in words.word_cols for step in steps), default=0)
+        return Reading(text, confidences), first / STEPS
 
 
 class PaddleEngine:
@@ -180,7 +205,7 @@ def _paddle_folder(root: Path) -> Path:
 
     metadata = onnxruntime.InferenceSession(_bundled("rec")).get_modelmeta().custom_metadata_map
     decode = {"DecodeImage": {"channel_first": False, "img_mode": "BGR"}}
-    normalise = {"mean": [0.5] * 3, "std": [0.5] * 3, "scale": "1./255.", "order": "hwc"}
+    normalise = {"mean": list(MEAN), "std": list(SPREAD), "scale": "1./255.", "order": "hwc"}
     detector = (
         DETECTOR,
         [decode, {"DetResizeForTest": None}, {"NormalizeImage": normalise}, {"ToCHWImage": None}],

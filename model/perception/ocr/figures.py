@@ -82,7 +82,7 @@ def compared(first: Reading, second: Reading) -> tuple[Reading, bool]:
         lost = read.isdigit() and (not was.strip() or re.fullmatch(r" \w ", was)) and chance > 0.5
         point = read in (".", ",", "/") and {start - 1, end} <= figures
         differ |= bool(not figures.isdisjoint(range(start, end)) or fraction or lost or point)
-        in_a_word = was.strip().isalpha() and was.strip() != was[1:-1]
+        in_a_word = was.replace(" ", "").isalpha() and was.strip() != was[1:-1]
         if fraction and chance >= SURE and len(was.strip()) <= 3 and not in_a_word:
             apart = was[:1].isspace(), was[-1:].isspace()
             text = " " * apart[0] + read + " " * apart[1]

@@ -23,12 +23,12 @@ from model.perception.ocr.crops import (
     levelling,
     shared_area,
     size_of,
-    unbent,
     undotted,
     unstacked,
     with_dots_joined,
 )
-from model.perception.ocr.detection import curves, detect, from_afar, with_small_print
+from model.perception.ocr.curves import straightened
+from model.perception.ocr.detection import detect, from_afar, with_small_print
 from model.perception.ocr.displays import with_displays
 from model.perception.ocr.engines import MIN_DETECTION_SIDE, Detection, Engine, Reading
 from model.perception.ocr.figures import compared, read_figures
@@ -94,11 +94,13 @@ def recognise_text(
     for quad in cut_at_rules(quads, rules, level):
         check()
         region = _read(engine, upright, quad, closely or len(quads) <= FEW_LINES)
-        (found if _is_text(region.reading) else failed).append(region)
+        (found if _is_text(region.reading) and not _is_scraps(region) else failed).append(region)
     small = _is_too_small(found, failed, upright)
-    for points in curves(detection.chances, upright):
-        if bent := unbent(upright, points):
-            found = _with_curve(found, TextRegion(bent[1], engine.recognise(bent[0])), points)
+    for core in detection.bent:
+        check()
+        for crop, quad in straightened(upright, core):
+            reading, disputed = compared(engine.recognise(crop), read_figures(crop))
+            found = _with_curve(found, TextRegion(quad, reading, disputed), core)
     for quad in cut_at_rules(_other_looks(engine, upright, closely), rules, level):
         check()
         clear = (x for x in found if x.reading.confidence > DOUBTFUL)
@@ -226,6 +228,12 @@ def _is_text(reading: Reading) -> bool:
     text = reading.text.strip()
     least = CLEAR if len(text) == 1 and not text.isdigit() else MIN_CONFIDENCE
     return any(map(str.isalnum, text)) and reading.confidence >= least
+
+
+def _is_scraps(region: TextRegion) -> bool:
+    """A few doubtful letters for a long line, as one in another script gives."""
+    (width, height), letters = size_of(region.quad), len(region.reading.text.replace(" ", ""))
+    return width > 6 * height and letters < width / height / 2 and region.reading.confidence < CLEAR
 
 
 def _read_line(engine: Engine, image: Pixels, quad: np.ndarray) -> TextRegion:

@@ -25,7 +25,7 @@ def find_rules(image: Pixels, quads: Sequence[np.ndarray], height: float = 0) ->
     frame = (np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * image.shape[1::-1]) @ level * scale
     corner, unit = frame.min(0), height * scale
     grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
-    if grey.min() > grey.max() - CONTRAST or unit < 4:
+    if np.ptp(grey) < CONTRAST or unit < 4:
         return []
     grey = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     move, size = np.column_stack([level.T, -corner]), np.ptp(frame, axis=0).round().astype(int)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from model.core.pictures import shrink
+from model.core.pictures import detailed_part, shrink
 from model.core.scene import Pixels
 from model.perception.ocr.crops import size_of
 from model.perception.ocr.engines import Reading
@@ -44,9 +44,11 @@ class _Digit(NamedTuple):
 
 def read_segments(image: Pixels, side: int, figures: Sequence[np.ndarray] = ()) -> list[TextRegion]:
     """Each number that shows at this longer side, or in the quads where OCR found `figures`."""
-    rough, small = list[_Digit](), shrink(image, side)
+    part, (left, top) = detailed_part(image)
+    rough, small = list[_Digit](), shrink(part, side)
     while min(small.shape[:2]) >= 32:
-        rough += _digits(small, len(image) / len(small))
+        seen = _digits(small, len(part) / len(small))
+        rough += [one._replace(x=one.x + left, y=one.y + top) for one in seen]
         small = shrink(small, round(max(small.shape[:2]) * SCALE_STEP))
     rows = sorted(_rows(_distinct(rough)), key=lambda row: -sum(one.score for one in row))
     places = [*(_number(row).quad for row in rows[:MOST_NUMBERS]), *figures]

@@ -29,7 +29,7 @@ BORNE_OUT = 80
 def unexplained(bare: Pixels, ticks: Sequence[Box]) -> Box | None:
     """Around every place where two or more marks of a letter's size stand side by side."""
     grey = cv2.cvtColor(bare, cv2.COLOR_RGB2GRAY)
-    if grey.min() > grey.max() - EDGE:
+    if np.ptp(grey) < EDGE:
         return None
     square = np.ones((STROKE, STROKE), np.uint8)
     dark = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, square)

@@ -153,3 +153,32 @@ def test_a_script_that_cannot_be_read_is_said_to_be_there(models):
     scene = read_scene(models, drawn([(60, 90 + 110 * n, x, 52) for n, x in enumerate(lines)]))
     text = answering.read_all(scene).text
     assert text.startswith("Fresh Bread") and text.endswith(phrases.MORE_UNREAD)
+
+
+def test_lines_that_bend_round_a_bottle_are_read_whole(models):
+    rows = [
+        "Shake well before each use and",
+        "store away from direct sunlight",
+        "in the original box",
+    ]
+    flat = drawn([(60, 200 + 30 * n, row, 24) for n, row in enumerate(rows)], (520, 520))
+    y, x = np.mgrid[:520, :520].astype(np.float32)
+    bottle = cv2.remap(flat, x, y + (x - 255) ** 2 / 900, cv2.INTER_LINEAR, borderValue=(255,) * 3)
+    assert read_scene(models, bottle).text.splitlines() == rows
+
+
+def test_print_before_a_bare_wall_keeps_its_place_in_the_frame(models):
+    frame = np.full((1080, 1920, 3), 150, np.uint8)
+    frame[600:900, 1300:1800] = drawn([(40, 120, "Keep refrigerated", 44)], (500, 300))
+    (line,) = read_scene(models, frame).lines
+    assert line.text == "Keep refrigerated"
+    assert line.box.centre == pytest.approx((1530 / 1920, 746 / 1080), abs=0.015)
+
+
+def test_a_line_whose_start_gave_no_letters_is_doubted(models):
+    crop = drawn([(110, 4, "exceed the dose", 34)], (400, 48)).copy()
+    clear = models.ocr.recognise(crop[:, 100:])
+    crop[10:40, 6:100] = np.random.default_rng(0).integers(90, 200, (30, 94, 1))
+    smudged = models.ocr.recognise(crop)
+    assert clear.text.strip() == smudged.text.strip() == "exceed the dose"
+    assert min(smudged.confidences) < 0.5 < min(clear.confidences)
