@@ -1,6 +1,7 @@
 """How often one photo of a product names another of it: python -m bench.belongings LABELS.jsonl
 
-Each row has `image` and `product`. Every photo is remembered in turn, and tried against the rest.
+Each row has `image`, `brand` and `product`. Every photo is remembered in turn, and tried against
+all the rest. With `--brands`, only photos of those are used.
 """
 
 import argparse
@@ -9,6 +10,7 @@ from itertools import permutations
 from pathlib import Path
 
 from model.answering.belongings.matching import recognised
+from model.answering.belongings.view import View
 from model.answering.models import Models
 from model.answering.text.page import Page
 from model.core.catalogue import ModelChoice
@@ -22,26 +24,24 @@ from model.runtime import hub
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labels", type=Path)
-    parser.add_argument(
-        "--photos", type=int, nargs=2, default=(0, 5), help="which, of each product"
-    )
+    parser.add_argument("--brands", nargs="+")
     given = parser.parse_args()
     hub.quieten_libraries()
-    models, seen, views = Models(ModelChoice(), print), Counter(), []
+    models, photos = Models(ModelChoice(), print), []
     for _, row in json_rows(given.labels):
-        seen[name := row.get("product")] += 1
-        if name and seen[name] - 1 in range(*given.photos):
+        if row.get("product") and row["brand"] in (given.brands or [row["brand"]]):
             scene = read_scene(models, load_picture(given.labels.parent / row["image"]))
-            views.append(
-                (name, models.memory.view_of(Page(scene, models.intents), never_cancelled))
-            )
-    counts = Counter()
-    for (name, stored), (other, view) in permutations(views, 2):
-        found = recognised([stored.kept_as(name)], view)
-        counts[name == other, "not named" if not found else "sure" if found[1] else "hedged"] += 1
-    print(f"{len(views)} photos.")
-    for (same, outcome), count in sorted(counts.items()):
-        print(f"{'The same' if same else 'Another'} product, {outcome}: {count}")
+            view = View(models, Page(scene, models.intents), never_cancelled)
+            photos.append((row, view, view.kept_as(row["product"])))
+    counts = {kind: Counter() for kind in ("The same product", "Its maker's", "Another maker's")}
+    for (first, _, stored), (second, view, _) in permutations(photos, 2):
+        kind = sum(first[key] != second[key] for key in ("product", "brand"))
+        found = recognised([stored], view)
+        list(counts.values())[kind][found and ("sure" if found[1] else "hedged")] += 1
+    print(f"{len(photos)} photos.")
+    for kind, count in counts.items():
+        sure, hedged = count["sure"], count["hedged"]
+        print(f"{kind}: of {count.total()} pairs, {sure} named as sure and {hedged} with a hedge.")
 
 
 if __name__ == "__main__":

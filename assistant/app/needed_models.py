@@ -10,7 +10,7 @@ from assistant.devices import piper
 from assistant.devices.processes import Parent, serve
 from assistant.hearing import vosk_models
 from model.core import phrases
-from model.core.catalogue import CPU_VLM, LANGUAGE_MODEL, OPTIONAL_PARTS, TEXT_PARTS
+from model.core.catalogue import CPU_VLM, LANGUAGE_MODEL, OPTIONAL_PARTS, SMALL_PARTS
 from model.core.errors import ModelError
 from model.runtime import hub
 from model.runtime.downloading import Progress, fetched_of
@@ -61,7 +61,7 @@ class NeededModel(NamedTuple):
 
 def needed_models(settings: Settings, device: str) -> Iterator[NeededModel]:
     """A needed one comes last, so that a download which was cut short is always resumed."""
-    for part in (*OPTIONAL_PARTS, *TEXT_PARTS):
+    for part in (*OPTIONAL_PARTS, *SMALL_PARTS):
         if name := getattr(settings, part):
             weights = hub.CLIP_WEIGHTS if part == "concepts" else hub.WEIGHTS
             yield NeededModel(phrases.PARTS[part], name, weights)

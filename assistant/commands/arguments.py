@@ -50,6 +50,7 @@ _SETTINGS = {
     "vlm_role": (None, "whether that model answers in its own words, or only helps"),
     "ranker": ("MODEL", "the cross-encoder that ranks print"),
     "extractor": ("MODEL", "the model that marks an answer in print"),
+    "matcher": ("MODEL", "the model that knows your things again"),
     "answering": ("DIR", "a refitted question model or selector"),
     "belongings": ("FILE", "where remembered things are kept"),
     "detector": ("MODEL", "the object detector"),

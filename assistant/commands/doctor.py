@@ -28,7 +28,7 @@ from assistant.hearing.recognisers import load_recogniser
 from assistant.speech.sounds import tones
 from assistant.window.link import check_window
 from model.answering.models import Models
-from model.core.catalogue import CPU_VLM, OPTIONAL_PARTS, TEXT_PARTS
+from model.core.catalogue import CPU_VLM, OPTIONAL_PARTS, SMALL_PARTS
 from model.core.errors import InputError, ModelError, first_line, never_cancelled
 from model.core.phrases import FLAWS, PARTS, sentence
 from model.perception.quality import measure_quality
@@ -87,7 +87,15 @@ def _checks(call: Invocation) -> Iterator[tuple[str, Callable[[], Result], str]]
         yield "model server", partial(_server, settings), SERVER
         models = Models(replace(settings, vlm=CPU_VLM, vlm_role="assists"), lambda _: None)
     models.inform = console.note
-    for part in ("ocr", "captioner", "vlm", "language", "utterances", *TEXT_PARTS, *OPTIONAL_PARTS):
+    for part in (
+        "ocr",
+        "captioner",
+        "vlm",
+        "language",
+        "utterances",
+        *SMALL_PARTS,
+        *OPTIONAL_PARTS,
+    ):
         yield f"{PARTS[part]} model", partial(_model, models, part), ""
 
 
@@ -218,7 +226,7 @@ def _model(models: Models, part: str) -> Result:
     if part == "captioner" and "downloaded" not in models.problems[part]:
         remedy = "Check the checkpoint and features settings, or run qc-assistant download."
     other = " Another is used instead." if loaded else ""
-    spare = part in (*OPTIONAL_PARTS, *TEXT_PARTS, "language", "utterances") or (
+    spare = part in (*OPTIONAL_PARTS, *SMALL_PARTS, "language", "utterances") or (
         part == "captioner" and models.choice.answerer == "auto"
     )
     verdict: Verdict = "Limited" if loaded or spare else "Problem"

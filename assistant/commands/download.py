@@ -41,7 +41,7 @@ def run(call: Invocation) -> int:
     if suffices(settings, covered):
         console.note("Preparing the models for this computer.")
         models = Models(settings, console.note)
-        _ = models.language, models.utterances, models.ranker, models.extractor
+        _ = models.language, models.utterances, models.ranker, models.extractor, models.matcher
         if settings.int8 and settings.answerer != "captioner":
             models.load_stand_in()
         if settings.int8 and device != "cuda":

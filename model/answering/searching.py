@@ -41,6 +41,8 @@ def search(
 ) -> Finding | None:
     """A clause that names what was found, with its place as evidence. `objects` may be slow."""
     page = Page(scene, models.intents)
+    if views := models.memory.called(target):
+        return models.memory.found(views, page, never_cancelled)
     if request := as_field(models, target):
         finding = finding_for(models, Query(page, request, never_cancelled, look=False))
         # A date without its label may not be the one that is wanted.

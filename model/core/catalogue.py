@@ -44,6 +44,7 @@ class ModelChoice:
     concepts: str = "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
     ranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     extractor: str = "deepset/tinyroberta-squad2"
+    matcher: str = "facebook/dinov2-small"
     answering: str = ""
     """The folder of a refitted question model or selector, in place of those that are shipped."""
     belongings: str = ""
@@ -73,4 +74,6 @@ class ModelChoice:
 
 
 OPTIONAL_PARTS = ("detector", "features", "depth", "concepts")
-TEXT_PARTS = ("ranker", "extractor")
+"""Those that complete a Scene."""
+SMALL_PARTS = ("ranker", "extractor", "matcher")
+"""These are optional too, and always run on the CPU."""

@@ -138,7 +138,7 @@ THERE_IS = "there is {things}"
 THING_AT, THING_AMONG = "{name} {place}", "more than one {name}, the largest {place}"
 
 # Belongings.
-IS_YOURS = "it's {name}"
+IS_YOURS, SEES_YOURS = "it's {name}", "I can see {name}"
 REMEMBERED = "I'll know this as {name}"
 REMEMBERED_BY_LOOKS = "I'll know this as {name}, but only by its looks, as I can't read print on it"
 FORGOTTEN = "I've forgotten {name}"
@@ -326,6 +326,7 @@ PARTS = {
     "utterances": "command",
     "ranker": "ranking",
     "extractor": "answer finding",
+    "matcher": "remembering",
 }
 NOT_CONVERTED = (
     "I couldn't prepare my quick model, so answers will be slower. Check the disk space."

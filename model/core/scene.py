@@ -204,6 +204,13 @@ class Scene:
         """Everything that was read, in reading order, one row to a line."""
         return "\n".join(joined(row) for row in self.rows)
 
+    def within(self, place: Box) -> "Scene":
+        """A part of the picture, with the lines whose middles are in it."""
+        corner, size = np.tile(place[:2], 2), np.tile((place.width, place.height), 2)
+        moved = (replace(x, box=Box(*((x.box - corner) / size).tolist())) for x in self.lines)
+        lines = tuple(x for x in moved if min(x.box.centre) > 0 and max(x.box.centre) < 1)
+        return Scene(place.cut(self.image), self.quality, lines, self.orientation)
+
     @cached_property
     def upright(self) -> Pixels:
         return self.orientation.apply(self.image)

@@ -10,6 +10,7 @@ from model.core import phrases
 from model.core.catalogue import OPTIONAL_PARTS
 from model.core.errors import ModelError
 from model.core.scene import Scene
+from model.perception.held import Matcher
 from model.perception.ocr.engines import Engine, PaddleEngine, RapidEngine
 from model.runtime import hub
 from model.runtime.loading import Loader
@@ -53,6 +54,11 @@ class PerceptionModels(Loader):
     @cached_property
     def concepts(self) -> "ConceptRanker | None":
         return self._optional("concepts", "concepts", "ConceptRanker")
+
+    @cached_property
+    def matcher(self) -> Matcher | None:
+        name = self.choice.matcher
+        return self._first("matcher", [lambda: Matcher(hub.verify(name))]) if name else None
 
     @cached_property
     def completed(self) -> WeakKeyDictionary[Scene, Scene]:

@@ -29,7 +29,9 @@ class Search:
     def __init__(self, mode: Mode, models: Models, tell: Callable[[str], None], now: float) -> None:
         self._mode, self._models, self._tell = mode, models, tell
         self._started = self._reminded = now
-        self._warned, self._is_field = False, as_field(models, mode.target) is not None
+        self._is_field = as_field(models, mode.target) is not None
+        self._warned = bool(models.memory.called(mode.target))
+        """Or needs no warning that it can be found only in print."""
 
     def step(self, scene: Scene, now: float, check: CancelCheck) -> Answer | None:
         """An answer ends the search."""

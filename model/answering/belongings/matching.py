@@ -1,30 +1,31 @@
 """Whether a view is of a remembered thing. Print decides, as look-alike packs differ in it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from rapidfuzz import fuzz
 
 from model.answering.belongings.store import Belonging
-from model.core.scene import Line, Scene
+from model.core.scene import Line
 from model.core.words import tokens
-from model.perception.artwork import Artwork, same_artwork
+
+if TYPE_CHECKING:
+    from model.answering.belongings.view import View
 
 Words = Mapping[str, float]
-CLEAR, TELLING = 0.9, 0.35
+TELLING = 0.35
 """A word tells one pack from another if it is this share of the tallest one's height."""
-ENOUGH_LETTERS = 6
-ALIKE, THE_SAME = 0.8, 0.93
-"""How like their looks must be: with print that agrees, and with no print."""
+ENOUGH_LETTERS, WORD = 6, 4
+"""So many letters in all are print to know a thing by, and so many in a row are a word."""
+SAME_KIND, ALIKE, THE_SAME = 0.5, 0.75, 0.93
+"""How like their features must be: with a word in common, with no print, and with no colours."""
+LIKE_COLOURS, SAME_COLOURS = 0.91, 0.97
+"""The second is for being sure. A medicine needs only the first, as all its words must agree."""
 
 
-def clear_lines(scene: Scene) -> list[Line]:
-    return [line for line in scene.lines if line.confidence >= CLEAR]
-
-
-def words_of(scene: Scene) -> dict[str, float]:
-    lines = sorted(clear_lines(scene), key=lambda line: min(line.page.height, line.page.width))
+def words_of(lines: Sequence[Line]) -> dict[str, float]:
+    lines = sorted(lines, key=lambda line: min(line.page.height, line.page.width))
     heights = {
         x: min(line.page.height, line.page.width) for line in lines for x in tokens(line.text)
     }
@@ -37,91 +38,77 @@ def is_printed(words: Words) -> bool:
     return sum(map(len, words)) >= ENOUGH_LETTERS
 
 
-def _is_among(word: str, others: Words, strictly: bool) -> bool:
-    """Spaces may be lost. Unless `strictly`, so may a letter or two. A figure must be the same."""
+def _is_among(word: str, others: Words) -> bool:
+    """Spaces may be lost. A figure must be the same."""
     if word in others or word[0].isdigit():
         return word in others
     if any(word[:n] in others and word[n:] in others for n in range(2, len(word) - 1)):
         return True
-    if any(x + word in others or word + x in others for x in others):
-        return True
-    parts = ((x, word) if len(x) < len(word) else (word, x) for x in others)
-    return not strictly and any(
-        len(a) >= max(0.7 * len(b), 4) and fuzz.partial_ratio(a, b) > 85 for a, b in parts
-    )
+    return any(x + word in others or word + x in others for x in others)
 
 
-def _extra(these: Words, those: Words, least: float, strictly: bool) -> list[str]:
-    return [x for x, size in these.items() if size >= least and not _is_among(x, those, strictly)]
+def _is_nearly_among(word: str, others: Words) -> bool:
+    """A letter may be misread, or a thumb may hide a part of it."""
+    parts = (sorted((x, word), key=len) for x in others if word.isalpha())
+    alike = any(len(a) >= WORD and fuzz.partial_ratio(a, b) >= 75 for a, b in parts)
+    return alike or _is_among(word, others)
 
 
-def _differences(a: Words, b: Words, least: float, strictly: bool) -> list[list[str]]:
-    return [_extra(a, b, least, strictly), _extra(b, a, least, strictly)]
+def _differences(a: Words, b: Words, least: float) -> list[list[str]]:
+    """The words of each that are at least so tall, and that the other lacks."""
+    sides = (a, b), (b, a)
+    return [[x for x in own if own[x] >= least and not _is_among(x, other)] for own, other in sides]
 
 
 def same_print(stored: Words, seen: Words, medicine: bool) -> bool:
     """Each has the other's telling words. On a medicine, every word and figure is telling."""
-    shared = {word: size for word, size in stored.items() if _is_among(word, seen, True)}
-    swapped = all(_differences(stored, seen, 0, True))
-    return (
-        is_printed(shared)
-        and not swapped
-        and not any(_differences(stored, seen, 0 if medicine else TELLING, True))
-    )
+    shared = {word: size for word, size in stored.items() if _is_among(word, seen)}
+    swapped = all(_differences(stored, seen, 0))
+    missing = any(_differences(stored, seen, 0 if medicine else TELLING))
+    return is_printed(shared) and not swapped and not missing
 
 
-def _may_be_misread(stored: Words, seen: Words) -> bool:
-    """A word may be missed on a crumpled or distant pack, but none is swapped for another."""
-    before, now = (
-        {x: size for x, size in one.items() if len(x) > 3 or x[0].isdigit()}
-        for one in (stored, seen)
-    )
-    first, second = _differences(before, now, 0, False)
-    kinds = ({word[0].isdigit() for word in extra} for extra in (first, second))
-    return not set.intersection(*kinds)
+def _has_a_swap(stored: Words, seen: Words) -> bool:
+    """A word may be missed on a crumpled or distant pack. One in its place is another pack."""
+
+    def kinds_missing(own: Words, other: Words) -> set[bool]:
+        telling = (x for x in own if len(x) >= WORD or x[0].isdigit())
+        return {x[0].isdigit() for x in telling if not _is_nearly_among(x, other)}
+
+    return bool(kinds_missing(stored, seen) & kinds_missing(seen, stored))
 
 
-class View(NamedTuple):
-    words: Words
-    is_medicine: bool
-    artwork: Callable[[], Artwork]
-    features: Callable[[], tuple[str, list[float]]]
-    """With their model's name. These two are slow."""
-
-    def kept_as(self, name: str) -> Belonging:
-        model, features = self.features()
-        return Belonging(name, dict(self.words), features, model, self.artwork(), self.is_medicine)
+def _likeness(stored: list[float], seen: list[float]) -> float | None:
+    return float(np.dot(stored, seen)) if stored and seen else None
 
 
-def recognised(things: Sequence[Belonging], view: View) -> tuple[Belonging, bool] | None:
+def _is_surely(thing: Belonging, view: "View") -> bool:
+    medicine = view.is_medicine or thing.is_medicine
+    ways = [view.words] if medicine else [view.words, view.own_words]
+    if not any(same_print(thing.words, words, medicine) for words in ways):
+        return False
+    features = _likeness(thing.features, view.features(thing.features_model))
+    colours = _likeness(thing.colours, view.colours)
+    least = LIKE_COLOURS if medicine else SAME_COLOURS
+    return (features or 1) >= SAME_KIND and (colours or 1) >= least
+
+
+def _may_be(thing: Belonging, view: "View") -> bool:
+    if view.is_medicine or thing.is_medicine or _has_a_swap(thing.words, view.own_words):
+        return False
+    named = any(len(x) >= WORD and _is_nearly_among(x, view.own_words) for x in thing.words)
+    if not named and (is_printed(thing.words) or is_printed(view.own_words)):
+        return False
+    features = _likeness(thing.features, view.features(thing.features_model)) or 0
+    if (colours := _likeness(thing.colours, view.colours)) is None:
+        return features >= THE_SAME
+    return colours >= LIKE_COLOURS and features >= (SAME_KIND if named else ALIKE)
+
+
+def recognised(things: Sequence[Belonging], view: "View") -> tuple[Belonging, bool] | None:
     """The thing, and whether that is sure. None if two things fit."""
-
-    def likeness(thing: Belonging) -> float | None:
-        model, seen = view.features()
-        comparable = seen and thing.features and thing.features_model == model
-        return float(np.dot(thing.features, seen)) if comparable else None
-
-    def by_print(thing: Belonging) -> bool:
-        return (
-            same_print(thing.words, view.words, view.is_medicine or thing.is_medicine)
-            and (likeness(thing) or 1) >= ALIKE
-        )
-
-    def by_looks(thing: Belonging) -> bool:
-        if view.is_medicine or thing.is_medicine:
-            return False
-        if (
-            not (is_printed(view.words) or is_printed(thing.words))
-            and (likeness(thing) or 0) >= THE_SAME
-        ):
-            return True
-        return _may_be_misread(thing.words, view.words) and same_artwork(
-            thing.artwork, view.artwork()
-        )
-
-    for test in (by_print, by_looks):
-        if fitting := list(filter(test, things)):
-            return (
-                (fitting[0], test is by_print) if len({one.name for one in fitting}) == 1 else None
-            )
+    for test in (_is_surely, _may_be):
+        if fitting := [thing for thing in things if test(thing, view)]:
+            alone = len({thing.name for thing in fitting}) == 1
+            return (fitting[0], test is _is_surely) if alone else None
     return None

@@ -2,29 +2,35 @@
 
 import re
 import time
-from functools import cache, partial
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from model.answering.belongings import matching
 from model.answering.belongings.store import Belonging, belongings_file, changing, load_belongings
+from model.answering.belongings.view import View
 from model.answering.text.page import Page
 from model.core import phrases
 from model.core.answer import Evidence, Finding, declined
 from model.core.errors import CancelCheck, InputError
 from model.core.memory_orders import Order, spoken_name
-from model.core.scene import Box, Scene
+from model.core.scene import Box
 from model.core.words import content_words
-from model.perception.artwork import artwork_of
 from model.perception.models import PerceptionModels
 
 MAX_THINGS, MAX_VIEWS, MAX_NAME = 100, 6, 60
-MIDDLE = Box(0.15, 0.15, 0.85, 0.85)
+WHOLE = Box(0, 0, 1, 1)
 
 
 def _key(name: str) -> list[str]:
     return content_words(name) or [name.casefold()]
+
+
+def _with_room(place: Box) -> Box:
+    """A thing is parted from its background by what lies around it."""
+    room = np.multiply((place.width, place.height) * 2, (-0.5, -0.5, 0.5, 0.5))
+    return Box(*(place + room + np.sign(room) * 0.05).clip(0, 1).tolist())
 
 
 class Memory:
@@ -68,8 +74,8 @@ class Memory:
         except InputError as error:
             return self._failure(error)
         name = order.name or self.last_named
-        if not name and page and (seen := self._recognised(things, page, check)):
-            name = seen[0].name
+        if not name and page and (seen := self._seen(things, page, check, phrases.IS_YOURS)):
+            name = seen.value
         if not name:
             return declined(phrases.FORGET_WHAT, "memory")
         if not (known := [one.name for one in things if _key(one.name) == _key(name)]):
@@ -82,21 +88,50 @@ class Memory:
             things = load_belongings(self._path)
         except InputError:  # any order about the list says so
             return None
-        thing, sure = self._recognised(things, page, check) or (None, False)
+        if seen := self._seen(things, page, check, phrases.IS_YOURS):
+            return seen
         asked = [x for x in things if set(_key(x.name)) <= set(content_words(question))]
-        if thing is None:
-            return (
-                declined(phrases.NOT_RECOGNISED.format(name=spoken_name(asked[0].name)), "memory")
-                if asked
-                else None
-            )
-        self.last_named, lines = thing.name, matching.clear_lines(page.scene)
-        largest = sorted(lines, key=lambda line: -line.page.height)[:4]
-        clause = phrases.IS_YOURS.format(name=spoken_name(thing.name))
-        finding = Finding(
-            clause, "answered", "memory", tuple(map(Evidence.of, largest)), thing.name
-        )
-        return finding if sure else finding.hedged(phrases.GUESS)
+        refusals = (phrases.NOT_RECOGNISED.format(name=spoken_name(x.name)) for x in asked)
+        return next((declined(refusal, "memory") for refusal in refusals), None)
+
+    def called(self, name: str) -> list[Belonging]:
+        """The views of the thing with this name. "My keys" may be short for "my house keys"."""
+        try:
+            things = load_belongings(self._path)
+        except InputError:
+            return []
+        exact = [x for x in things if _key(x.name) == _key(name)]
+        wider = [x for x in things if set(_key(name)) < set(_key(x.name))]
+        owned = name.casefold().startswith(("my ", "our ")) and len({x.name for x in wider}) == 1
+        return exact or wider * owned
+
+    def found(self, views: list[Belonging], page: Page, check: CancelCheck) -> Finding | None:
+        """Wherever it is in view. The place that is most like it is looked at by itself."""
+        things, matcher, scene = load_belongings(self._path), self._models.matcher, page.scene
+        own = [x for x in views if matcher and x.features_model == self._models.choice.matcher]
+        places = [matcher.place_most_like(scene.image, x.features) for x in own if matcher]
+        for place in dict.fromkeys([*places, WHOLE]):
+            check()
+            part = page if place == WHOLE else Page(scene.within(_with_room(place)), page.intents)
+            seen = self._seen(things, part, check, phrases.SEES_YOURS)
+            if seen and seen.value == views[0].name:
+                centre = seen.evidence[0].box if place == WHOLE and seen.evidence else place
+                return replace(seen, evidence=(Evidence(seen.value, centre, 1.0, "object"),))
+        return None
+
+    def _seen(
+        self, things: list[Belonging], page: Page, check: CancelCheck, wording: str
+    ) -> Finding | None:
+        if not things or page.scene.quality.flaw:
+            return None
+        view = View(self._models, page, check)
+        if (known := matching.recognised(things, view)) is None:
+            return None
+        self.last_named = name = known[0].name
+        largest = sorted(view.own_lines, key=lambda line: -line.page.height)[:4]
+        clause, evidence = wording.format(name=spoken_name(name)), map(Evidence.of, largest)
+        finding = Finding(clause, "answered", "memory", tuple(evidence), name)
+        return finding if known[1] else finding.hedged(phrases.GUESS)
 
     def is_asked_about(self, question: str) -> bool:
         """As in "are these my heart tablets?"."""
@@ -113,38 +148,11 @@ class Memory:
         reason = str(error).replace(str(self._path), self._path.name)
         return declined(phrases.BELONGINGS_FAILED.format(reason=reason), "memory")
 
-    def _features(self, scene: Scene, check: CancelCheck) -> tuple[str, list[float]]:
-        """Of the print and what is just around it, or else of the middle of the view."""
-        if (model := self._models.features) is None:
-            return "", []
-        box = MIDDLE
-        if lines := matching.clear_lines(scene):
-            corners = np.array([line.box for line in lines])
-            box = Box(*corners[:, :2].min(0) - 0.05, *corners[:, 2:].max(0) + 0.05)
-        (row,) = model.features(scene.image, [box], check)
-        return self._models.choice.features, (row / (np.linalg.norm(row) or 1)).astype(float).round(
-            4
-        ).tolist()
-
-    def view_of(self, page: Page, check: CancelCheck) -> matching.View:
-        scene = page.scene
-        slow = (
-            cache(partial(artwork_of, scene.upright)),
-            cache(partial(self._features, scene, check)),
-        )
-        return matching.View(matching.words_of(scene), page.is_medicine, *slow)
-
-    def _recognised(
-        self, things: list[Belonging], page: Page, check: CancelCheck
-    ) -> tuple[Belonging, bool] | None:
-        usable = things and not page.scene.quality.flaw
-        return matching.recognised(things, self.view_of(page, check)) if usable else None
-
     def _remember(self, name: str, page: Page, check: CancelCheck) -> Finding:
         if not any(map(str.isalnum, name)) or len(name) > MAX_NAME:
             return declined(phrases.NEEDS_A_NAME, "memory")
-        view = self.view_of(page, check)
-        printed = matching.is_printed(view.words)
+        view = View(self._models, page, check)
+        printed = matching.is_printed((kept := view.kept_as(name)).words)
         if page.scene.quality.flaw or (page.is_medicine and not printed):
             return declined(phrases.NOTHING_TO_KNOW_BY, "memory")
         with changing(self._path) as things:
@@ -158,7 +166,7 @@ class Memory:
             if len({one.name for one in others}) >= MAX_THINGS:
                 return declined(phrases.TOO_MANY_BELONGINGS, "memory")
             views = [x._replace(name=name) for x in things if _key(x.name) == _key(name)]
-            things[:] = [*others, *views[1 - MAX_VIEWS :], view.kept_as(name)]
+            things[:] = [*others, *views[1 - MAX_VIEWS :], kept]
         self.last_named = name
         self._forgotten = [x for x in self._forgotten if _key(x[1][0].name) != _key(name)]
         wording = phrases.REMEMBERED if printed else phrases.REMEMBERED_BY_LOOKS

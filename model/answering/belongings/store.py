@@ -1,19 +1,16 @@
 """The file of remembered things. It holds print and features, and never a picture."""
 
-import base64
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from model.core.errors import InputError
 from model.core.files import data_folder, read_text, write_atomically, writing_alone
-from model.perception.artwork import Artwork
 
-VERSION = 1
+VERSION = 2
+"""Version 1 had no `colours`, and had keypoints, which are not needed."""
 
 
 class Belonging(NamedTuple):
@@ -25,16 +22,9 @@ class Belonging(NamedTuple):
     features: list[float]
     """A unit vector, or empty if there was no model for it."""
     features_model: str
-    artwork: Artwork
+    colours: list[float]
+    """The same."""
     is_medicine: bool
-
-
-def _packed(array: np.ndarray) -> list[Any]:
-    return [array.dtype.str, array.shape, base64.b64encode(array.tobytes()).decode()]
-
-
-def _unpacked(kind: str, shape: list[int], data: str) -> np.ndarray:
-    return np.frombuffer(base64.b64decode(data), kind).reshape(shape)
 
 
 def belongings_file(chosen: str) -> Path:
@@ -55,7 +45,7 @@ def load_belongings(path: Path) -> list[Belonging]:
                 {k: float(v) for k, v in x["words"].items()},
                 list(map(float, x["features"])),
                 x["features_model"],
-                Artwork(*(_unpacked(*part) for part in x["artwork"])),
+                list(map(float, x["colours"] if stored["version"] > 1 else ())),
                 bool(x["is_medicine"]),
             )
             for x in stored["things"]
@@ -70,5 +60,5 @@ def changing(path: Path) -> Iterator[list[Belonging]]:
     with writing_alone(path):
         things = load_belongings(path)
         yield things
-        stored = [{**x._asdict(), "artwork": list(map(_packed, x.artwork))} for x in things]
+        stored = [thing._asdict() for thing in things]
         write_atomically(path, json.dumps({"version": VERSION, "things": stored}) + "\n")

@@ -3,19 +3,22 @@
 import json
 import os
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from model import answering
 from model.answering.belongings.store import belongings_file
+from model.answering.models import Models
+from model.answering.searching import search
 from model.core import phrases
 from model.core.files import json_rows
 from model.core.memory_orders import Order, parse_order
 from model.core.pictures import load_picture
 from model.perception.perceiver import read_scene
-from tests.support.pictures import SOUP, label
+from tests.support.pictures import SOUP, label, page
 from tests.support.running import ROOT
 
 
@@ -81,17 +84,19 @@ def test_a_crash_or_a_damaged_file_loses_nothing(say, monkeypatch):
     assert file.read_bytes() == before
     for content, cause in (
         (before[:40], "damaged"),
-        (json.dumps({"version": 2}).encode(), "later"),
+        (json.dumps({"version": 3}).encode(), "later"),
     ):
         file.write_bytes(content)
         assert cause in say(pack(), "Remember this as pills") and file.read_bytes() == content
 
 
-def test_a_version_1_file_opens(say):
-    shutil.copy(ROOT / "tests/stored/belongings-1.json", belongings_file(""))
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_file_opens_and_outlasts_a_change(say, version):
+    shutil.copy(ROOT / f"tests/stored/belongings-{version}.json", belongings_file(""))
+    assert say(label(SOUP), "Remember this as soup") == "I'll know this as soup."
     assert say(pack()).startswith("It's your heart tablets.")
     assert say(label(SOUP), "Forget that") == "I've forgotten your heart tablets."
-    assert say(label(SOUP), "Forget that") == phrases.FORGET_WHAT
+    assert say(pack(), "Forget that") == phrases.FORGET_WHAT
 
 
 @pytest.mark.parametrize(
@@ -120,6 +125,58 @@ def test_cartons_of_one_maker_are_not_confused(say, shared):
         photos.setdefault(row["product"], []).append(load_picture(folder / row["image"]))
     (_, own), (_, other) = photos.items()
     say(own[0], "Remember this as my breakfast juice")
-    assert "t's your breakfast" in say(own[0][6:, 4:].copy(), "Is this my breakfast juice?")
+    known = ["t's your breakfast" in say(x, "Is this my breakfast juice?") for x in own[1:9]]
+    assert sum(known) >= 3
     for photo in other[:8]:
         assert say(photo, "Is this my breakfast juice?").startswith("I don't recognise")
+
+
+def key(colour="goldenrod", tag="crimson"):
+    picture = Image.new("RGBA", (400, 400))
+    draw = ImageDraw.Draw(picture)
+    draw.circle((110, 150), 62, outline=colour, width=34)
+    draw.rectangle((165, 135, 380, 168), colour)
+    for x, depth in ((290, 40), (322, 22), (354, 46)):
+        draw.rectangle((x, 165, x + 20, 168 + depth), colour)
+    draw.rounded_rectangle((60, 215, 160, 370), 30, tag)
+    return picture
+
+
+def lying(thing, ground, at=(280, 160), size=400, turn=0):
+    picture = Image.new("RGB", (960, 720), ground) if isinstance(ground, str) else ground
+    thing = thing.rotate(turn, Image.Resampling.BICUBIC).resize((size, size))
+    picture.paste(thing, at, thing)
+    return np.asarray(picture)
+
+
+def test_a_thing_with_no_print_is_found_elsewhere_and_its_like_is_not(models, say):
+    assert "only by its looks" in say(lying(key(), "lightgrey"), "Remember this as my house keys")
+
+    def found(thing, target="my house keys"):
+        image = lying(thing, "whitesmoke", (640, 400), 260, turn=20)
+        return search(models, read_scene(models, image), target, list)
+
+    for target in ("my house keys", "my keys"):
+        finding = found(key(), target)
+        assert (finding.status, finding.value) == ("unsure", "my house keys")
+        assert finding.evidence[0].box.centre == pytest.approx((0.8, 0.73), abs=0.12)
+    assert found(key("steelblue", "green")) is None
+    assert found(Image.new("RGBA", (9, 9), "goldenrod")) is None
+
+
+def test_the_print_behind_a_thing_is_no_part_of_it(say):
+    def before(*words):
+        wall = Image.fromarray(page([(20, 20, words[:1]), (760, 660, words[1:])], (960, 720)))
+        tin = Image.fromarray(label(SOUP, paper="gold", ground="gold")).convert("RGBA")
+        return lying(tin, wall, size=420)
+
+    say(before("Garden tools", "Calendar"), "Remember this as my lunch")
+    assert "t's your lunch" in say(before("Postcards", "Umbrellas"), "Is this my lunch?")
+
+
+def test_without_the_matcher_a_thing_is_still_known_by_its_print(models):
+    plain = Models(replace(models.choice, matcher=""), print)
+    scene = read_scene(models, pack())
+    answering.answer(plain, scene, "Remember this as my heart tablets")
+    for either in (plain, models):
+        assert answering.answer(either, scene, "Are these my heart tablets?").status == "answered"
