@@ -224,10 +224,21 @@ class _Turn:
             finding = min(both, key=lambda one: (RANK[one.status], -one.chance))
         if scene.in_full and (finding.status == "declined" or query.risk in ("caution", "grave")):
             finding = finding.followed_by(phrases.SOME_STRUCK_OUT)
+        if (
+            finding.evidence
+            and _may_void(scene.watermark)
+            and scene.watermark not in finding.clause
+        ):
+            finding = finding.followed_by(phrases.STAMPED.format(text=scene.watermark))
         if request.pick and not led and request.intent != "task":
             seen = replace(query, request=in_view_of(query.page, request))
             return another(models, seen, request.pick, finding)
         return _with_its_name(models, query, finding) if _asks_what_it_is(request) else finding
+
+
+def _may_void(watermark: str) -> bool:
+    """A stamp of a word or two, such as "CANCELLED" or "PAID", bears on all of the page."""
+    return 0 < len(watermark.split()) <= 2
 
 
 def _asks_what_it_is(request: Request) -> bool:

@@ -183,6 +183,7 @@ class Scene:
     """Its print is so small, and was read with so much doubt, that many words will be wrong."""
     rules: tuple[Rule, ...] = ()
     """In the units of a line's `page`."""
+    watermark: str = ""
     in_full: tuple[Line, ...] = ()
     """If any print is struck out, all the lines with that marked. `lines` never holds it."""
 

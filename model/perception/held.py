@@ -14,7 +14,7 @@ from model.runtime.int8.store import converted, session
 if TYPE_CHECKING:
     from model.runtime.int8.graph import Weights
 
-GRID, FINE = 20, 80
+GRID, FINE = 20, 120
 """Patches along each side of the picture, and the points along it at which colour is taken."""
 CORE, RIM = 0.4, 0.1
 """As shares of the best patch's score: surely a part of the thing, and perhaps one."""
@@ -63,11 +63,8 @@ class Matcher:
         cells = np.argwhere(core.reshape(GRID, GRID))[:, ::-1]
         corners = (cells[:, None] + [(0.3, 0.3), (0.3, 0.7), (0.7, 0.7), (0.7, 0.3)]) / GRID
         outline = cv2.convexHull(corners.reshape(-1, 2).astype(np.float32))[:, 0]
-        inside = np.zeros((FINE, FINE), np.uint8)
-        cv2.fillConvexPoly(inside, (outline * FINE).astype(np.int32), (1,))
-        own = (inside > 0) & (cv2.resize(scores.reshape(GRID, GRID), (FINE, FINE)) > RIM)
         pixels = cv2.resize(image, (FINE, FINE), interpolation=cv2.INTER_AREA)
-        colours = _colours(pixels[own if own.any() else inside > 0])
+        colours = _colours(pixels[_cut_out(pixels, outline, scores)])
         return Held(outline, _unit(_unit(patches[core]).mean(axis=0)), colours)
 
     def place_most_like(self, image: Pixels, features: list[float]) -> Box:
@@ -106,6 +103,22 @@ def _best_part(chosen: np.ndarray, merit: np.ndarray) -> np.ndarray:
     mask = chosen.reshape(GRID, GRID).astype(np.uint8)
     parts = cv2.connectedComponents(mask, connectivity=4)[1].ravel()
     return np.asarray(parts == 1 + np.bincount(parts, merit)[1:].argmax())
+
+
+def _cut_out(pixels: np.ndarray, outline: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Where the thing is. Colour settles its edge, as the patches there hold background too."""
+    inside = np.zeros((FINE, FINE), np.uint8)
+    cv2.fillConvexPoly(inside, (outline * FINE).astype(np.int32), (1,))
+    near = cv2.dilate(inside, np.ones((FINE // GRID + 1,) * 2, np.uint8)) > 0
+    likely = (inside > 0) & (cv2.resize(scores.reshape(GRID, GRID), (FINE, FINE)) > RIM)
+    if near.all() or not likely.any():
+        return inside > 0
+    marks = np.select([likely, near], [cv2.GC_PR_FGD, cv2.GC_PR_BGD], cv2.GC_BGD).astype(np.uint8)
+    cv2.setRNGSeed(0)
+    ground, thing = np.zeros((2, 1, 65))
+    cv2.grabCut(pixels, marks, (0, 0, 0, 0), ground, thing, 2, cv2.GC_INIT_WITH_MASK)
+    own = marks == cv2.GC_PR_FGD
+    return np.asarray(own if own.sum() > 0.1 * likely.sum() else likely)
 
 
 def _colours(pixels: np.ndarray) -> np.ndarray:

@@ -18,10 +18,12 @@ TELLING = 0.35
 """A word tells one pack from another if it is this share of the tallest one's height."""
 ENOUGH_LETTERS, WORD = 6, 4
 """So many letters in all are print to know a thing by, and so many in a row are a word."""
+MOST, SEVERAL = 0.7, 3
 SAME_KIND, ALIKE, THE_SAME = 0.5, 0.75, 0.93
 """How like their features must be: with a word in common, with no print, and with no colours."""
-LIKE_COLOURS, SAME_COLOURS = 0.91, 0.97
-"""The second is for being sure. A medicine needs only the first, as all its words must agree."""
+LIKE_COLOURS, SAME_COLOURS = 0.85, 0.97
+MUCH_PRINT = 30
+"""To be sure of a thing with fewer letters than this, the second likeness is needed."""
 
 
 def words_of(lines: Sequence[Line]) -> dict[str, float]:
@@ -68,14 +70,27 @@ def same_print(stored: Words, seen: Words, medicine: bool) -> bool:
     return is_printed(shared) and not swapped and not missing
 
 
+def _is_telling(word: str) -> bool:
+    return len(word) >= WORD or word[0].isdigit()
+
+
 def _has_a_swap(stored: Words, seen: Words) -> bool:
     """A word may be missed on a crumpled or distant pack. One in its place is another pack."""
 
     def kinds_missing(own: Words, other: Words) -> set[bool]:
-        telling = (x for x in own if len(x) >= WORD or x[0].isdigit())
-        return {x[0].isdigit() for x in telling if not _is_nearly_among(x, other)}
+        return {x[0].isdigit() for x in filter(_is_telling, own) if not _is_nearly_among(x, other)}
 
     return bool(kinds_missing(stored, seen) & kinds_missing(seen, stored))
+
+
+def new_lines(thing: Belonging, view: "View") -> list[Line]:
+    """Clear print that the thing did not have, on one that has most of its words."""
+    kept = sum(_is_nearly_among(word, view.own_words) for word in thing.words)
+    if kept < MOST * len(thing.words) or kept < SEVERAL:
+        return []
+    is_in = _is_among if thing.is_medicine else _is_nearly_among
+    new = {x for x in view.own_words if _is_telling(x) and not is_in(x, thing.words)}
+    return [line for line in view.own_lines if new.intersection(tokens(line.text))]
 
 
 def _likeness(stored: list[float], seen: list[float]) -> float | None:
@@ -89,7 +104,8 @@ def _is_surely(thing: Belonging, view: "View") -> bool:
         return False
     features = _likeness(thing.features, view.features(thing.features_model))
     colours = _likeness(thing.colours, view.colours)
-    least = LIKE_COLOURS if medicine else SAME_COLOURS
+    wordy = medicine or sum(map(len, thing.words)) >= MUCH_PRINT
+    least = LIKE_COLOURS if wordy else SAME_COLOURS
     return (features or 1) >= SAME_KIND and (colours or 1) >= least
 
 

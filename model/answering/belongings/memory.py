@@ -27,6 +27,12 @@ def _key(name: str) -> list[str]:
     return content_words(name) or [name.casefold()]
 
 
+def _what_is_new(thing: Belonging, view: View) -> str:
+    """One more word, such as "decaffeinated", may be all that tells two packs apart."""
+    text = "; ".join(line.text for line in matching.new_lines(thing, view)[:2])
+    return text and phrases.ALSO_SAYS.format(text=text, name=spoken_name(thing.name))
+
+
 def _with_room(place: Box) -> Box:
     """A thing is parted from its background by what lies around it."""
     room = np.multiply((place.width, place.height) * 2, (-0.5, -0.5, 0.5, 0.5))
@@ -91,8 +97,12 @@ class Memory:
         if seen := self._seen(things, page, check, phrases.IS_YOURS):
             return seen
         asked = [x for x in things if set(_key(x.name)) <= set(content_words(question))]
-        refusals = (phrases.NOT_RECOGNISED.format(name=spoken_name(x.name)) for x in asked)
-        return next((declined(refusal, "memory") for refusal in refusals), None)
+        if not asked:
+            return None
+        view = View(self._models, page, check)
+        advice = next(filter(None, (_what_is_new(x, view) for x in asked)), phrases.SHOW_THAT_SIDE)
+        refusal = phrases.NOT_RECOGNISED.format(name=spoken_name(asked[0].name))
+        return declined(f"{refusal} {advice}", "memory")
 
     def called(self, name: str) -> list[Belonging]:
         """The views of the thing with this name. "My keys" may be short for "my house keys"."""
@@ -131,7 +141,8 @@ class Memory:
         largest = sorted(view.own_lines, key=lambda line: -line.page.height)[:4]
         clause, evidence = wording.format(name=spoken_name(name)), map(Evidence.of, largest)
         finding = Finding(clause, "answered", "memory", tuple(evidence), name)
-        return finding if known[1] else finding.hedged(phrases.GUESS)
+        finding = finding if known[1] else finding.hedged(phrases.GUESS)
+        return finding.followed_by(new) if (new := _what_is_new(known[0], view)) else finding
 
     def is_asked_about(self, question: str) -> bool:
         """As in "are these my heart tablets?"."""

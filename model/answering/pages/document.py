@@ -1,6 +1,6 @@
 """Whole pages as text, and as the sentences and table rows that a listener moves through."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from model.answering.skills.codes import only_a_code
@@ -11,20 +11,35 @@ from model.answering.text.quoting import (
     refusal,
     with_cuts_marked,
 )
-from model.answering.text.tables import spelt_out
+from model.answering.text.tables import is_a_body_row, spelt_out
 from model.core import phrases
 from model.core.answer import Answer, Evidence, Place, Sentence, as_answer
 from model.core.errors import CancelCheck
-from model.core.layout import Statement, Statements
+from model.core.layout import Layout, Lines, Statement, Statements
 from model.core.scene import Scene, joined
 from model.perception.layout import layout_of
 from model.perception.layout.hyphens import carried_on
+from model.perception.layout.rows import is_mark
 from model.perception.pages import Pages
 
 
 def page_text(scene: Scene) -> str:
     """Everything that was read, a row to a line, and one column after another."""
-    return _rejoined(map(joined, layout_of(scene.unabridged).rows))
+    return _rejoined(_rows(layout_of(scene.unabridged), lambda text, _: text))
+
+
+def _rows(layout: Layout, marked: Callable[[str, Lines], str]) -> Iterator[str]:
+    """A table with blank cells or bare marks makes no sense without its headings."""
+    for block in layout.blocks:
+        if any(map(_needs_headings, block.statements)):
+            yield from (marked(spelt_out(row), row.lines) for row in block.statements)
+        else:
+            yield from (" ".join(marked(x.text, (x,)) for x in row) for row in block.rows)
+
+
+def _needs_headings(row: Statement) -> bool:
+    gapped = sum(len(cell.span) for cell in row.cells) < len(row.headings)
+    return is_a_body_row(row) and (gapped or any(is_mark(cell.line) for cell in row.cells))
 
 
 def _rejoined(rows: Iterable[str]) -> str:
@@ -41,7 +56,7 @@ def read_all(scene: Scene) -> Answer:
     if not scene.lines:
         return as_answer(only_a_code(scene) or refusal(scene, phrases.NO_TEXT))
     layout = layout_of(scene)
-    text = _rejoined(" ".join(with_cuts_marked(x.text, (x,)) for x in row) for row in layout.rows)
+    text = _rejoined(_rows(layout, with_cuts_marked))
     evidence = tuple(dict.fromkeys(Evidence.of(line) for row in layout.rows for line in row))
     sentences = tuple(x for block in layout.blocks for x in _sentences(block.statements))
     answer = Answer(text, "answered", "ocr", evidence, value=text, sentences=sentences)

@@ -234,7 +234,10 @@ def is_ruled_out(query: Query, passage: Passage) -> bool:
         fields = [x for x in page.fields if x.statement in passage.statements and not passage.field]
         labels = [passage.label, *(x.label for x in fields)]
         agreed = max(page.named(label).get(asked, 0) for label in labels) > 0.1
-        if not agreed and not shared_words(query.words, passage.text):
+        telling = (
+            x for x in query.words if x in request.subject or page.named(x).get(asked, 0) > 0.1
+        )
+        if not agreed and not shared_words(telling, passage.text):
             return True
     if request.intents[asked] > LIKELY and not _has_the_form(page, asked, passage):
         return True

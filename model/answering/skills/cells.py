@@ -31,8 +31,9 @@ def _fit(query: Query) -> float:
 def _propose(_: Models, query: Query) -> Iterator[Claim]:
     body = list(filter(is_a_body_row, query.page.layout.statements))
     named = {row: _words_naming(query, row) for row in body}
-    most = max(map(len, named.values()), default=0)
-    rows = [row for row in body if len(named[row]) == most]
+    merits = {row: (len(x & set(query.request.subject)), len(x)) for row, x in named.items()}
+    best = max(merits.values(), default=(0, 0))
+    rows, most = [row for row in body if merits[row] == best], best[1]
     if not most and query.request.intent == "balance":  # a statement may run either way in time
         rows = list(dict.fromkeys((rows[0], rows[-1])))
     elif not most or len(rows) > MOST_ROWS:
@@ -86,9 +87,16 @@ def _columns_asked(query: Query, row: Statement, naming: set[str]) -> list[int]:
 
 
 def _cells(query: Query, row: Statement, columns: list[int], naming: set[str]) -> Statement:
-    """With those that show which row it is. A dose, or a row whose cell is blank, is said whole."""
+    """With those that show which row it is. A dose, or a row whose cell is blank, is said whole.
+
+    So is one with several amounts, if no word of the question picks a heading.
+    """
     asked = [cell for cell in row.cells if any(number in cell.span for number in columns)]
     if not asked or any(query.page.is_dose(replace(row, text=cell.text)) for cell in asked):
+        return row
+    worded = any(shared_words(query.words, with_times(row.headings[n])) for n in columns)
+    amounts = [x for x in query.page.fields if x.statement is row and x.form == "amount"]
+    if amounts[1:] and query.request.intent == "price" and not worded:
         return row
     label = [] if row.cells[0].column and naming else [row.cells[0]]
     return replace(row, cells=tuple(dict.fromkeys((*label, *_found_by(row, naming), *asked))))

@@ -23,6 +23,7 @@ from model.answering.text.values import spaced
 from model.answering.understanding.requests import CLEAR, NOT_PRINT, as_print
 from model.core import phrases
 from model.core.answer import Evidence, Fact, Finding
+from model.core.figures import RAISED
 from model.core.layout import Statement, lines_of, quotation
 from model.core.request import KIND_OF
 from model.core.words import numbers, squashed
@@ -190,6 +191,9 @@ def claim_of(query: Query, choice: Choice) -> Claim:
         choice.chance,
         fact if choice.caption else None,
     )
+    marked = (x for x in passage.statements if set(x.text) & set(RAISED) and not passage.delicate)
+    for note in dict.fromkeys(note for one in marked for note in one.notes):
+        draft = draft.followed_by(phrases.ITS_NOTE.format(text=note.rstrip(".")))
     if not passage.statements:  # only the VLM read it
         draft = draft.hedged(phrases.GUESS)
     elif field and field.form == "date" and (hedge := _doubt_of_expiry(query, field)):

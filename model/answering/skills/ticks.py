@@ -1,6 +1,7 @@
 """Lists with tick boxes. What is not ticked is never given as if it applied."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from model.answering.claims import Claim
 from model.answering.models import Models
@@ -10,10 +11,11 @@ from model.answering.skills.skill import Skill, asked
 from model.answering.text import allergens
 from model.answering.text.matching import shared_words
 from model.answering.text.quoting import supported
+from model.answering.text.tables import spelt_out
 from model.core import phrases
 from model.core.answer import Finding, declined
 from model.core.request import Request
-from model.core.scene import Scene
+from model.core.scene import Line, Scene
 from model.perception.layout import layout_of
 
 
@@ -37,8 +39,15 @@ def answer_ticks(scene: Scene, request: Request) -> Finding:
     lines = tuple(named or (line for line in asked or boxed if line.ticked == wanted))
     if not lines:
         return declined(phrases.NO_TICKS if wanted else phrases.NO_EMPTY_BOXES)
-    text = "; ".join(line.text for line in lines)
+    text = "; ".join(_with_its_question(scene, line) for line in lines)
     return supported(scene, phrases.SAYS.format(text=text), lines, text, "allergen")
+
+
+def _with_its_question(scene: Scene, line: Line) -> str:
+    """A bare "Yes (ticked)" says nothing, and nor does a box in a table."""
+    (row, *_) = layout_of(scene).holding([line])
+    own = [cell for cell in row.cells[1:] if line in cell.lines and row.lines[0].ticked is None]
+    return spelt_out(replace(row, cells=(row.cells[0], *own))) if own else line.text
 
 
 def _fit(query: Query) -> float:

@@ -5,10 +5,11 @@ Answers, finds, `read` and live reading all pass through them.
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from model.answering.policy import POLICY
 from model.answering.text.doses import DOSE, QUANTITY
-from model.answering.text.tables import is_ragged, with_headings
+from model.answering.text.tables import is_a_body_row, is_ragged, spelt_out, with_headings
 from model.core import phrases
 from model.core.answer import Evidence, Finding, declined
 from model.core.layout import Lines, Statement, lines_of, quotation
@@ -144,7 +145,8 @@ def quote(
     wording: str = phrases.SAYS,
     text: str = "",
 ) -> Finding:
-    text = text or quotation(statements)
+    spelt = (replace(x, text=spelt_out(x)) if is_a_body_row(x) else x for x in statements)
+    text = text or quotation(spelt)
     return supported(scene, wording.format(text=text), lines_of(statements), text, risk)
 
 

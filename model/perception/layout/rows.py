@@ -15,7 +15,7 @@ PAGE_ROWS = 6
 NEAR_ROWS, CHOICE_GAP = 4, 10
 _MARK = re.compile(
     r"(?i)(?:yes|no|ja|nein|oui|non|s[i\u00ed\u00ec]|may contain|traces?"
-    r"|[ynx\u00d7\u221a\u25cf\u2713-\u2718])\*?"
+    r"|\((?:not )?ticked\)|[ynx\u00d7\u221a\u25cf\u2713-\u2718])\*?"
 )
 
 

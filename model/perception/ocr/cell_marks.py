@@ -3,10 +3,12 @@
 import cv2
 import numpy as np
 
+from model.core import phrases
 from model.core.scene import Pixels
 from model.perception.ocr.crops import crop_of, levelling, size_of
 from model.perception.ocr.engines import Engine, Reading
 from model.perception.ocr.lines import TextRegion
+from model.perception.ocr.ticks import is_ticked
 
 FEWEST_CELLS, RIM, INK = 6, 0.14, 45
 LEAST_MARK, CLEAR = 0.25, 0.9
@@ -62,13 +64,19 @@ def _mark_in(image: Pixels, cell: np.ndarray, height: float, engine: Engine) -> 
     if not whole or max(width, tall) > 2 * height * scale:
         return []
     reading = engine.recognise(crop[:, max(x - tall // 2, 0) : x + width + tall // 2])
-    shape = _shape(np.isin(parts, whole)[y : y + tall, x : x + width])
-    if not (reading.text.strip().isdecimal() and reading.confidence > CLEAR) or shape == TICK:
-        reading = Reading(shape, (BY_SHAPE,))
+    mark = np.isin(parts, whole)[y : y + tall, x : x + width]
+    if (ticked := is_ticked(mark)) is not None:
+        said = (phrases.TICKED if ticked else phrases.NOT_TICKED).format(text="").strip()
+        reading = Reading(said, (BY_SHAPE,) * len(said))
+    elif _shape(mark) == TICK or not (
+        reading.text.strip().isdecimal() and reading.confidence > CLEAR
+    ):
+        reading = Reading(_shape(mark), (BY_SHAPE,))
     along, down = (cell[[1, 3]] - cell[0]) / np.array(size_of(cell))[:, None]
     middle = cell[0] + (along * (x + width / 2) + down * (y + tall / 2)) / scale
     reach = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (width / scale / 2, height / 2)
-    return [TextRegion((middle + reach @ np.array([along, down])).astype(np.float32), reading)]
+    quad = (middle + reach @ np.array([along, down])).astype(np.float32)
+    return [TextRegion(quad, reading, ticked=ticked)]
 
 
 def _shape(mark: np.ndarray) -> str:

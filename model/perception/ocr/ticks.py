@@ -17,7 +17,7 @@ EMPTY_BOXES, TICKED_BOXES = "\u2610\u25a1\u25a2\u274f\u2751\u53e3", "\u2611\u261
 _RINGS, _LIKE_A_BOX = "\u25cb\u25ce\u25c9\u25cf\u25ef\u2299", "\u56de\u533a\u56fe\u56db"
 _BOXES = f"{EMPTY_BOXES}{TICKED_BOXES}\u2713\u2714\u221a{_RINGS}{_LIKE_A_BOX} "
 """With ticks, rings, and the Chinese characters that OCR takes a box for."""
-INKED = 0.06
+INKED, SOLID = 0.06, 0.72
 REACH, HEIGHT = 2.2, 32
 """A box is looked for within so many line heights of a line's end, at this size."""
 SPACE = 5
@@ -150,6 +150,16 @@ def _holder_beside(
         if holder := _box(own, drawn[place], ink[place]) or _ring(own, ink[place]):
             return holder._replace(in_line=bool(x + width / 2 > REACH * HEIGHT))
     return None
+
+
+def is_ticked(ink: np.ndarray) -> bool | None:
+    """For a mark that stands alone, cut out tightly. None if it is no box and no ring."""
+    if not 0.8 < len(ink) / ink.shape[1] < 1.25:
+        return None
+    zoom = HEIGHT / len(ink)
+    ink = (cv2.resize(ink.astype(np.float32), None, fx=zoom, fy=zoom) > 0.5).astype(np.uint8)
+    holder = _box(ink > 0, ink, ink) or _ring(ink > 0, ink)
+    return _is_filled(holder) if holder and ink.mean() < SOLID else None
 
 
 def _box(own: np.ndarray, drawn: np.ndarray, ink: np.ndarray) -> _Holder | None:

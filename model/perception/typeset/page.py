@@ -77,7 +77,8 @@ class TypesetReader:
         found = with_known_ticks(found, [(entry.box, bool(entry.ticked)) for entry in ticks])
         found = with_ticks(drawn.image, with_combs_joined(drawn.bare, found), drawn.bare)
         found = with_cell_marks(drawn.bare, found, self._engine) if rules else found
-        scene = set_out(Scene(drawn.image, Quality(1, 1, 1), exact=True), found, rules)
+        blank = Scene(drawn.image, Quality(1, 1, 1), exact=True, watermark=_watermark(marks))
+        scene = set_out(blank, found, rules)
         return _with_asides(scene, list(_asides(drawn, marks)))
 
     @property
@@ -142,11 +143,15 @@ def _asides(drawn: Drawn, marks: list[Glyph]) -> Iterator[tuple[str, Box]]:
     """Comments, and each watermark once, however often it is stamped."""
     for entry in (entry for entry in drawn.entries if entry.is_comment):
         yield phrases.COMMENT.format(text=" ".join(entry.text.split())), entry.box
+    if text := _watermark(marks):
+        yield phrases.WATERMARK.format(text=text), bounds([one.box for one in marks])
+
+
+def _watermark(marks: list[Glyph]) -> str:
     pieces = [plain_text(list(piece)) for _, piece in groupby(marks, lambda one: one.piece)]
     spelt_apart = pieces and max(map(len, pieces)) == 1
     words = (plain_text(marks) if spelt_apart else " ".join(pieces)).replace("\ufffd", "").split()
-    if text := " ".join(dict.fromkeys(words)):
-        yield phrases.WATERMARK.format(text=text), bounds([one.box for one in marks])
+    return " ".join(dict.fromkeys(words))
 
 
 def _with_asides(scene: Scene, asides: list[tuple[str, Box]]) -> Scene:

@@ -20,7 +20,7 @@ EDGE, STROKE, RULED = 40, 15, 45
 figure, and a straight one that is longer than the third is a rule."""
 LEAST_HEIGHT, LEAST_MARKS = 5, 2
 MARGIN = 40
-BLACK, BAR = 40, (0.6, 2.0)
+BLACK, BAR = 130, (0.6, 2.0)
 """A redaction is no lighter than the first figure, and between so many lines high."""
 BORNE_OUT = 80
 """Of 100: how like an entry the print in its place must be."""
@@ -62,8 +62,8 @@ def _words(inked: np.ndarray, ticks: Sequence[Box]) -> list[tuple[int, int, int,
 
 
 def with_redactions(image: Pixels, found: list[TextRegion], height: float) -> list[TextRegion]:
-    """A solid black bar, as high as a line and among the print, stands where words were."""
-    black = cv2.inRange(image, (0, 0, 0), (BLACK,) * 3)
+    """A solid black or grey bar, as high as a line and among the print, stands where words were."""
+    black = cv2.inRange(cv2.cvtColor(image, cv2.COLOR_RGB2HSV), (0, 0, 0), (180, 40, BLACK))
     solid = cv2.erode(black, np.ones((round(BAR[0] * height) | 1,) * 2, np.uint8))
     if not solid.any():
         return found

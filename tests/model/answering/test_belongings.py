@@ -180,3 +180,16 @@ def test_without_the_matcher_a_thing_is_still_known_by_its_print(models):
     answering.answer(plain, scene, "Remember this as my heart tablets")
     for either in (plain, models):
         assert answering.answer(either, scene, "Are these my heart tablets?").status == "answered"
+
+
+def test_a_pack_is_known_in_another_room_and_what_differs_on_its_twin_is_said(say):
+    def shown(ground, *more):
+        tin = Image.fromarray(label([*SOUP, *more], ground="darkred")).convert("RGBA")
+        return lying(tin, ground, size=460)
+
+    say(shown("peru"), "Remember this as my lunch")
+    assert say(shown("steelblue"), "Is this my lunch?") == "It's your lunch."
+    twin = say(shown("peru", "Extra spicy"), "Is this my lunch?")
+    assert twin.startswith("I think it's your lunch") and '"Extra spicy"' in twin
+    say(pack(), "Remember this as my heart tablets")
+    assert '"7.5 mg"' in say(pack(strength="7.5 mg"), "Are these my heart tablets?")

@@ -172,3 +172,46 @@ def test_public_documents(reader, shared, name, heard):
     first = next(reader.read_pages(shared / "pdfs" / f"{name}.pdf"))
     text = " ".join(one.text for one in first.sentences)
     assert heard in text and "ticked" not in text
+
+
+def ruled(rows):
+    cells = (
+        (72 + 150 * x, 700 - 20 * y, c) for y, row in enumerate(rows) for x, c in enumerate(row)
+    )
+    return "".join(f"{x} {y} 150 20 re S\n" + text(x + 4, y + 6, c) for x, y, c in cells)
+
+
+def test_boxes_in_a_table_are_said_with_their_question_and_heading(reader, tmp_path):
+    content = ruled([("Question", "Yes", "No"), ("Any asthma?", "", ""), ("Any stents?", "", "")])
+    content += "".join(f"{x} {y} 11 11 re S\n" for x in (240, 390) for y in (684, 664))
+    for x, y in ((240, 684), (390, 664)):
+        content += f"{x} {y} m {x + 11} {y + 11} l {x} {y + 11} m {x + 11} {y} l S\n"
+    path = written(tmp_path / "a.pdf", TITLE + content)
+    assert "Any asthma? Yes: (ticked), No: (not ticked)" in reader.read(path).text
+    assert reader.ask(path, "Which boxes are ticked?").text == (
+        'It says "Any asthma? Yes: (ticked); Any stents? No: (ticked)".'
+    )
+
+
+def test_a_bill_keeps_its_columns_and_a_price_is_not_only_its_rate(reader, tmp_path):
+    rows = [
+        ("Item", "Rate", "Amount"),
+        ("Drainage", "$2.10", "$60.90"),
+        ("Hire charge", "", "$18.00"),
+    ]
+    path = written(tmp_path / "a.pdf", TITLE + ruled(rows))
+    assert "Hire charge, Amount: $18.00" in reader.read(path).text
+    answer = reader.ask(path, "How much is the drainage charge?").text
+    assert "$60.90" in answer and "$18.00" not in answer
+
+
+def test_an_answer_has_its_footnote_and_the_pages_stamp(reader, tmp_path):
+    content = raised("Bookings last 30 days", "1", "") + text(72, 90, "1 Only 7 in August.", 9)
+    content += text(0, 0, "VOID", 60, "0.8 g 0.8 0.6 -0.6 0.8 200 400 cm")
+    answer = reader.ask(written(tmp_path / "a.pdf", content), "How long do bookings last?").text
+    assert answer.endswith('Its note says "Only 7 in August". The page is stamped "VOID".')
+
+
+def test_an_empty_field_does_not_get_its_neighbours_value(reader, tmp_path):
+    content = text(72, 700, "Mobile number") + text(72, 670, "Home number 01632 960 114")
+    assert reader.ask(written(tmp_path / "a.pdf", content), "Mobile number?").status == "declined"
