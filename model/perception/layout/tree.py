@@ -8,10 +8,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from model.core.layout import Block, Cell, Layout, Lines, Statement
-from model.core.scene import Line, Scene
+from model.core.scene import Line, Pixels, Scene
 from model.perception.layout.columns import partitioned, regions
 from model.perception.layout.footnotes import Footnotes
-from model.perception.layout.rows import is_figure, is_mark, linked, overlap
+from model.perception.layout.rows import ground_of, is_figure, is_mark, linked, overlap
 from model.perception.layout.statements import statements_of
 from model.perception.layout.tables import Table, tables_in
 
@@ -35,7 +35,8 @@ def _build(scene: Scene) -> Layout:
     tabled = {line for table in tables for line in table.lines}
     loose = tuple(line for line in scene.lines if line not in tabled)
     parts = (region for part in partitioned(loose, partitions) for region in regions(part))
-    rows = [row for region in parts for row in linked(region, scene.image)]
+    image = _without_the_struck(scene)
+    rows = [row for region in parts for row in linked(region, image)]
     numbers, wide = count(), {line for row in rows if len(row) > 2 for line in row}
     drafts = [
         Block(
@@ -55,6 +56,15 @@ def _build(scene: Scene) -> Layout:
         tied, heading = list(map(notes.tied, draft.statements)), _lone_heading(blocks, draft)
         blocks.append(replace(draft, statements=_with_headings(tied, heading)))
     return Layout(tuple(blocks), labels, above)
+
+
+def _without_the_struck(scene: Scene) -> Pixels:
+    """An old price, between an item and its new price, would seem to part them."""
+    standing = {line.box for line in scene.lines}
+    image = scene.image.copy() if scene.in_full else scene.image
+    for line in (line for line in scene.in_full if line.box not in standing):
+        line.box.cut(image)[:] = ground_of(line, image)
+    return image
 
 
 def _with_table(blocks: list[Block], table: Table, paragraph: int, panel: int) -> list[Block]:

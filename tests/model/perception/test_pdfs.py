@@ -215,3 +215,10 @@ def test_an_answer_has_its_footnote_and_the_pages_stamp(reader, tmp_path):
 def test_an_empty_field_does_not_get_its_neighbours_value(reader, tmp_path):
     content = text(72, 700, "Mobile number") + text(72, 670, "Home number 01632 960 114")
     assert reader.ask(written(tmp_path / "a.pdf", content), "Mobile number?").status == "declined"
+
+
+def test_an_item_keeps_its_new_price_across_the_old_one(reader, tmp_path):
+    content = text(72, 700, "Kettle") + text(250, 700, "$39.99") + text(320, 700, "$24.99")
+    content += "250 704 m 287 704 l S\n" + text(72, 670, "Toaster") + text(320, 670, "$18.50")
+    path = written(tmp_path / "a.pdf", TITLE + content)
+    assert "$43.49" in reader.ask(path, "What would the kettle and the toaster come to?").text
