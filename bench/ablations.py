@@ -3,26 +3,26 @@
 python -m bench.ablations --data DIR --answers FIT.jsonl --measure NEW.jsonl --out DIR
 
 It goes on where it stopped. Several may run at once with other --seeds and the same --out.
+Copy the `answering` folder of a run into DIR, so that the hints are not ones learnt by heart.
 """
 
 import argparse
 import json
 import statistics
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
 from accelerate import Accelerator
 
-from bench.captions import examples_of
+from bench.captions import examples_of, score, written
 from model.answering.models import Models
 from model.captioner.checkpoint import Checkpoint
 from model.captioner.config import named
-from model.captioner.initial import main_objects
 from model.captioner.network import Network
 from model.core.catalogue import ModelChoice
 from model.core.files import write_atomically
-from model.core.words import squashed
 from model.runtime import hub
 from train.core.command import cache_folder
 from train.core.presets import PRESETS
@@ -33,8 +33,13 @@ from train.fitting.captioner.loop import Trainer
 from train.fitting.captioner.task import Run
 from train.fitting.lessons import read_answers
 
-CONFIGS = ("device", "control-m4cc", "gqam", "gqam-defum", "full")
-ROWS = [*((config, "rand") for config in CONFIGS), ("full", "auto"), ("full", "pseudo")]
+ROWS = {
+    "control-m4cc": ("control-m4cc", False),
+    "gqam": ("gqam", False),
+    "full": ("full", False),
+    "full-cued": ("full", True),
+}
+"""Each has a named config, and whether the pointer gets our cues and hints."""
 
 
 def trained(task, run):
@@ -45,41 +50,33 @@ def trained(task, run):
     return task.captioner(Checkpoint(network, task.vocabulary))
 
 
-def pointed_at(captioner, examples):
-    """The percentage of answerable questions for which it copies from a line with the answer."""
-    right = []
-    for one in examples:
-        for asked in (question for question in one.asked if question.answers):
-            (clause,) = captioner.caption(one.scene, [asked.text], main_objects(one.scene)).clauses
-            lines = squashed(" ".join(dict.fromkeys(x.line.text for x in clause.copied)))
-            right.append(any(squashed(answer) in lines for answer in asked.answers))
-    return 100 * statistics.mean(right)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("--data", "--answers", "--measure"):
         parser.add_argument(name, type=Path, action="append", default=[])
     parser.add_argument("--pictures", type=Path)
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1])
-    given, cache, preset = parser.parse_args(), cache_folder("scenes"), PRESETS["brief"]
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
+    parser.add_argument("--cache", type=Path, default=cache_folder("scenes"))
+    given, preset = parser.parse_args(), PRESETS["brief"]
     hub.quieten_libraries()
     data = collect(given.data, print)
     data.answered = read_answers(given.answers, given.pictures)
-    base = Run(preset, data, given.out, cache, "rand", 0, "cpu", None)
+    base = Run(preset, data, given.out, given.cache, "rand", 0, "cpu", None)
     task = FieldTask(base, data, print, True)
-    examples = examples_of(given.measure, Models(ModelChoice(), print), cache)
-    for config, strategy in ROWS:
-        sized = replace(preset, config=named(config, preset.config))
-        for seed in given.seeds:
-            if not (path := given.out / f"{config}-{strategy}-{seed}.json").exists():
-                run = replace(base, preset=sized, strategy=strategy, seed=seed)
-                score = pointed_at(trained(task.changed(run), run), examples)
-                write_atomically(path, json.dumps(score))
-        found = [json.loads(x.read_bytes()) for x in given.out.glob(f"{config}-{strategy}-*.json")]
-        mean, spread = statistics.mean(found), max(found) - min(found)
-        print(f"{config}, {strategy}: {mean:.1f}, spread {spread:.1f}, {len(found)} seeds")
+    examples = examples_of(given.measure, Models(ModelChoice(), print), given.cache)
+    for seed in given.seeds:
+        for name, (config, cued) in ROWS.items():
+            if not (path := given.out / f"{name}-{seed}.json").exists():
+                shape = replace(named(config, preset.config), cues=cued, hints=cued)
+                run = replace(base, preset=replace(preset, config=shape), seed=seed)
+                captioner = trained(task.changed(run), run)
+                write_atomically(path, json.dumps(score(partial(written, captioner), examples)))
+    for name in ROWS:
+        found = [json.loads(x.read_bytes()) for x in given.out.glob(f"{name}-[0-9]*.json")]
+        for metric, values in zip(("CIDEr", "AnsRecall"), zip(*found, strict=True), strict=True):
+            mean, spread = statistics.mean(values), max(values) - min(values)
+            print(f"{name}: {metric} {mean:.1f}, spread {spread:.1f}, {len(values)} seeds")
 
 
 if __name__ == "__main__":

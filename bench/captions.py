@@ -22,34 +22,54 @@ from train.scoring.scorer import cider
 
 def examples_of(paths, models, cache):
     photos = read_answers(paths, None).items()
-    read = read_answered(photos, SceneCache(cache, models), models.intents, print)
+    read = read_answered(photos, SceneCache(cache, models), lambda _: models, 1.0, print)
     return [example for _, example in read]
 
 
-def written(captioner, example, questions, seconds):
-    started = time.perf_counter()
-    caption = captioner.caption(example.scene, questions, example.initial)
-    seconds.append(time.perf_counter() - started)
-    copied = [clause.value for clause in caption.clauses]
-    return caption.sentence or example.initial, copied
+def written(captioner, example, questions):
+    texts, hints = [x.text for x in questions], [x.hints for x in questions]
+    caption = captioner.caption(example.scene, texts, example.initial, hints=hints)
+    return caption.sentence or example.initial, [clause.value for clause in caption.clauses]
+
+
+def with_largest_print(example, _):
+    largest = [x.text for x in sorted(example.scene.lines, key=lambda x: -x.page.height)[:1]]
+    return " ".join([example.initial, *largest]), largest
+
+
+def with_marked_print(example, questions):
+    marked = [question.hints[0].text for question in questions if question.hints]
+    return f"{example.initial} says {' and '.join(marked)}", marked
+
+
+TEMPLATES = {
+    "initial caption and largest print": with_largest_print,
+    "initial caption and the extractor's answers": with_marked_print,
+}
+
+
+def score(write, examples):
+    """CIDEr and AnsRecall, of one caption for each photo that answers all that can be answered."""
+    rows = []
+    for example in (x for x in examples if x.caption):
+        asked = [question for question in example.asked if question.answers]
+        text, copied = write(example, asked)
+        answers = [question.answers[0] for question in asked]
+        rows.append(CaptionRow(text, [example.caption], answers=answers, copied=copied))
+    return cider(rows), 100 * answer_recall(rows)
 
 
 def scores(captioner, examples):
-    """One caption for each photo, which answers all of its questions that have an answer."""
-    ways, seconds = {}, []
-    for one in (x for x in examples if x.caption):
-        asked = [question for question in one.asked if question.answers]
-        largest = [x.text for x in sorted(one.scene.lines, key=lambda x: -x.page.height)[:1]]
-        captions = {
-            "with questions": written(captioner, one, [x.text for x in asked], seconds),
-            "without questions": written(captioner, one, [], []),
-            "initial caption and largest print": (" ".join([one.initial, *largest]), largest),
-        }
-        for way, (text, copied) in captions.items():
-            answers = [question.answers[0] for question in asked]
-            row = CaptionRow(text, [one.caption], answers=answers, copied=copied)
-            ways.setdefault(way, []).append(row)
-    return {way: (cider(rows), 100 * answer_recall(rows)) for way, rows in ways.items()}, seconds
+    seconds = []
+
+    def timed(example, questions):
+        started = time.perf_counter()
+        said = written(captioner, example, questions)
+        seconds.append(time.perf_counter() - started)
+        return said
+
+    ways = {"with questions": timed, "without questions": lambda x, _: written(captioner, x, [])}
+    return {way: score(write, examples) for way, write in (ways | TEMPLATES).items()}, seconds
 
 
 def main(arguments=None):

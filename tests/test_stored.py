@@ -1,4 +1,4 @@
-"""What users stored with the first release, e0778e1, which wrote these with the `smoke` preset."""
+"""What users stored with each release. That release's own code wrote these, at a tiny size."""
 
 import copy
 import json
@@ -8,6 +8,7 @@ import pytest
 from safetensors import safe_open
 
 from model import answering
+from model.answering.models import Models
 from model.answering.text.intents import IntentModel
 from model.captioner.captioner import Captioner
 from model.core.catalogue import ModelChoice
@@ -25,6 +26,13 @@ def test_a_version_1_checkpoint_says_what_it_said_then():
     clauses = captioner.caption(scene, ["What is the total?", "When does it expire?"]).clauses
     assert [one.text for one in clauses] == ["the date is Kestrel Stores"] * 2
     assert [one.confidence for one in clauses] == pytest.approx([0.009462, 0.011036], rel=0.01)
+
+
+def test_a_version_2_checkpoint_says_what_it_said_then():
+    captioner = Captioner.load(STORED / "checkpoint-2", ModelChoice.features, "cpu", pytest.fail)
+    scene = typed("Kestrel Stores", ("Total", "8.10"), "EXP 11/2028")
+    caption = captioner.caption(scene, ["Which shop is it?", "What is the total?"], "a receipt")
+    assert caption.sentence == "A receipt from Kestrel Stores with a total of 8.10."
 
 
 def test_a_version_1_run_goes_on_from_where_it_was_killed(tmp_path, capsys):
@@ -46,3 +54,10 @@ def test_a_version_1_question_model_opens(models):
     assert "task" not in stored.intents.asked("What do I have to do?")
     assert stored.intents.demands("Please return the form.") > 0.5
     assert "11/2028" in answering.answer(stored, typed("EXP 11/2028"), "When does it expire?").text
+
+
+def test_a_version_1_selector_opens_and_is_not_given_a_reader_that_it_never_saw():
+    """Four trees of the one that f512499 shipped."""
+    stored = Models(ModelChoice(answering=str(STORED / "answering-1")), pytest.fail)
+    assert len(stored.selector.arrays["root"]) == 4 and stored.adapter is None
+    assert "8.10" in answering.answer(stored, typed(("Total", "8.10")), "What is the total?").text

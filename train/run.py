@@ -1,4 +1,4 @@
-"""`python -m train.run`: trains the captioner, the question model and the selector.
+"""`python -m train.run`: trains every model that is shipped, or some of them.
 
 See docs/training.md.
 """
@@ -18,7 +18,8 @@ from train.core.presets import PRESETS, STRATEGIES
 from train.data.fields.photos import Collection, collect
 from train.data.prepared.dataset import DataSet, is_prepared
 
-PARTS = ("captioner", "questions", "selector")
+SMALL_MODELS = ("utterances", "figures", "alphabets", "segments")
+PARTS = ("captioner", "questions", "extractor", "adapter", "selector", *SMALL_MODELS)
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
@@ -36,10 +37,16 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         metavar="FILE",
         help="photos' questions",
     )
+    add("--texts", type=Path, action="append", default=[], metavar="FILE", help="with OCR words")
+    add("--questions", type=Path, metavar="FILE", help="real ones, for the utterance model")
+    add("--lines", type=Path, metavar="FILE", help="photos with labelled lines")
+    add("--meters", type=Path, metavar="FILE", help="crops of real displays")
+    add("--backgrounds", type=Path, metavar="DIR", help="photos with no display in them")
     add("--pictures", type=Path, metavar="DIR", help="where else those files' pictures are")
     add("--out", type=Path, metavar="DIR", help="runs/PRESET if not given")
     add("--cache", type=Path, default=cache, metavar="DIR", help="where read pictures are kept")
     add("--strategy", choices=STRATEGIES, default="rand", help="which initial captions to use")
+    add("--from", dest="start", type=Path, metavar="DIR", help="a checkpoint to go on from")
     add("--steps", type=at_least(1), help="instead of the preset's")
     add("--painted", type=at_least(0), help="how many rendered pictures go through real OCR")
     add("--seed", type=at_least(0), default=0)
@@ -62,30 +69,42 @@ def _run(arguments: Sequence[str]) -> None:
     preset = PRESETS[given.preset]
     sizes = {name: n for name in ("steps", "painted") if (n := getattr(given, name)) is not None}
     preset = replace(preset, config=named(given.config, preset.config), **sizes)
+    for path in filter(None, (given.questions, given.lines, given.meters, given.backgrounds)):
+        if not path.exists():  # or it would be found out hours later
+            raise InputError(f"{path} does not exist")
     data, out = _data(given.data), given.out or Path("runs", given.preset)
     for folder in (out, given.cache):
         check_writable(folder)
     from model.runtime.device_choice import choose_device
-    from train.fitting.answering import FULL, SMOKE, fit_answering
+    from train.data.spans import read_told
+    from train.fitting.answering import FULL, SMOKE, AnsweringRun
     from train.fitting.captioner.task import Run
     from train.fitting.captioner.training import train
     from train.fitting.lessons import answered, labelled, read_answers
 
     device, precision = choose_device(given.device), given.mixed_precision
     written = read_answers(given.answers, given.pictures)
-    lessons = list(answered(written))
+    lessons, told = list(answered(written)), list(read_told(given.texts))
     if isinstance(data, Collection):
         data.answered = written
     for_the_app = given.config == "full" and given.preset in ("compact", "smoke")
     parts = given.fit or (PARTS if for_the_app and isinstance(data, Collection) else PARTS[:1])
+    choice = ModelChoice(device=device, checkpoint=str(out) if "captioner" in parts else "")
+    effort = SMOKE if given.preset == "smoke" else FULL
+    lessons += labelled(data.photos if isinstance(data, Collection) else [], effort.scenes // 2)
+    answering = AnsweringRun(effort, choice, lessons, out / "answering", given.cache)
+    first = os.environ.get("RANK", "0") == "0"
+    if first:
+        answering.fit_readers(parts, told)
     if "captioner" in parts:
-        run = Run(preset, data, out, given.cache, given.strategy, given.seed, device, precision)
-        train(run, report)
-    if set(parts) - {"captioner"} and os.environ.get("RANK", "0") == "0":
-        choice = ModelChoice(device=device, checkpoint=str(out) if "captioner" in parts else "")
-        effort = SMOKE if given.preset == "smoke" else FULL
-        lessons += labelled(data.photos if isinstance(data, Collection) else [], effort.scenes // 2)
-        fit_answering(parts, effort, choice, lessons, out / "answering", given.cache / "lessons")
+        chosen = given.strategy, given.seed, device, precision, given.start
+        train(Run(preset, data, out, given.cache, *chosen), report)
+    if first and "selector" in parts:
+        answering.fit_selector()
+    if first and set(parts) & set(SMALL_MODELS):
+        from train.fitting.small_models import fit_small_models
+
+        fit_small_models(parts, given, out)
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -1,9 +1,11 @@
 """The captioner as a reader, and the check on what its sentence says beside the print."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from model.answering.models import Models
 from model.answering.query import Query
+from model.answering.readers.text import extract
 from model.answering.text.page import Page
 from model.answering.understanding.summing_up import asked_before
 from model.captioner.caption import Clause
@@ -16,7 +18,11 @@ from model.core.scene import Scene
 from model.core.words import is_everyday, word_list
 from model.perception.perceiver import complete_scene
 
-GLUE = frozenset('a the it is says saying that with of and marked , "'.split())
+REPORTING = frozenset("says reads shows lists gives".split())
+VERBS = REPORTING | frozenset("is was are it's".split())
+GLUE = VERBS | frozenset(
+    'a an the it its that with of and at on in as marked saying reading showing , : "'.split()
+)
 """The words of its own that claim nothing."""
 MOST_ECHOED = 3
 
@@ -30,11 +36,16 @@ def perceive_all(models: Models, scene: Scene, check: CancelCheck) -> Scene:
     return complete_scene(models, scene, check)
 
 
-def by_captioner(models: Models, query: Query) -> list[Candidate]:
-    return captioned(models, query, [query.request])
+def hints_for(models: Models, query: Query) -> list[Candidate]:
+    return extract(models.extractor, query) if models.extractor else []
 
 
-def captioned(models: Models, query: Query, requests: Sequence[Request]) -> list[Candidate]:
+def captioned(
+    models: Models,
+    query: Query,
+    requests: Sequence[Request],
+    hints: Sequence[Sequence[Candidate]] = (),
+) -> list[Candidate]:
     """One for each clause of one caption, which answers these requests and not the query's own."""
     if models.captioner is None:
         return []
@@ -43,35 +54,54 @@ def captioned(models: Models, query: Query, requests: Sequence[Request]) -> list
     initial = initial_caption(whole, query.history.description)
     questions, earlier = [x.question for x in requests], asked_before(query.history)
     caption = models.captioner.caption(
-        whole, questions, initial, check=query.check, earlier=earlier
+        whole, questions, initial, check=query.check, earlier=earlier, hints=hints
     )
     found = list[Candidate]()
     for clause, field in zip(caption.clauses, [x.intent for x in requests] or [""], strict=False):
         lines = tuple(dict.fromkeys(scene.lines[one.line_number] for one in clause.copied))
-        true = caption.fluent and _names_the_thing_truly(clause, query.page, whole, initial)
-        wording = _wording(clause, field, first=not found) if true else None
+        true = caption.fluent and _bears_the_print(clause, whole, initial)
+        fits = true and clause.lead and _opens(clause, initial) == (not found)
+        wording = _wording(clause, field, query.page, first=not found) if fits else None
         found.append(Candidate(CAPTIONER, clause.value, clause.confidence, lines, wording))
     return found
 
 
-def _names_the_thing_truly(clause: Clause, page: Page, whole: Scene, initial: str) -> bool:
-    """A detected thing must bear the print. The user's name for it is never put to a medicine."""
-    if echoed := clause.echoed.split():
-        plain = all(map(is_everyday, echoed)) and echoed[-1] in word_list("things")
-        if page.is_medicine or not plain or len(echoed) > MOST_ECHOED:
-            return False
+def _bears_the_print(clause: Clause, whole: Scene, initial: str) -> bool:
+    """A thing that only the detector named must have the print on it."""
     if clause.has_initial and initial == main_objects(whole):
         thing = bearer_of(whole)
         return thing is not None and all(bears(thing, one.word.box) for one in clause.copied)
     return True
 
 
-def _wording(clause: Clause, field: str, first: bool) -> Wording | None:
-    """None unless its own words only join the parts, or name the field that was asked for."""
-    own, name = set(clause.own_words.split()) - GLUE, phrases.THINGS.get(field, ("",))[0]
-    names = own in (set(name.split()) - GLUE, {phrases.LINKS.get(field)})
-    opens = clause.has_initial or clause.lead.startswith(("the ", "it "))
-    if not clause.lead or bool(own) == clause.quotes or (own and not names) or opens != first:
+def _opens(clause: Clause, initial: str) -> bool:
+    return clause.lead.split()[0] in ("a", "an", "the", "it", "it's", *initial.split()[:1])
+
+
+def _names_a_thing(echoed: list[str], page: Page) -> bool:
+    """In the user's words, which are never put to a medicine."""
+    plain = all(map(is_everyday, echoed)) and echoed[-1] in word_list("things")
+    return plain and len(echoed) <= MOST_ECHOED and not page.is_medicine
+
+
+def _wording(clause: Clause, field: str, page: Page, first: bool) -> Wording | None:
+    """It quotes, or names the field that was asked for, or uses words that must be printed."""
+    said, echoed = clause.own_words.split(), clause.echoed.split()
+    own, before = set(said) - GLUE, clause.before
+    if first and not VERBS & set(takewhile(lambda word: word not in ("that", "and"), said)):
+        if not clause.has_initial:
+            return None
+        before = phrases.NAMED.format(value=before)
+    if '"' in clause.lead[:-1] + clause.tail:
         return None
-    lead = phrases.NAMED.format(value=clause.lead) if clause.has_initial else clause.lead
-    return Wording(lead, '"', "") if clause.quotes else Wording(f"{lead} ", "", field)
+    if clause.quotes:
+        plain = not own and (not echoed or _names_a_thing(echoed, page))
+        return Wording(before, clause.after, "") if plain else None
+    own |= set(echoed) - GLUE
+    name = set(phrases.THINGS.get(field, ("",))[0].split()) - GLUE
+    if own and own in (name, {phrases.LINKS.get(field)}):
+        return Wording(before, clause.after, field)
+    sourced = own or REPORTING & set(said) or (clause.has_initial and not first)
+    if page.is_medicine or not sourced:  # "it's 50" would hide that this is only print
+        return None
+    return Wording(before, clause.after, "", clause.value, frozenset(own))

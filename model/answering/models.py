@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from model.answering.belongings.memory import Memory
@@ -12,10 +13,13 @@ from model.answering.text.intents import IntentModel
 from model.answering.text.values import prepare_parsers
 from model.answering.understanding.utterances import UtteranceModel
 from model.core.catalogue import CPU_VLM, LANGUAGE_MODEL, ModelChoice
+from model.core.request import TAUGHT
+from model.core.weights import load_weights
 from model.perception.models import PerceptionModels
 from model.runtime import hub
 from model.runtime.encoders import Encoder
 from model.vlm import Vlm
+from model.vlm.adapter import Adapter
 from model.vlm.loading import announcements, vlm_loaders
 from model.vlm.local import load_runner
 from model.vlm.runner import Runner
@@ -79,6 +83,13 @@ class Models(PerceptionModels):
         return None if self.leads else self.vlm
 
     @cached_property
+    def adapter(self) -> Adapter | None:
+        """None for another VLM, or for a selector that does not know what to make of it."""
+        known = f"{TAUGHT.name} score" in self.selector.features
+        ours = self.choice.vlm in ("auto", CPU_VLM)
+        return Adapter(self.choice.fitted("adapter")) if known and ours else None
+
+    @cached_property
     def language(self) -> Encoder | None:
         return self._encoder("language", LANGUAGE_MODEL)
 
@@ -88,7 +99,10 @@ class Models(PerceptionModels):
 
     @cached_property
     def extractor(self) -> Encoder | None:
-        return self._encoder("extractor", self.choice.extractor)
+        """Our changes to its weights are for one model. Any other is used as it is."""
+        changes = self.choice.fitted("extractor")
+        fitting = load_weights(changes)[1]["model"] == self.choice.extractor
+        return self._encoder("extractor", self.choice.extractor, changes if fitting else None)
 
     @cached_property
     def intents(self) -> IntentModel:
@@ -140,8 +154,10 @@ class Models(PerceptionModels):
             _ = self.detector, self.features, self.depth, self.concepts
         self.captioner, self._put_off = captioner, False
 
-    def _encoder(self, part: str, name: str) -> Encoder | None:
-        unused = part != "language" and self.choice.answerer == "captioner"
+    def _encoder(self, part: str, name: str, changes: Path | None = None) -> Encoder | None:
+        unused = part == "ranker" and self.choice.answerer == "captioner"
         return (
-            None if unused or not name else self._first(part, [lambda: Encoder(hub.verify(name))])
+            None
+            if unused or not name
+            else self._first(part, [lambda: Encoder(hub.verify(name), changes)])
         )

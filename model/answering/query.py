@@ -12,7 +12,7 @@ from model.answering.understanding.splitting import is_open
 from model.core.answer import Evidence, Finding
 from model.core.errors import CancelCheck
 from model.core.history import History
-from model.core.layout import Lines, Statement
+from model.core.layout import Lines, Statement, Statements
 from model.core.request import Request, Risk
 from model.core.scene import joined
 from model.core.words import content_words
@@ -127,14 +127,16 @@ class Query:
 
         return sorted(page.layout.statements, key=promise, reverse=True)
 
-    @cached_property
-    def excerpt(self) -> str:
-        """All the print, or of a long page the likeliest statements and those that follow them."""
-        kept, room = set[Statement](), EXCERPT
-        whole = len(self.page.scene.text) <= EXCERPT
+    def within(self, room: int) -> Statements:
+        """All the print, or as many characters of the likeliest statements and their followers."""
+        kept, whole = set[Statement](), len(self.page.scene.text) <= room
         for rank, one in enumerate(self.likeliest):
             for part in (one, self.page.after(one) if rank < 4 else None):
                 if part and part not in kept and (whole or not kept or len(part.text) < room):
                     kept.add(part)
                     room -= len(part.text) + 1
-        return "\n".join(one.text for one in self.page.layout.in_order(kept))[: 2 * EXCERPT]
+        return self.page.layout.in_order(kept)
+
+    @cached_property
+    def excerpt(self) -> str:
+        return "\n".join(one.text for one in self.within(EXCERPT))[: 2 * EXCERPT]

@@ -1,10 +1,9 @@
 """Ranks the print for a question. The readers run from the cheapest, until the selector is sure."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from model.answering.captioning import by_captioner, perceive_all
+from model.answering.captioning import captioned, hints_for, perceive_all
 from model.answering.models import Models
 from model.answering.query import Query
 from model.answering.readers import layout, seeing, text
@@ -17,6 +16,8 @@ from model.core.timing import stage
 
 ENOUGH = 0.88
 """With a passage this likely, no slower reader is asked."""
+WORTH_OF_BREVITY = 0.1
+"""A part of the best passage is said in its place, if its chance is within this much."""
 LEAST_TO_CHOOSE = 0.2
 SMALL_PRINT = 60
 """With this many words in view, the VLM can make out little for itself."""
@@ -39,17 +40,21 @@ def rounds(models: Models, query: Query) -> Iterator[list[Candidate]]:
         raise ModelError(phrases.NEEDS_MODEL.format(part=phrases.PARTS["captioner"]))
     if query.look and models.captioner and not query.lead:
         perceive_all(models, scene, query.check)
-    quick: list[Callable[[Query], list[Candidate]]] = [partial(by_captioner, models)]
-    if not only_captioner:
-        quick += [layout.read_values, layout.read_statements]
-        quick += [partial(text.rank, models.ranker)] if models.ranker else []
-        quick += [partial(text.extract, models.extractor)] if models.extractor else []
-    yield [one for read in quick if scene.lines for one in read(query)]
+    yield _quickly(models, query) if scene.lines else []
     if vlm := query.look and models.assistant:
         if scene.lines:
-            yield seeing.with_text(vlm, query)
+            yield seeing.with_text(vlm, query, models.adapter if vlm.is_adaptable else None)
         if len(scene.words) < SMALL_PRINT:
             yield seeing.by_sight(vlm, query)
+
+
+def _quickly(models: Models, query: Query) -> list[Candidate]:
+    marked = hints_for(models, query)
+    found = captioned(models, query, [query.request], [marked])
+    if models.choice.answerer == "captioner":
+        return found
+    found += layout.read_values(query) + layout.read_statements(query)
+    return found + (text.rank(models.ranker, query) if models.ranker else []) + marked
 
 
 def choose(models: Models, query: Query) -> list[Choice]:
@@ -62,7 +67,7 @@ def choose(models: Models, query: Query) -> list[Choice]:
             passages = verified(query, candidates)
             chances = models.selector.chances(feature_table(query, passages, candidates))
             choices = _credited(query, ranked(passages, chances.tolist(), candidates), candidates)
-        choices = _briefest_first(choices)
+        choices = _briefest_first(choices, models.selector.sure)
         best = choices[0] if choices else None
         if models.choice.answerer == "captioner":  # the selector only says how much to quote
             return [
@@ -75,9 +80,11 @@ def choose(models: Models, query: Query) -> list[Choice]:
     return choices
 
 
-def _briefest_first(choices: list[Choice]) -> list[Choice]:
+def _briefest_first(choices: list[Choice], sure: float) -> list[Choice]:
     """A longer quotation is likelier only as it holds more. A part that is enough is better."""
-    parts = [x for x in choices if x.chance >= ENOUGH and x.passage.text in choices[0].passage.text]
+    best = choices[0].chance if choices else 0
+    least = max(best - WORTH_OF_BREVITY, sure * (best >= sure))
+    parts = [x for x in choices if x.chance >= least and x.passage.text in choices[0].passage.text]
     briefest = min(parts, key=lambda one: len(one.passage.text), default=None)
     return sorted(choices, key=lambda one: one is not briefest)
 

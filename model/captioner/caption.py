@@ -1,5 +1,6 @@
 """What the captioner returns."""
 
+import re
 from dataclasses import dataclass
 
 from model.captioner.tokens import Token, spell_out
@@ -16,10 +17,13 @@ class Clause:
     confidence: float
     """The calibrated chance that this reply, or this pass, is right."""
     lead: str = ""
-    """All that comes before the print, if the clause ends with that print and has no other."""
+    """All that comes before the print, if the clause has one piece of print and is well formed."""
     echoed: str = ""
     """The words that it took from the question, such as "green sign"."""
     has_initial: bool = False
+    """It repeats the initial caption, or words of it."""
+    tail: str = ""
+    """All that comes after the print."""
 
     @property
     def value(self) -> str:
@@ -29,9 +33,13 @@ class Clause:
     def quotes(self) -> bool:
         return self.lead.endswith('"')
 
-    def saying(self, text: str) -> str:
-        """With this in place of the print that it copied."""
-        return f'{self.lead}{text}"' if self.quotes else f"{self.lead} {text}"
+    @property
+    def before(self) -> str:
+        return self.lead if self.quotes else f"{self.lead} ".lstrip()
+
+    @property
+    def after(self) -> str:
+        return run_on(['"' * self.quotes, self.tail]).rstrip()
 
 
 @dataclass(frozen=True)
@@ -50,4 +58,5 @@ class Caption:
 
 
 def run_on(clauses: list[str]) -> str:
-    return " ".join(clauses).replace(" , ", ", ")
+    """Words or clauses, with no space before a comma or a colon."""
+    return re.sub(r" (?=[,:](?: |$))", "", " ".join(clauses))

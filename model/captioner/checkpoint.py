@@ -15,8 +15,8 @@ from model.core.errors import InputError, ModelError, first_line
 from model.core.files import read_text, sha256, write_atomically
 from model.runtime import hub
 
-VERSION = 2
-"""Version 1 lacks the switches `fluent` and `cues`, which are then off."""
+VERSION = 3
+"""An earlier version lacks some of the config's switches, which are then off."""
 DESCRIPTION, WEIGHTS = "captioner.json", "model.safetensors"
 
 

@@ -32,6 +32,10 @@ class Config:
     question. Earlier questions are an input too."""
     cues: bool = False
     """The pointer is told how the print around each token matches the question."""
+    hints: bool = False
+    """Among its cues are the spans that pretrained language layers mark as the answer."""
+    rewords: bool = False
+    """A clause points first, and is worded after. It can repeat any word of the initial caption."""
 
     scoring: Literal["softmax", "sigmoid"] = "softmax"
     width: int = 256
@@ -65,6 +69,8 @@ class Config:
             "clauses": "questions",
             "fluent": "clauses",
             "cues": "clauses",
+            "hints": "cues",
+            "rewords": "fluent",
             "defum": "depth",
             "sgam": "concepts",
         }
@@ -75,6 +81,8 @@ class Config:
             raise ValueError("the heads must divide the width, and scoring be softmax or sigmoid")
 
 
+OF_QUESTIONS = ("clauses", "fluent", "cues", "hints", "rewords")
+"""Those of our additions that need a clause for each question."""
 _GQAM = ("questions", "question_encoder", "geometry")
 _DEVICE = ("depth", "defum", "concepts", "sgam")
 NAMED = {
@@ -93,5 +101,5 @@ NAMED = {
 def named(name: str, base: Config) -> Config:
     """`base`, with just the stages that this model has."""
     on = {stage: stage in NAMED[name] for stage in NAMED["full"]}
-    ours = {name: getattr(base, name) and on["questions"] for name in ("clauses", "fluent", "cues")}
+    ours = {name: getattr(base, name) and on["questions"] for name in OF_QUESTIONS}
     return replace(base, **on, **ours)  # type: ignore[arg-type]

@@ -12,16 +12,18 @@ from rapidfuzz.process import cdist
 
 from model.captioner.language import Language
 from model.captioner.tokens import Token
+from model.core.request import Candidate
 from model.core.scene import Scene
-from model.core.words import content_words
+from model.core.words import content_words, squashed
 
-CUE_SIZE = 32
+CUE_SIZE, HINT_SIZE = 32, 8
 MOST_WORDS, LEAST_RANGE = 12, 30
 
 
 class Cues:
     def __init__(self, scene: Scene, tokens: Sequence[Token], language: Language) -> None:
         self._language, self._texts = language, [token.text.casefold() for token in tokens]
+        self._tokens = tokens
         if not tokens:
             return
         self._vectors = language.words([token.text for token in tokens])
@@ -48,6 +50,21 @@ class Cues:
         matches = (*self._spread(spelt.clip(0)), *self._spread(meant.clip(0)))
         return np.column_stack([*matches, named.max(0, initial=0), self._own]).astype(np.float32)
 
+    def hinted(self, spans: Sequence[Candidate]) -> np.ndarray:
+        """(N, HINT_SIZE): the chances that the answer starts here, goes on here, or is near."""
+        tokens, chances = self._tokens, np.zeros((len(self._tokens), 4))
+        for span in spans:
+            boxes = {line.box for line in span.lines}
+            near = [n for n, token in enumerate(tokens) if token.line.box in boxes]
+            keys = [squashed(tokens[n].text) for n in near]
+            held = [near[n] for n in _holding(keys, squashed(span.text))]
+            for column, rows in enumerate((held[:1], held[1:], near)):
+                chances[rows, column] += span.score
+            chances[:, 3] += span.score
+        given = np.full((len(tokens), 1), bool(spans))
+        logs = np.log1p(100 * chances) / 2
+        return np.hstack([logs, 2 * chances[:, [0, 1, 3]], given]).astype(np.float32)
+
     def _spread(self, match: np.ndarray) -> list[np.ndarray]:
         """From (words, N): the best match near each token, and the share of words that match."""
         own, by_line = match.max(0), np.maximum.reduceat(match, self._starts, 1)
@@ -56,6 +73,15 @@ class Cues:
             best = (by_line[:, None] * near).max(-1)[:, self._line]
             found += [best.max(0), best.mean(0)]
         return found
+
+
+def _holding(keys: list[str], wanted: str) -> list[int]:
+    """The keys that spell it. A 2 by itself goes before the 2 in 125."""
+    owners = [n for n, key in enumerate(keys) for _ in key]
+    if wanted in keys:
+        return [keys.index(wanted)]
+    match = fuzz.partial_ratio_alignment(wanted, "".join(keys), score_cutoff=60)
+    return list(dict.fromkeys(owners[match.dest_start : match.dest_end])) if match else []
 
 
 def _around(firsts: Sequence[Token]) -> list[np.ndarray]:

@@ -12,10 +12,10 @@ from torch import Tensor, nn
 from torch.nn.functional import one_hot, pad
 
 from model.captioner.config import Config
-from model.captioner.cues import CUE_SIZE
+from model.captioner.cues import CUE_SIZE, HINT_SIZE
 from model.captioner.inputs import Prompt, SceneInputs, Steps
 from model.captioner.layers import Layer, Past, masked
-from model.captioner.vocabulary import ECHOES
+from model.captioner.vocabulary import repeating
 
 SCENE = -1
 """In place of a turn's number, for what belongs to every turn."""
@@ -28,7 +28,7 @@ class Memory(NamedTuple):
     pointers: Tensor  # (B, 2N, D)
     allowed: Tensor  # (B, 2N)
     asked: Tensor  # (B, P, D)
-    cues: Tensor  # (B, Q, N, 3 * CUE_SIZE)
+    cues: Tensor  # (B, Q, N, mixed cues and hints)
     prompt: Prompt
 
 
@@ -59,15 +59,16 @@ class Pointer(nn.Module):
 
 
 class Echo(nn.Module):
-    """Ours: a second pointer, at the words of the question. It opens the vocabulary to them."""
+    """Ours: a second pointer, at the words of the prompt. It opens the vocabulary to them."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, count: int) -> None:
         super().__init__()
+        self.count = count
         self.query, self.key = nn.Linear(width, width), nn.Linear(width, width)
 
     def forward(self, state: Tensor, memory: Memory, own: Tensor) -> Tensor:
-        """(B, S, echoes). `own` is (B, S, P): the pieces of each step's question."""
-        places = one_hot(memory.prompt.word, 1 + len(ECHOES))[..., 1:].to(state.dtype)
+        """(B, S, count). `own` is (B, S, P): the pieces that each step may repeat."""
+        places = one_hot(memory.prompt.word, 1 + self.count)[..., 1:].to(state.dtype)
         scores = self.query(state) @ self.key(memory.asked).mT * state.shape[-1] ** -0.5
         return ((scores * own) @ places).masked_fill(own @ places == 0, -1e4)
 
@@ -75,14 +76,16 @@ class Echo(nn.Module):
 class Cueing(nn.Module):
     """Ours: each step weighs the tokens' cues for its own question, and adds to the pointer."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, config: Config) -> None:
         super().__init__()
+        size = 3 * CUE_SIZE + HINT_SIZE * config.hints
         self.mix = nn.Sequential(nn.Linear(CUE_SIZE, 2 * CUE_SIZE), nn.ReLU())
-        self.best, self.weigh = nn.Linear(3 * CUE_SIZE, width), nn.Linear(width, 3 * CUE_SIZE)
+        self.best, self.weigh = nn.Linear(size, config.width), nn.Linear(config.width, size)
         nn.init.zeros_(self.weigh.weight)
 
     def mixed(self, cues: Tensor, mask: Tensor) -> Tensor:
-        return torch.cat([cues, self.mix(cues)], -1) * mask[:, None, :, None]
+        cues, hints = cues[..., :CUE_SIZE], cues[..., CUE_SIZE:]
+        return torch.cat([cues, self.mix(cues), hints], -1) * mask[:, None, :, None]
 
     def forward(self, state: Tensor, cues: Tensor, own: Tensor) -> Tensor:
         """(B, S, 2N). `own` is (B, S, Q)."""
@@ -106,8 +109,8 @@ class Decoder(nn.Module):
         )
         self.norm = nn.LayerNorm(width)
         self.pointer = Pointer(config, words)
-        self.echo = Echo(width) if config.fluent else None
-        self.cueing = Cueing(width) if config.cues else None
+        self.echo = Echo(width, len(repeating(config.rewords))) if config.fluent else None
+        self.cueing = Cueing(config) if config.cues else None
 
     def remember(
         self,
@@ -147,7 +150,8 @@ class Decoder(nn.Module):
         if self.asked:  # each clause starts from the mean of its own question
             x = x + self.asked(own / own.sum(-1, keepdim=True).clamp(min=1) @ memory.asked)
         if self.echo:
-            number = steps.word[..., None] - (words - len(ECHOES) - 1)
+            own = own + _same_clause(steps._replace(slot=0 * steps.slot), prompt.turn, prompt.slot)
+            number = steps.word[..., None] - (words - self.echo.count - 1)
             x = x + (own * (number == prompt.word[:, None]) * (number > 0)) @ memory.asked
         if self.cueing:
             x = x + self.cueing.best(cued @ memory.cues.amax(2))
@@ -160,7 +164,7 @@ class Decoder(nn.Module):
         x = self.norm(x)
         scores = self.pointer(x, memory.pointers, memory.allowed, steps.token)
         if self.echo:
-            room = words - len(ECHOES), scores.shape[-1] - words
+            room = words - self.echo.count, scores.shape[-1] - words
             scores = scores + pad(self.echo(x, memory, own), room)
         if self.cueing:
             scores = scores + pad(self.cueing(x, memory.cues, cued), (words, 0))

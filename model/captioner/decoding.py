@@ -11,7 +11,16 @@ from torch.nn.functional import logsigmoid
 from model.captioner.decoder import Decoder, Memory
 from model.captioner.inputs import Steps, moved
 from model.captioner.tokens import Token
-from model.captioner.vocabulary import COPIED, END, PASS, START, UNKNOWN, Vocabulary
+from model.captioner.vocabulary import (
+    COPIED,
+    END,
+    PASS,
+    PRINT,
+    START,
+    UNKNOWN,
+    WORDING,
+    Vocabulary,
+)
 
 LEAST_TO_PASS = 0.6
 
@@ -60,6 +69,18 @@ def _pooled(scores: Tensor, equals: Tensor) -> Tensor:
     return (total * (chances == best)).clamp(max=1).log()
 
 
+def _may_follow(path: Hypothesis, vocabulary: Vocabulary, choices: int) -> Tensor:
+    """A clause that is reworded passes, or copies and then has words with one place for that."""
+    wording, place = vocabulary.word(WORDING), vocabulary.word(PRINT)
+    said, copies = [choice for choice, _ in path.current], torch.arange(choices) >= len(vocabulary)
+    if wording not in said:
+        copies[wording if said else PASS] = True
+        return copies
+    words = ~copies
+    words[[PASS, wording, place if place in said else END]] = False
+    return words
+
+
 def _rows(memory: Memory, rows: list[int]) -> Memory:
     past = [(keys[rows], values[rows]) for keys, values in memory.past]
     return Memory(past, *(moved(part, lambda x: x[rows]) for part in memory[1:]))  # type: ignore[arg-type]
@@ -91,6 +112,9 @@ def beam_search(
         scores[:, [START, UNKNOWN, COPIED]] = -torch.inf
         if config.fluent:  # a doubt between several answers is no reason to give none
             scores[:, PASS].masked_fill_(scores[:, PASS] < math.log(LEAST_TO_PASS), -1e4)
+        if config.rewords:
+            allowed = torch.stack([_may_follow(path, vocabulary, choices) for path in live])
+            scores = scores.masked_fill(~allowed, -torch.inf)
         totals = scores + torch.tensor([[path.score] for path in live])
         grown, rows = [], []
         for index in totals.flatten().topk(min(beam, totals.numel())).indices.tolist():

@@ -12,10 +12,11 @@ from torch import Tensor
 
 from model.captioner import token_features
 from model.captioner.config import Config
-from model.captioner.cues import CUE_SIZE, Cues
+from model.captioner.cues import CUE_SIZE, HINT_SIZE, Cues
 from model.captioner.language import Language
 from model.captioner.tokens import Token
-from model.captioner.vocabulary import ECHOES
+from model.captioner.vocabulary import ECHOES, RECALLS
+from model.core.request import Candidate
 from model.core.scene import Box, Scene, SceneObject, Word
 
 T = TypeVar("T")
@@ -55,8 +56,8 @@ class Prompt(NamedTuple):
     turn: Tensor  # (B, P): from 1
     slot: Tensor  # (B, P): 0 for the initial caption, the questions' numbers, then `earlier`
     position: Tensor  # (B, P): within its own text
-    word: Tensor  # (B, P): from 1, the number of the question's word that starts here
-    cues: Tensor  # (B, Q, N, CUE_SIZE): this and the next are empty without `Config.cues`
+    word: Tensor  # (B, P): from 1, which of the repeating words stands for the one starting here
+    cues: Tensor  # (B, Q, N, cues and hints): this and the next are empty without `Config.cues`
     cued: Tensor  # (B, Q, 2): the turn and slot of each question
 
 
@@ -75,6 +76,8 @@ class Turn(NamedTuple):
     initial: str
     earlier: str = ""
     """What was asked about the same thing before, and is not to be answered again."""
+    hints: Sequence[Sequence[Candidate]] = ()
+    """For each question, the spans that the extractor marks."""
 
 
 def stack(items: Sequence[T]) -> T:
@@ -179,12 +182,19 @@ def prompt_of(
         pieces = language.sentences(texts)
     marks, asked = [], [one for one in places if 0 < one[2] <= config.max_questions]
     for place, piece in zip(places, pieces, strict=True):
-        starts = language.split(place[0]) if config.fluent and place in asked else {}
-        words = {at: number for number, at in enumerate(list(starts)[: len(ECHOES)], 1)}
+        words = {}
+        if config.fluent and place in asked:
+            words = dict(zip(language.split(place[0]), range(1, len(ECHOES) + 1), strict=False))
+        elif config.rewords and not place[2]:
+            numbers = range(len(ECHOES) + 1, len(ECHOES) + len(RECALLS) + 1)
+            words = dict(zip(language.split(place[0]), numbers, strict=False))
         marks += [(*place[1:], at, words.get(at, 0)) for at in range(len(piece))]
-    found, cued = np.zeros((0, 0, CUE_SIZE)), np.zeros((0, 2), np.int64)
+    found, cued = np.zeros((0, 0, CUE_SIZE + HINT_SIZE * config.hints)), np.zeros((0, 2), np.int64)
     if cues and asked:
         found, cued = np.stack([cues.of(x[0]) for x in asked]), np.array([x[1:] for x in asked])
+    if cues and asked and config.hints:
+        spans = (x for turn in turns for x in turn.hints or [()] * len(turn.questions))
+        found = np.concatenate([found, np.stack(list(map(cues.hinted, spans)))], -1)
     return Prompt(
         torch.cat(pieces), *torch.tensor(marks).T, cues=_floats(found), cued=torch.from_numpy(cued)
     )  # type: ignore[misc]

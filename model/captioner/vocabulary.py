@@ -12,6 +12,10 @@ START, END, PASS, UNKNOWN, COPIED = range(len(MARKS))
 INITIAL, QUOTE = "<initial>", '"'
 ECHOES = tuple(f"<asked {number}>" for number in range(30))
 """A fluent network's last words. Each repeats one word of the question, whatever that is."""
+RECALLS = tuple(f"<initial {number}>" for number in range(16))
+"""In a network that rewords, these follow. Each repeats one word of the initial caption."""
+WORDING, PRINT = "<wording>", "<print>"
+"""In its clauses, the first ends the copying, and the second is where the print goes."""
 
 
 class Vocabulary:
@@ -39,3 +43,8 @@ class Vocabulary:
         """The `word` and `token` of the step after this choice."""
         copied = self.copied(choice, tokens)
         return (COPIED, copied[-1] + 1) if copied else (START if choice == END else choice, 0)
+
+
+def repeating(rewords: bool) -> tuple[str, ...]:
+    """The words that stand for a word of the prompt."""
+    return ECHOES + RECALLS * rewords

@@ -111,7 +111,21 @@ class Wording:
     before: str
     after: str
     field: str
-    """What it calls the print, such as "total". Empty if it only quotes."""
+    """What it calls the print, such as "total". Empty if it gives the print no name."""
+    copied: str = ""
+    """The print, if it is worked into the clause and not quoted."""
+    claimed: frozenset[str] = frozenset()
+    """The words around that which say something."""
+
+    def restates(self, quotation: str) -> bool:
+        """It has every word of this, in order, and claims no other."""
+        printed, said = _words(quotation), iter(_words(self.before + self.copied + self.after))
+        whole = self.claimed.union(_words(self.copied)) <= set(printed)
+        return whole and all(word in said for word in printed)
+
+
+def _words(text: str) -> list[str]:
+    return [word.strip(":,.").casefold() for word in text.split()]
 
 
 @dataclass(frozen=True)
@@ -127,6 +141,9 @@ class Fact:
         """Empty if the wording claims too much, or has only "it says" for a known field."""
         if wording is None or wording.field not in ("", self.field):
             return ""
+        if wording.copied:
+            true = wording.restates(self.quotation) and (wording.claimed or not self.field)
+            return wording.before + wording.copied + wording.after if true else ""
         if self.field and wording.before.endswith('it says "'):
             return ""
         return wording.before + (self.value if wording.field else self.quotation) + wording.after

@@ -114,7 +114,9 @@ def detailed_part(image: Pixels) -> tuple[Pixels, np.ndarray]:
 
 def standardised(image: Pixels) -> np.ndarray:
     """(1, 3, height, width), as networks that learnt from ImageNet want it."""
-    levels = (image.astype(np.float32) / 255 - np.float32(MEAN)) / np.float32(SPREAD)
+    levels = (image.astype(np.float32) / 255 - np.array(MEAN, np.float32)) / np.array(
+        SPREAD, np.float32
+    )
     return np.ascontiguousarray(levels.transpose(2, 0, 1)[None])
 
 

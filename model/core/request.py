@@ -82,6 +82,8 @@ VALUES = Reader("values", finds_statements=False)
 LAYOUT, RANKER = Reader("layout", finds_values=False), Reader("ranker", finds_values=False)
 EXTRACTOR, CAPTIONER = Reader("extractor"), Reader("captioner")
 BY_SIGHT, WITH_TEXT = Reader("sight", sees=True), Reader("text", sees=True)
+TAUGHT = Reader("taught", sees=True)
+"""The built-in VLM, with the text and our adapter."""
 
 
 @dataclass(frozen=True)

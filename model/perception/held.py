@@ -51,7 +51,8 @@ class Matcher:
 
     def patches(self, image: Pixels) -> np.ndarray:
         """(GRID * GRID, width), row by row."""
-        square = cv2.resize(image, (self._side,) * 2, interpolation=cv2.INTER_AREA)
+        size = self._side, self._side
+        square = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.uint8)
         return np.asarray(self._session.run(None, {"x": standardised(square)})[0][0, 1:])
 
     def held(self, image: Pixels, around: tuple[float, float] = (0.5, 0.5)) -> Held:

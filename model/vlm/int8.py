@@ -51,7 +51,7 @@ def pixels_of(scene: Scene) -> np.ndarray:
 class Int8Runner:
     """It needs neither PyTorch nor transformers, which take seconds to import."""
 
-    keeps_work = True
+    keeps_work = adaptable = True
 
     def __init__(self, folder: Path, source: Path, identity: Identity) -> None:
         self._identity = identity
@@ -64,6 +64,11 @@ class Int8Runner:
         self._end_token = generation["eos_token_id"]
         pasts = [one for one in self._text.get_inputs() if one.name.startswith("past")]
         self._empty = [np.zeros((1, x.shape[1], 0, x.shape[3]), np.float32) for x in pasts]
+        self._unchanged = {
+            x.name: np.zeros([1 if side == "rank" else side for side in x.shape], np.float32)
+            for x in self._text.get_inputs()
+            if "rank" in x.shape
+        }
         self._progress: _Progress | None = None
 
     @classmethod
@@ -89,7 +94,7 @@ class Int8Runner:
     def tokens_of(self, messages: Sequence[Message]) -> list[int]:
         turns = "".join(
             f"{role.capitalize()}:{PICTURE if scene else ' '}{text}<end_of_utterance>\n"
-            for role, text, scene in messages
+            for role, text, scene, _ in messages
         )
         return list(self._tokenizer.encode(f"<|im_start|>{turns}Assistant:").ids)
 
@@ -102,28 +107,40 @@ class Int8Runner:
             fitted[fitted.index(longest)] = longest._replace(text=shorter)
         return fitted
 
+    def past_of(self, message: Message, check: CancelCheck) -> tuple[list[np.ndarray], int]:
+        """For training an adapter: each layer's keys and values, and the prompt's last token."""
+        work, last = self._prompted([message], check)
+        return work.past, last
+
     def _generate(self, messages: Sequence[Message], check: CancelCheck) -> Tokens:
+        (work, token), adapter = self._prompted(messages, check), messages[-1].adapter
+        changes = adapter.changes if adapter else self._unchanged
+        while True:
+            vector = self._words[[token]].astype(np.float32)
+            logits = self._feed(work, [token], vector, changes, check)
+            work.tokens[-1] = -1 if adapter else token  # so that no other prompt shares it
+            token = int(logits.argmax())
+            yield token, float(1 / np.exp(logits - logits[token]).sum())
+
+    def _prompted(self, messages: Sequence[Message], check: CancelCheck) -> tuple[_Progress, int]:
+        """The work on all but the prompt's last token, and that token."""
         scene = next((message.scene for message in messages if message.scene), None)
-        tokens = self.tokens_of(messages)
+        *tokens, last = self.tokens_of(messages)
         vectors = self._words[tokens].astype(np.float32)
         if scene:
             work = self._encoded(scene, check)
             vectors[np.equal(tokens, self._image_token)] = work.picture[0]
         else:
             work = _Progress(None, np.empty(0), self._empty)
-        pairs = enumerate(zip(work.tokens, tokens[:-1], strict=False))
+        pairs = enumerate(zip(work.tokens, tokens, strict=False))
         shared = next(
-            (n for n, (old, new) in pairs if old != new), min(len(work.tokens), len(tokens) - 1)
+            (n for n, (old, new) in pairs if old != new), min(len(work.tokens), len(tokens))
         )
         work.tokens, work.past = tokens[:shared], [x[:, :, :shared] for x in work.past]
         for start in range(shared, len(tokens), CHUNK):
-            logits = self._feed(
-                work, tokens[start : start + CHUNK], vectors[start : start + CHUNK], check
-            )
-        while True:
-            token = int(logits.argmax())
-            yield token, float(1 / np.exp(logits - logits[token]).sum())
-            logits = self._feed(work, [token], self._words[[token]].astype(np.float32), check)
+            some = slice(start, start + CHUNK)
+            self._feed(work, tokens[some], vectors[some], self._unchanged, check)
+        return work, last
 
     def _encoded(self, scene: Scene, check: CancelCheck) -> _Progress:
         """A copy of the work so far, as a reply that is half read may still be using it."""
@@ -139,12 +156,17 @@ class Int8Runner:
         return work
 
     def _feed(
-        self, work: _Progress, tokens: list[int], vectors: np.ndarray, check: CancelCheck
+        self,
+        work: _Progress,
+        tokens: list[int],
+        vectors: np.ndarray,
+        changes: dict[str, np.ndarray],
+        check: CancelCheck,
     ) -> np.ndarray:
         check()
         total = len(work.tokens) + len(tokens)
         feeds = {f"past{n}": np.ascontiguousarray(past) for n, past in enumerate(work.past)}
         feeds |= {"last": np.array([total - 1], np.int32), "total": np.array(total, np.int32)}
-        logits, *work.past = self._text.run(None, {"x": vectors[None], **feeds})
+        logits, *work.past = self._text.run(None, {"x": vectors[None], **feeds, **changes})
         work.tokens = [*work.tokens, *tokens]
         return logits[0, 0]

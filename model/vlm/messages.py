@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from model.core.errors import ModelError
 from model.core.scene import Scene
+from model.vlm.adapter import Adapter
 
 
 class Message(NamedTuple):
@@ -11,6 +12,8 @@ class Message(NamedTuple):
     text: str
     scene: Scene | None = None
     """Its picture is shown upright, before the text. Only one message of a talk has one."""
+    adapter: Adapter | None = None
+    """For the reply to it, if the runner is `adaptable`."""
 
 
 class Piece(NamedTuple):

@@ -29,6 +29,8 @@ class RunnerError(ModelError):
 class Runner(Protocol):
     keeps_work: bool
     """Work on a picture, and on the start of a prompt, is used again for the next."""
+    adaptable: bool
+    """It runs the built-in model, and heeds a message's adapter."""
 
     def identify(self, check: CancelCheck) -> Identity:
         """Called before the first reply, and again after a fault."""

@@ -43,6 +43,7 @@ _BROKEN_OFF = ("error", "abort", "content_filter")
 
 class ServerRunner:
     keeps_work = False
+    adaptable = False
     model: ServedModel
     """Known once it has been identified."""
 

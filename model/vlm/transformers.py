@@ -54,7 +54,7 @@ class TransformersRunner:
         self._identity = identity
         self._tiled = network.config.model_type in TILING_FAMILIES
         # Other families number positions by the picture's grid, so their cache cannot be cut.
-        self.keeps_work = self._tiled
+        self.keeps_work, self.adaptable = self._tiled, False
         self._prefix: _Prefix | None = None
         ends = network.generation_config.eos_token_id
         self._ends = ends if isinstance(ends, list) else [ends]

@@ -10,6 +10,7 @@ from model.core import phrases
 from model.core.errors import CancelCheck, never_cancelled
 from model.core.scene import Scene
 from model.core.timing import stage
+from model.vlm.adapter import Adapter
 from model.vlm.exam import Examiner, is_known_to_assist
 from model.vlm.messages import Message, VlmError
 from model.vlm.proposing import Proposal
@@ -48,6 +49,10 @@ class Vlm:
         """True again once a rest is over, so that the next question tries the chosen model."""
         return not self._is_resting and (self._role == "leads" or self._fit_to_lead)
 
+    @property
+    def is_adaptable(self) -> bool:
+        return not self._is_resting and self.runner.adaptable
+
     def stream(self, messages: Sequence[Message], limit: int, check: CancelCheck) -> Reply:
         """The reply, of at most `limit` tokens. During a rest it is the stand-in's.
 
@@ -69,9 +74,16 @@ class Vlm:
         else:
             raise VlmError(self.fault)
 
-    def propose(self, scene: Scene, prompt: str, limit: int, check: CancelCheck) -> Proposal:
+    def propose(
+        self,
+        scene: Scene,
+        prompt: str,
+        limit: int,
+        check: CancelCheck,
+        adapter: Adapter | None = None,
+    ) -> Proposal:
         """The whole reply to `prompt`. It is empty if no model can give one."""
-        messages = [Message("user", prompt, scene)]
+        messages = [Message("user", prompt, scene, adapter)]
         for _ in range(1 if self._is_resting else 2):  # after a fault, the stand-in is asked
             with suppress(VlmError):
                 proposal = Proposal.of(self.stream(messages, limit, check))

@@ -31,7 +31,9 @@ def test_captions_are_scored_beside_their_baselines(models):
     scores, seconds = captions.scores(models.captioner, examples)
     (ours, recall), *baselines = scores.values()
     assert (recall, len(seconds)) == (100, 2)
-    assert all(likeness < ours and recall == 0 for likeness, recall in baselines)
+    assert len(baselines) == 3 and all(
+        likeness < ours and not recall for likeness, recall in baselines
+    )
 
 
 def test_the_curve_counts_errors_from_the_surest_answer_down(capsys):

@@ -204,6 +204,8 @@ class TestCaptionTeacher:
         clauses=False,
         fluent=False,
         cues=False,
+        hints=False,
+        rewords=False,
         lines=False,
         scoring="sigmoid",
     )

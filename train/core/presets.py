@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from model.captioner.config import Config
+from model.captioner.config import OF_QUESTIONS, Config
 
 STRATEGIES = ("auto", "pseudo", "rand")
 
@@ -25,8 +25,8 @@ class Preset:
     """For each thing that can be asked for."""
     photo_share: float = 0.1
     painted_share: float = 0.02
-    answered_share: float = 0.12
-    planted_share: float = 0.27
+    answered_share: float = 0.36
+    planted_share: float = 0.18
     signs_share: float = 0.07
     """These five are shares of the scenes. The rest are rendered things that are only laid out."""
     rate: float
@@ -45,7 +45,7 @@ _AS_PUBLISHED = Config(
     layout=False, lines=False, clauses=False, shared_scene=False, scoring="sigmoid"
 )
 """The papers' network, without our additions."""
-_OURS = Config(fluent=True, cues=True, max_questions=4)
+_OURS = Config(fluent=True, cues=True, hints=True, rewords=True, max_questions=4)
 
 PRESETS = {
     "smoke": Preset(
@@ -74,13 +74,15 @@ PRESETS = {
     ),
     "brief": Preset(
         config=replace(_OURS, width=64, feed_forward=128, appearance_width=32, decoder_layers=2),
-        steps=400,
+        steps=300,
         scenes=16,
         questions=8,
+        answered_share=0.7,
+        planted_share=0.1,
         rate=3e-3,
         weight_decay=0.05,
         warm_up=30,
-        save_every=400,
+        save_every=300,
     ),
     "short": Preset(
         config=replace(_AS_PUBLISHED, width=128, feed_forward=256, max_tokens=128),
@@ -120,13 +122,15 @@ PRESETS["device"] = replace(
 )
 """DEVICE's own schedule. Where its paper is silent, it is GQAM's."""
 
-_CHANGED = """width feed_forward max_questions steps painted photo_share painted_share""".split()
+_CHANGED = """width feed_forward max_questions steps painted photo_share painted_share
+    answered_share planted_share""".split()
 
 
 def as_begun(preset: Preset, recipe: Mapping[str, Any]) -> Preset:
-    """A run from before captions were fluent goes on with the network and sizes that it had."""
-    if not recipe or "fluent" in recipe:
+    """A run from an earlier release goes on with the network and sizes that it had."""
+    if not recipe or "rewords" in recipe:
         return preset
-    had = {name: recipe[name] for name in _CHANGED}
+    had = {name: recipe[name] for name in _CHANGED if name in recipe}
     shape = {name: had.pop(name) for name in _CHANGED if hasattr(preset.config, name)}
-    return replace(preset, config=replace(preset.config, fluent=False, cues=False, **shape), **had)
+    shape |= {name: recipe.get(name, False) for name in OF_QUESTIONS}
+    return replace(preset, config=replace(preset.config, **shape), **had)

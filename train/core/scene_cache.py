@@ -24,13 +24,14 @@ from model.core.scene import (
     Orientation,
     Pixels,
     Quality,
+    Rule,
     Scene,
     SceneObject,
     Word,
 )
 from model.perception.perceiver import complete_scene, read_scene
 
-VERSION = 2
+VERSION = 3
 _SIDES = ("beyond_frame", "covered")
 
 
@@ -54,8 +55,12 @@ class SceneCache:
         try:
             return load_scene(path)
         except (OSError, SafetensorError, ValueError, KeyError, TypeError):
-            scene = read_scene(self._models, picture())
-        save_scene(path, complete_scene(self._models, scene) if whole else scene)
+            image = picture()
+        if whole:
+            read = replace(self.scene(identity, lambda: image, False), image=image)
+            save_scene(path, complete_scene(self._models, read))
+        else:
+            save_scene(path, read_scene(self._models, image))
         return load_scene(path)
 
 
@@ -74,6 +79,8 @@ def packed(scene: Scene) -> tuple[str, dict[str, np.ndarray]]:
         "lines": [{**vars(line), "words": list(map(_plain, line.words))} for line in scene.lines],
         "objects": None if scene.objects is None else list(map(_plain, scene.objects)),
         "concepts": scene.concepts,
+        "rules": scene.rules,
+        "doubts": {"unread": scene.unread, "too_small": scene.too_small},
     }
     groups: dict[str, Any] = {"words": scene.words, "objects": scene.objects}
     features = {
@@ -120,4 +127,6 @@ def unpacked(described: dict[str, Any], features: dict[str, np.ndarray]) -> Scen
         Orientation(*described["orientation"]),
         None if objects is None else tuple(region(SceneObject, x, "objects") for x in objects),
         None if concepts is None else tuple(Concept(*one) for one in concepts),
+        rules=tuple(Rule(*one) for one in described.get("rules", ())),
+        **described.get("doubts", {}),
     )

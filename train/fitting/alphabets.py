@@ -10,8 +10,9 @@ import numpy as np
 
 from model.core.words import word_list
 from model.perception.ocr.alphabets import ALPHABET, CYRILLIC, GREEK, LATIN, VERSION
+from train.core.command import exit_status
 from train.data.rendered.lines import drawn_line, fonts_with
-from train.fitting.convolutional import line_reader_command
+from train.fitting.convolutional import fit_line_reader, parser_for
 
 _CAPITALS = str.maketrans("ΆΈΉΊΌΎΏ", "ΑΕΗΙΟΥΩ")
 
@@ -40,8 +41,13 @@ def _line(rng: Random) -> tuple[np.ndarray, str]:
     return crop, "".join(letter for letter in said if letter in ALPHABET)
 
 
+def run(arguments: Sequence[str]) -> None:
+    given = parser_for("alphabets", 9000).parse_args(arguments)
+    fit_line_reader(given, f"alphabets-{VERSION}.onnx", ALPHABET, _line)
+
+
 def main(arguments: Sequence[str]) -> int:
-    return line_reader_command("alphabets", VERSION, ALPHABET, _line, arguments)
+    return exit_status("train.fitting.alphabets", lambda: run(arguments))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`python -m train.fitting.figures OUT`: trains the second reader of figures, on drawn lines.
+"""`python -m train.fitting.figures OUT`: trains the second reader of figures.
 
 It draws with every Latin font on this computer, so install many. See docs/training.md.
 """
@@ -6,15 +6,20 @@ It draws with every Latin font on this computer, so install many. See docs/train
 import string
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from random import Random
 
 import numpy as np
 
 from model.core.words import word_list
 from model.perception.ocr.figures import ALPHABET, FRACTIONS, VERSION
+from train.core.command import exit_status
+from train.data.photographed_lines import crop_of, read_lines
 from train.data.rendered.lines import drawn_line, fonts_with
-from train.fitting.convolutional import line_reader_command
+from train.fitting.convolutional import fit_line_reader, parser_for
 
+REAL = 0.45
+"""The share of lines that come from photos, if there are any."""
 _UNITS = "tablet tablets mg ml mL mcg g capsule drops hours days times take give puffs to".split()
 
 
@@ -41,8 +46,20 @@ def _line(rng: Random) -> tuple[np.ndarray, str]:
     return crop, "".join(c for c in text.lower() if c in ALPHABET)
 
 
+def run(arguments: Sequence[str]) -> None:
+    parser = parser_for("figures", 9000)
+    parser.add_argument("--lines", type=Path, metavar="FILE", help="photos with labelled lines")
+    given = parser.parse_args(arguments)
+    real = list(read_lines(given.lines)) if given.lines else []
+
+    def line(rng: Random) -> tuple[np.ndarray, str]:
+        return crop_of(rng, rng.choice(real)) if real and rng.random() < REAL else _line(rng)
+
+    fit_line_reader(given, f"figures-{VERSION}.onnx", ALPHABET, line)
+
+
 def main(arguments: Sequence[str]) -> int:
-    return line_reader_command("figures", VERSION, ALPHABET, _line, arguments)
+    return exit_status("train.fitting.figures", lambda: run(arguments))
 
 
 if __name__ == "__main__":

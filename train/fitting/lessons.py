@@ -13,9 +13,11 @@ from model.answering.judging import judged
 from model.answering.models import Models
 from model.answering.query import Query
 from model.answering.ranking import ranked, rounds
+from model.answering.readers import seeing
 from model.answering.selection.features import feature_table
 from model.answering.selection.passages import verified
 from model.answering.skills.printed import claim_of
+from model.answering.text.intents import IntentModel
 from model.answering.text.page import Page
 from model.answering.understanding.requests import (
     CLEAR,
@@ -24,13 +26,14 @@ from model.answering.understanding.requests import (
     in_view_of,
     understand,
 )
+from model.captioner.checkpoint import WEIGHTS
 from model.core.errors import InputError, never_cancelled
 from model.core.files import sha256, write_atomically
 from model.core.pictures import load_picture
-from model.core.request import BY_SIGHT, CAPTIONER, EXTRACTOR, RANKER, WITH_TEXT, Candidate
+from model.core.request import BY_SIGHT, CAPTIONER, EXTRACTOR, RANKER, TAUGHT, WITH_TEXT, Candidate
 from model.core.scene import Pixels
-from model.perception.perceiver import read_scene
-from train.data.fields.answered import is_kept_back
+from train.core.scene_cache import SceneCache
+from train.data.fields.answered import half_of, is_kept_back, source_of
 from train.data.fields.captions import CAPTIONS
 from train.data.fields.photos import Photo
 from train.data.fields.wordings import Intent, wordings
@@ -38,7 +41,7 @@ from train.data.rendered.painting import paint
 from train.data.rendered.staging import KINDS, UNSEEN_KINDS, stage
 from train.scoring.answers import Question, load_questions, mark
 
-VERSION = 3
+VERSION = 5
 Case = dict[str, Any]
 """One request: its `source`, whether it is `real` and `answerable`, and its passages' features and
 marks, after each of the `rounds` and in some `variants` of them."""
@@ -48,12 +51,22 @@ class Lesson(NamedTuple):
     source: str
     """Lessons from one source are kept back together."""
     identity: str
+    """A digest, which changes whenever its picture does."""
     picture: Callable[[], Pixels]
     questions: list[Question]
     real: bool = False
     """Its questions were written for it, and not made from templates."""
     learnt: bool = False
     """The captioner knows its answers by heart, so what it says here is dropped."""
+
+    @property
+    def half(self) -> int:
+        return half_of(self.source)
+
+    def page(self, scenes: SceneCache, intents: IntentModel) -> Page:
+        image = self.picture()
+        scene = scenes.scene(bytes.fromhex(self.identity), lambda: image, whole=False)
+        return Page(replace(scene, image=image), intents)
 
 
 def read_answers(paths: list[Path], pictures: Path | None) -> dict[Path, list[Question]]:
@@ -72,10 +85,9 @@ def read_answers(paths: list[Path], pictures: Path | None) -> dict[Path, list[Qu
 
 def answered(by_picture: dict[Path, list[Question]]) -> Iterator[Lesson]:
     for path, rows in by_picture.items():
-        source, digest = rows[0].get("repo", path.name), sha256(path)
-        yield Lesson(
-            source, digest, partial(load_picture, path), rows, True, not is_kept_back(digest)
-        )
+        source, digest = source_of(path, rows), sha256(path)
+        learnt = not is_kept_back(digest, rows)
+        yield Lesson(source, digest, partial(load_picture, path), rows, True, learnt)
 
 
 def _about(facts: dict[str, tuple[str, ...]], absent: Iterable[str], rng: Random) -> list[Question]:
@@ -114,22 +126,26 @@ def rendered(count: int) -> Iterator[Lesson]:
         staged = stage(rng, {**KINDS, **UNSEEN_KINDS})
         facts = {name: x for name, x in staged.facts.items() if name not in staged.doubtful}
         asked = _about(facts, CAPTIONS.keys() - staged.facts.keys() - staged.doubtful, rng)
-        yield Lesson(name, name, partial(paint, staged, Random(number)), asked)
+        digest = hashlib.sha256(repr((name, staged.facts)).encode()).hexdigest()
+        yield Lesson(name, digest, partial(paint, staged, Random(number)), asked)
 
 
-def cases_of(models: Models, lesson: Lesson, folder: Path, look: bool) -> list[Case]:
+def cases_of(
+    models: Models, lesson: Lesson, scenes: SceneCache, folder: Path, look: bool
+) -> list[Case]:
     """They are kept in `folder`, so a run that is stopped loses little."""
     choice = models.choice
-    weights = choice.fitted("questions"), choice.captioner_folder / "model.safetensors"
+    weights = [*map(choice.fitted, ("questions", "extractor", "adapter"))]
+    weights += [] if lesson.learnt else [choice.captioner_folder / WEIGHTS]
     made_by = [VERSION, lesson.identity, lesson.questions, look, *map(sha256, weights)]
     path = folder / f"{hashlib.sha256(json.dumps(made_by).encode()).hexdigest()[:32]}.json"
     if not path.exists():
-        write_atomically(path, json.dumps(list(_cases(models, lesson, look)), default=float))
+        cases = _cases(models, lesson, lesson.page(scenes, models.intents), look)
+        write_atomically(path, json.dumps(list(cases), default=float))
     return list(json.loads(path.read_bytes()))
 
 
-def _cases(models: Models, lesson: Lesson, look: bool) -> Iterator[Case]:
-    page = Page(read_scene(models, lesson.picture()), models.intents)
+def _cases(models: Models, lesson: Lesson, page: Page, look: bool) -> Iterator[Case]:
     for question in lesson.questions:
         requests = understand(models.intents, question["question"])
         parts = [[x] for x in question["wanted"]] if requests[1:] else []
@@ -150,17 +166,23 @@ def _cases(models: Models, lesson: Lesson, look: bool) -> Iterator[Case]:
                 "answerable": bool(question["wanted"]),
                 "rounds": [_marked(models, query, x, ways) for x in stages[1:]],
                 "variants": [
-                    _marked(models, query, x, ways) for x in _variants(stages[-1], request.said)
+                    _marked(models, query, x, ways) for x in _variants(models, query, stages[-1])
                 ],
             }
 
 
-def _variants(candidates: list[Candidate], seed: str) -> Iterator[list[Candidate]]:
-    """As with a VLM that is bolder or shyer than ours, and as with some readers missing."""
-    rng = Random(seed)
-    power = rng.choice((0.25, 0.5, 1.6))
-    yield [replace(x, score=x.score**power) if x.reader.sees else x for x in candidates]
-    missing = rng.choice(((CAPTIONER,), (CAPTIONER, BY_SIGHT, WITH_TEXT), (RANKER, EXTRACTOR)))
+def _variants(
+    models: Models, query: Query, candidates: list[Candidate]
+) -> Iterator[list[Candidate]]:
+    """As with a VLM that lacks our adapter and may be bolder or shyer, or with readers missing."""
+    rng, untaught = Random(query.request.said), [x for x in candidates if x.reader != TAUGHT]
+    if models.vlm and untaught != candidates:
+        untaught += seeing.with_text(models.vlm, query)
+    power = rng.choice((0.25, 0.5, 1, 1, 1.6))
+    yield [replace(x, score=x.score**power) if x.reader.sees else x for x in untaught]
+    missing = rng.choice(
+        ((CAPTIONER,), (CAPTIONER, BY_SIGHT, WITH_TEXT, TAUGHT), (RANKER, EXTRACTOR))
+    )
     yield [one for one in candidates if one.reader not in missing]
     yield [one for one in candidates if one.reader == CAPTIONER]
 

@@ -1,12 +1,12 @@
-"""Fits the question model, on the model-written wordings in `train/data`."""
+"""Fits the question model, on the model-written wordings in `train/data` and on real questions."""
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -16,6 +16,7 @@ from model.answering.text.intents import BUCKETS, WIDTH, embedded, hashed
 from model.core.weights import save_weights
 from model.core.words import content_words
 from model.runtime.encoders import Encoder
+from train.data.real_questions import Hinted
 from train.data.utterances import QUESTION_FILES, written
 
 Examples = list[tuple[str, str]]
@@ -47,6 +48,12 @@ def _as_misread(rng: Random, text: str, _: str) -> str:
     return re.sub(r"\d", lambda _: str(rng.randint(1, 9)), text)
 
 
+class _Fitted(NamedTuple):
+    arrays: dict[str, np.ndarray]
+    classes: list[str]
+    right: float
+
+
 class _Head(nn.Module):
     def __init__(self, classes: int) -> None:
         super().__init__()
@@ -63,10 +70,17 @@ class _Head(nn.Module):
         return vectors @ self.dense + bags / lengths[:, None] ** 0.5 + self.bias
 
 
+def _loss(logits: torch.Tensor, allowed: torch.Tensor) -> torch.Tensor:
+    return (logits.logsumexp(1) - logits.masked_fill(~allowed, -1e4).logsumexp(1)).mean()
+
+
 def _fitted(vectors: torch.Tensor, buckets: list[list[int]], y: torch.Tensor, steps: int) -> _Head:
-    """Some embeddings are dropped, so that it still works without the language model."""
+    """`y` says which classes each example may be of.
+
+    Some embeddings are dropped, so that it still works without the language model.
+    """
     torch.manual_seed(0)
-    rng, head = Random(0), _Head(int(y.max()) + 1)
+    rng, head = Random(0), _Head(y.shape[1])
     groups: list[dict[str, Any]] = [
         {"params": [head.dense], "lr": 0.08},
         {"params": [head.sparse, head.bias]},
@@ -78,7 +92,7 @@ def _fitted(vectors: torch.Tensor, buckets: list[list[int]], y: torch.Tensor, st
         x = nn.functional.dropout(vectors[rows], 0.2) * (torch.rand(256, 1) > 0.1)
         bags = [[n for n in buckets[row] if rng.random() > 0.35] or [0] for row in rows.tolist()]
         optimiser.zero_grad()
-        nn.functional.cross_entropy(head(x, bags), y[rows]).backward()
+        _loss(head(x, bags), y[rows]).backward()
         optimiser.step()
         schedule.step()
     return head.requires_grad_(False)
@@ -92,31 +106,43 @@ def _common(examples: Examples) -> list[str]:
     return sorted(cues | {word for word, count in spread.items() if count >= COMMON_IN})
 
 
-def fit_questions(language: Encoder, path: Path, steps: int, every: int = 1) -> dict[str, float]:
-    """Writes the model, and returns how often each head is right on wordings kept back."""
-    asked = written(*QUESTION_FILES)
-    spoken = partial(_as_spoken, [text for text, label in asked if label == "talk"])
-    heads: dict[str, tuple[Examples, Callable[[Random, str, str], str]]] = {
-        "asked": (asked, spoken),
-        "printed": (written("printed"), _as_misread),
-        "demands": (written("demands"), _as_misread),
-    }
-    rng, arrays, classes, scores = Random(0), {}, {}, {}
-    for name, (examples, varied) in heads.items():
-        classes[name], examples = sorted({label for _, label in examples}), examples[::every]
-        texts = [x for text, label in examples for x in (text, varied(rng, text, label))]
-        y = torch.tensor([classes[name].index(label) for _, label in examples for _ in range(2)])
-        vectors = torch.tensor(np.stack([embedded(language, text).ravel() for text in texts]))
-        buckets = list(map(hashed, texts))
+class QuestionFitter:
+    def __init__(self, language: Encoder, steps: int, every: int = 1) -> None:
+        self._vector = cache(lambda text: embedded(language, text).ravel())
+        self._steps, self._every, self._asked = steps, every, written(*QUESTION_FILES)
+        self._of_print = {
+            name: self._head(written(name), _as_misread, ()) for name in ("printed", "demands")
+        }
+
+    def write(self, path: Path, real: Sequence[Hinted]) -> dict[str, float]:
+        """Returns how often each head is right on examples that were kept back."""
+        spoken = partial(_as_spoken, [text for text, label in self._asked if label == "talk"])
+        heads = {"asked": self._head(self._asked, spoken, real), **self._of_print}
+        arrays = {f"{name}.{k}": x for name, one in heads.items() for k, x in one.arrays.items()}
+        classes = {name: one.classes for name, one in heads.items()}
+        save_weights(path, arrays, {"classes": classes, "common": _common(self._asked)})
+        return {name: one.right for name, one in heads.items()}
+
+    def _head(
+        self, examples: Examples, varied: Callable[[Random, str, str], str], real: Sequence[Hinted]
+    ) -> _Fitted:
+        rng, classes = Random(0), sorted({label for _, label in examples})
+        rows = [
+            (x, frozenset([label]))
+            for text, label in examples[:: self._every]
+            for x in (text, varied(rng, text, label))
+        ]
+        rows += real
+        y = torch.tensor([[name in allowed for name in classes] for _, allowed in rows])
+        vectors = torch.tensor(np.stack([self._vector(text) for text, _ in rows]))
+        buckets = [hashed(text) for text, _ in rows]
         back = torch.arange(len(y)) // 2 % KEPT_BACK == 1
         taught, tested = ([buckets[n] for n in x.nonzero()[:, 0]] for x in (~back, back))
-        logits = _fitted(vectors[~back], taught, y[~back], steps)(vectors[back], tested)
-        scores[name] = float((logits.argmax(1) == y[back]).float().mean())
-        scale = min(
-            np.linspace(0.4, 1.6, 25).tolist(),
-            key=lambda x: float(nn.functional.cross_entropy(logits * x, y[back])),
+        logits = _fitted(vectors[~back], taught, y[~back], self._steps)(vectors[back], tested)
+        right = float(y[back].gather(1, logits.argmax(1, keepdim=True)).float().mean())
+        scales = np.linspace(0.4, 1.6, 25).tolist()
+        scale = min(scales, key=lambda x: float(_loss(logits * x, y[back])))
+        parts = _fitted(vectors, buckets, y, self._steps).named_parameters()
+        return _Fitted(
+            {k: (x.numpy() * scale).astype(np.float16) for k, x in parts}, classes, right
         )
-        for part, tensor in _fitted(vectors, buckets, y, steps).named_parameters():
-            arrays[f"{name}.{part}"] = (tensor.numpy() * scale).astype(np.float16)
-    save_weights(path, arrays, {"classes": classes, "common": _common(asked)})
-    return scores

@@ -10,11 +10,13 @@ import torch
 from torch.nn import functional
 
 from model.core.pictures import load_picture, shrink
+from model.core.scene import Pixels
 from model.perception.ocr import segments
 from model.perception.ocr.segments import DIGITS, MINUS, PLACE, POINT, STRIDE, THERE, USUAL_HEIGHT
-from train.core.command import Parser, at_least, check_writable, exit_status
+from train.core.command import exit_status
+from train.data.meters import read_meters, view_of
 from train.data.rendered.displays import Digit, display
-from train.fitting.convolutional import Layer, export, fit, network_of
+from train.fitting.convolutional import Layer, export, fit, network_of, parser_for
 
 SIZE, BATCH = (160, 96), 24
 HEIGHTS = 20, 60
@@ -30,6 +32,8 @@ LAYERS: tuple[Layer, ...] = (
     (96, (1, 3), (1, 1), (0, 2), (1, 2)),
 )
 IGNORED = -1
+REAL = 0.25
+"""The share of pictures that are of real displays, if there are any."""
 
 
 def _targets(digits: Sequence[Digit]) -> np.ndarray:
@@ -73,28 +77,32 @@ def _loss(said: torch.Tensor, wanted: torch.Tensor) -> torch.Tensor:
     return total / max(len(said), 1)
 
 
-def _run(arguments: Sequence[str]) -> None:
-    parser = Parser("python -m train.fitting.segments")
-    parser.add_argument("out", type=Path)
+def run(arguments: Sequence[str]) -> None:
+    parser = parser_for("segments", 8000)
     parser.add_argument("photos", type=Path, nargs="*", help="backgrounds, with no display in them")
-    parser.add_argument("--steps", type=at_least(20), default=8000)
+    parser.add_argument("--meters", type=Path, metavar="FILE", help="crops of real displays")
     given = parser.parse_args(arguments)
-    check_writable(given.out)
     photos = [shrink(load_picture(path), 640) for path in given.photos]
-    rng, network = Random(0), network_of(3, LAYERS, DIGITS.stop)
+    network, file = network_of(3, LAYERS, DIGITS.stop), f"segments-{segments.VERSION}.onnx"
+    meters = list(read_meters(given.meters)) if given.meters else []
 
-    def next_loss() -> torch.Tensor:
-        pictures, digits = zip(*(display(rng, photos, SIZE) for _ in range(BATCH)), strict=True)
+    def example(rng: Random) -> tuple[Pixels, list[Digit]]:
+        if meters and rng.random() < REAL:
+            return view_of(rng, rng.choice(meters), SIZE)
+        return display(rng, photos, SIZE)
+
+    def next_loss(rng: Random) -> torch.Tensor:
+        pictures, digits = zip(*(example(rng) for _ in range(BATCH)), strict=True)
         said = network(torch.tensor(np.stack(list(map(segments.prepared, pictures)))))
         wanted = torch.tensor(np.stack(list(map(_targets, digits))))
         return _loss(*(x.permute(0, 2, 3, 1).flatten(0, 2) for x in (said, wanted)))
 
-    fit(network, next_loss, given.steps)
-    export(network, given.out / f"segments-{segments.VERSION}.onnx", softmax=False)
+    fit(network, next_loss, given, file)
+    export(network, given.out / file, softmax=False)
 
 
 def main(arguments: Sequence[str]) -> int:
-    return exit_status("train.fitting.segments", lambda: _run(arguments))
+    return exit_status("train.fitting.segments", lambda: run(arguments))
 
 
 if __name__ == "__main__":

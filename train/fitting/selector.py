@@ -5,18 +5,18 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 from model.answering.ranking import is_settled
 from model.answering.selection.selector import Selector
-from model.core.errors import InputError
+from model.core.errors import InputError, ModelError
 from model.core.weights import save_weights
 from train.fitting.lessons import Case
 
-FOLDS, LEAF = 5, 20
+FOLDS = 5
 RENDERED_WEIGHT = 0.4
-MOST_WRONG_AND_SURE, MOST_WRONG_AND_HEDGED, LEAST_DECLINED = 0.021, 0.18, 0.72
+MOST_WRONG_AND_SURE, MOST_WRONG_AND_HEDGED, LEAST_DECLINED = 0.021, 0.14, 0.75
 """The thresholds are the lowest that keep within these."""
 _THRESHOLDS = np.arange(0.1, 0.99, 0.01).round(2).tolist()
 
@@ -25,7 +25,7 @@ def fold_of(source: str) -> int:
     return zlib.crc32(source.encode()) % FOLDS
 
 
-def forest(cases: list[Case], trees: int) -> Selector:
+def grow(cases: list[Case], trees: int) -> Selector:
     marked = [(case, one) for case in cases for one in (*case["rounds"], *case["variants"])]
     rows = [row for _, one in marked for row in one["rows"]]
     right = [x for _, one in marked for x in one["right"]]
@@ -33,20 +33,31 @@ def forest(cases: list[Case], trees: int) -> Selector:
         raise InputError("there are too few questions to fit the selector on")
     weights = [1 if case["real"] else RENDERED_WEIGHT for case, one in marked for _ in one["rows"]]
     names = sorted(rows[0])
-    model = ExtraTreesClassifier(
-        trees, min_samples_leaf=LEAF, max_features=0.25, random_state=0, n_jobs=-1
+    model = HistGradientBoostingClassifier(
+        learning_rate=0.04,
+        max_iter=trees,
+        max_leaf_nodes=15,
+        min_samples_leaf=min(150, len(rows) // 20 + 1),
+        l2_regularization=10,
+        max_features=0.25,
+        early_stopping=False,
+        random_state=0,
     )
-    model.fit([[row[name] for name in names] for row in rows], right, weights)
-    grown = [one.tree_ for one in model.estimators_]
-    steps = [(x.children_right - np.arange(x.node_count)).clip(0) for x in grown]
-    numbers = [np.where(x.children_left < 0, x.value[:, 0, 1], x.threshold) for x in grown]
+    x = np.array([[row[name] for name in names] for row in rows], np.float32)
+    grown = [tree.nodes for (tree,) in model.fit(x, right, weights)._predictors]
+    nodes, sizes = np.concatenate(grown), list(map(len, grown))
+    leaves, places = nodes["is_leaf"] > 0, np.concatenate(list(map(np.arange, sizes)))
+    votes = nodes["value"] + model._baseline_prediction.item() / len(grown)
     arrays = {
-        "root": np.cumsum([0, *(x.node_count for x in grown[:-1])]),
-        "feature": np.concatenate([x.feature.clip(0) for x in grown]).astype(np.uint8),
-        "number": np.concatenate(numbers).astype(np.float16),
-        "step": np.concatenate(steps).astype(np.int32),
+        "root": np.cumsum([0, *sizes[:-1]]),
+        "feature": nodes["feature_idx"].astype(np.uint8),
+        "number": np.where(leaves, votes, nodes["num_threshold"]),
+        "step": np.where(leaves, 0, nodes["right"] - places).astype(np.int32),
     }
-    return Selector(arrays, names)
+    selector = Selector(arrays, names, boosted=True)
+    if not np.allclose(selector.odds(rows[:100]), model.decision_function(x[:100]), atol=1e-4):
+        raise ModelError("this scikit-learn keeps its trees in another form")
+    return selector
 
 
 def _calibration(folds: list[Selector], cases: list[Case]) -> tuple[float, float]:
@@ -73,7 +84,7 @@ def _outcome(selector: Selector, case: Case) -> tuple[float, bool, bool]:
 def fit_selector(cases: list[Case], path: Path, trees: int) -> dict[str, float]:
     """Writes the selector, and returns its figures on the sources that were left out."""
     folds = [
-        forest([x for x in cases if fold_of(x["source"]) != fold], trees) for fold in range(FOLDS)
+        grow([x for x in cases if fold_of(x["source"]) != fold], trees) for fold in range(FOLDS)
     ]
     judged = [case for case in cases if case["real"]] or cases
     slope, bias = _calibration(folds, judged)
@@ -100,9 +111,7 @@ def fit_selector(cases: list[Case], path: Path, trees: int) -> dict[str, float]:
     safe = (x for x in _THRESHOLDS if figures(x, x)["wrong and sure"] <= MOST_WRONG_AND_SURE)
     sure = max(next(safe, 0.99), 0.6)
     guess = next(filter(is_careful, _THRESHOLDS), sure)
-    described = asdict(
-        replace(forest(cases, trees), slope=slope, bias=bias, sure=sure, guess=guess)
-    )
+    described = asdict(replace(grow(cases, trees), slope=slope, bias=bias, sure=sure, guess=guess))
     save_weights(path, described.pop("arrays"), described)
     scores = {name: round(float(x), 3) for name, x in figures(guess, sure).items()}
     return {"requests": len(judged), "sure from": sure, "guess from": guess, **scores}

@@ -3,7 +3,6 @@
 The encoder's own weights stay as they are. Each of its linear layers gains a change of low rank.
 """
 
-import json
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,30 +14,20 @@ import torch
 from sklearn.linear_model import LogisticRegression
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
-from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer
 
 from model.core.catalogue import LANGUAGE_MODEL
-from model.core.files import read_text
 from model.core.weights import load_weights, save_weights
 from model.runtime import hub
 from model.runtime.encoders import Encoder
 from train.core.command import Parser, at_least, exit_status, report
+from train.data.labelled_rows import rows_with
 from train.data.utterances import Example, Utterances
+from train.fitting.adapters import adapt
+from train.fitting.descent import Schedule, descend
 
 RANK, BATCH, SORTED_BATCHES = 24, 48, 8
 RATE, MOST_ENDINGS = 2e-3, 6000
-
-
-class _Adapted(nn.Module):
-    def __init__(self, layer: nn.Linear) -> None:
-        super().__init__()
-        self.layer = layer
-        self.down = nn.Parameter(torch.randn(RANK, layer.in_features) / layer.in_features**0.5)
-        self.up = nn.Parameter(torch.zeros(layer.out_features, RANK))
-
-    def forward(self, x: torch.Tensor) -> torch.Tensor:
-        return self.layer(x) + x @ self.down.T @ self.up.T
 
 
 class _Network(nn.Module):
@@ -48,9 +37,7 @@ class _Network(nn.Module):
         super().__init__()
         self._tokenizer: Any = AutoTokenizer.from_pretrained(folder, local_files_only=True)
         self.bert = AutoModel.from_pretrained(folder, local_files_only=True).requires_grad_(False)
-        for name, layer in list(self.bert.encoder.named_modules()):
-            if isinstance(layer, nn.Linear):
-                self.bert.encoder.set_submodule(name, _Adapted(layer))
+        adapt(self.bert.encoder, RANK)
         self.head = nn.Linear(self.bert.config.hidden_size, classes + 1)
 
     def forward(self, texts: list[str]) -> torch.Tensor:
@@ -108,17 +95,13 @@ def fit_utterances(path: Path, real: Sequence[str], steps: int, start: Path | No
     learnt = {name: x for name, x in network.named_parameters() if x.requires_grad}
     if start:
         _resume(learnt, data.classes, start)
-    optimiser = torch.optim.AdamW(learnt.values(), weight_decay=0.05)
-    rate = RATE / 2 if start else RATE
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1)
-    for _, batch in zip(
-        tqdm(range(steps), mininterval=30), _batches(data, Random(0)), strict=False
-    ):
-        optimiser.zero_grad()
-        _loss(network([one.text for one in batch]), batch, data.classes).backward()
-        nn.utils.clip_grad_norm_(learnt.values(), 1.0)
-        optimiser.step()
-        schedule.step()
+    batches = _batches(data, Random(0))
+
+    def next_loss(_: Random) -> torch.Tensor:
+        batch = next(batches)
+        return _loss(network([one.text for one in batch]), batch, data.classes)
+
+    descend(network, next_loss, Schedule(steps, RATE / 2 if start else RATE, 0.05, 1.0), path)
     arrays = {name.removeprefix("bert."): x.detach().half().numpy() for name, x in learnt.items()}
     save_weights(path, arrays, {"classes": data.classes})
     refit_ending(path, data, min(10 * steps, MOST_ENDINGS))
@@ -128,18 +111,21 @@ def fit_utterances(path: Path, real: Sequence[str], steps: int, start: Path | No
     return float(np.mean([data.classes[n] == label for n, (_, label) in pairs]))
 
 
-def _run(arguments: Sequence[str]) -> None:
+def run(arguments: Sequence[str]) -> None:
     parser = Parser("python -m train.fitting.utterances", description="Fits the utterance model.")
     parser.add_argument("out", type=Path, help="a folder, to give as --answering")
     parser.add_argument("--questions", type=Path, help="real ones: JSON lines with `question`")
     parser.add_argument("--steps", type=at_least(20), default=3000)
     parser.add_argument("--start", type=Path, help="a model to go on from, to learn a new command")
     given = parser.parse_args(arguments)
-    rows = read_text(given.questions).splitlines() if given.questions else []
-    real = [json.loads(row)["question"] for row in rows if row.strip()]
+    real = (
+        [row["question"] for row in rows_with(given.questions, "question")]
+        if given.questions
+        else []
+    )
     right = fit_utterances(given.out / "utterances.safetensors", real, given.steps, given.start)
     report(f"It is right on {right:.1%} of the wordings that were kept back.")
 
 
 if __name__ == "__main__":
-    sys.exit(exit_status("train.fitting.utterances", lambda: _run(sys.argv[1:])))
+    sys.exit(exit_status("train.fitting.utterances", lambda: run(sys.argv[1:])))

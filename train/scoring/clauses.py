@@ -11,6 +11,7 @@ from model.captioner.caption import Clause
 from model.captioner.captioner import Captioner
 from model.captioner.checkpoint import Calibration
 from model.captioner.tokens import spell_out, tokenise
+from train.data.fields.captions import NAMED_FIELDS
 from train.data.fields.examples import Example
 from train.data.fields.locating import is_same, key
 from train.data.fields.turns import Asker, Question, grouped, initial_caption
@@ -33,7 +34,9 @@ class Mark:
         if not self.wanted or not self.clause.text:
             return not self.wanted and not self.clause.text
         lines = " ".join(dict.fromkeys(token.line.text for token in self.clause.copied))
-        words = self.clause.quotes and key(self.wanted.split()[0]) in key(lines)
+        words = self.question.field not in NAMED_FIELDS and key(self.wanted.split()[0]) in key(
+            lines
+        )
         return words or is_same(self.clause.value, self.wanted)
 
 
@@ -51,7 +54,8 @@ def mark(
         asked = Asker(example, tokens, wordings).questions(rng, questions)
         for turn in grouped(rng, asked, config.max_questions if config.clauses and together else 1):
             initial = initial_caption(Random(number), example, "auto")
-            caption = captioner.caption(example.scene, [one.text for one in turn], initial)
+            texts, hints = [one.text for one in turn], [one.hints for one in turn]
+            caption = captioner.caption(example.scene, texts, initial, hints=hints)
             for one, clause in zip(turn, caption.clauses, strict=True):
                 wanted = spell_out([tokens[n] for n in one.places[0]]) if one.places else ""
                 marks.append(Mark(example, one, wanted, clause))

@@ -1,17 +1,14 @@
 """Whether a view is of a remembered thing. Print decides, as look-alike packs differ in it."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from rapidfuzz import fuzz
 
 from model.answering.belongings.store import Belonging
+from model.answering.belongings.view import View
 from model.core.scene import Line
 from model.core.words import tokens
-
-if TYPE_CHECKING:
-    from model.answering.belongings.view import View
 
 Words = Mapping[str, float]
 TELLING = 0.35
@@ -24,16 +21,6 @@ SAME_KIND, ALIKE, THE_SAME = 0.5, 0.75, 0.93
 LIKE_COLOURS, SAME_COLOURS = 0.85, 0.97
 MUCH_PRINT = 30
 """To be sure of a thing with fewer letters than this, the second likeness is needed."""
-
-
-def words_of(lines: Sequence[Line]) -> dict[str, float]:
-    lines = sorted(lines, key=lambda line: min(line.page.height, line.page.width))
-    heights = {
-        x: min(line.page.height, line.page.width) for line in lines for x in tokens(line.text)
-    }
-    heights = {x: height for x, height in heights.items() if len(x) > 1 or x.isdigit()}
-    tallest = max(heights.values(), default=1)
-    return {word: round(height / tallest, 2) for word, height in heights.items()}
 
 
 def is_printed(words: Words) -> bool:
@@ -83,7 +70,7 @@ def _has_a_swap(stored: Words, seen: Words) -> bool:
     return bool(kinds_missing(stored, seen) & kinds_missing(seen, stored))
 
 
-def new_lines(thing: Belonging, view: "View") -> list[Line]:
+def new_lines(thing: Belonging, view: View) -> list[Line]:
     """Clear print that the thing did not have, on one that has most of its words."""
     kept = sum(_is_nearly_among(word, view.own_words) for word in thing.words)
     if kept < MOST * len(thing.words) or kept < SEVERAL:
@@ -97,7 +84,7 @@ def _likeness(stored: list[float], seen: list[float]) -> float | None:
     return float(np.dot(stored, seen)) if stored and seen else None
 
 
-def _is_surely(thing: Belonging, view: "View") -> bool:
+def _is_surely(thing: Belonging, view: View) -> bool:
     medicine = view.is_medicine or thing.is_medicine
     ways = [view.words] if medicine else [view.words, view.own_words]
     if not any(same_print(thing.words, words, medicine) for words in ways):
@@ -109,7 +96,7 @@ def _is_surely(thing: Belonging, view: "View") -> bool:
     return (features or 1) >= SAME_KIND and (colours or 1) >= least
 
 
-def _may_be(thing: Belonging, view: "View") -> bool:
+def _may_be(thing: Belonging, view: View) -> bool:
     if view.is_medicine or thing.is_medicine or _has_a_swap(thing.words, view.own_words):
         return False
     named = any(len(x) >= WORD and _is_nearly_among(x, view.own_words) for x in thing.words)
@@ -121,7 +108,7 @@ def _may_be(thing: Belonging, view: "View") -> bool:
     return colours >= LIKE_COLOURS and features >= (SAME_KIND if named else ALIKE)
 
 
-def recognised(things: Sequence[Belonging], view: "View") -> tuple[Belonging, bool] | None:
+def recognised(things: Sequence[Belonging], view: View) -> tuple[Belonging, bool] | None:
     """The thing, and whether that is sure. None if two things fit."""
     for test in (_is_surely, _may_be):
         if fitting := [thing for thing in things if test(thing, view)]:

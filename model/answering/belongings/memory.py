@@ -30,7 +30,7 @@ def _key(name: str) -> list[str]:
 def _what_is_new(thing: Belonging, view: View) -> str:
     """One more word, such as "decaffeinated", may be all that tells two packs apart."""
     text = "; ".join(line.text for line in matching.new_lines(thing, view)[:2])
-    return text and phrases.ALSO_SAYS.format(text=text, name=spoken_name(thing.name))
+    return text and phrases.NEW_PRINT.format(text=text, name=spoken_name(thing.name))
 
 
 def _with_room(place: Box) -> Box:

@@ -1,19 +1,30 @@
 """What can be compared of the thing in view. The slow parts are worked out when first wanted."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from model.answering.belongings.matching import words_of
 from model.answering.belongings.store import Belonging
 from model.answering.text.page import Page
 from model.core.errors import CancelCheck
 from model.core.scene import Box, Line
+from model.core.words import tokens
 from model.perception.held import Held
 from model.perception.models import PerceptionModels
 
 CLEAR = 0.9
 MIDDLE = Box(0.15, 0.15, 0.85, 0.85)
+
+
+def words_of(lines: Sequence[Line]) -> dict[str, float]:
+    lines = sorted(lines, key=lambda line: min(line.page.height, line.page.width))
+    heights = {
+        x: min(line.page.height, line.page.width) for line in lines for x in tokens(line.text)
+    }
+    heights = {x: height for x, height in heights.items() if len(x) > 1 or x.isdigit()}
+    tallest = max(heights.values(), default=1)
+    return {word: round(height / tallest, 2) for word, height in heights.items()}
 
 
 def _listed(vector: np.ndarray) -> list[float]:

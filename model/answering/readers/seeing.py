@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from model.answering.query import EXCERPT, Query
 from model.answering.text.page import Page
 from model.core.errors import CancelCheck
-from model.core.request import BY_SIGHT, WITH_TEXT, Candidate
+from model.core.request import BY_SIGHT, TAUGHT, WITH_TEXT, Candidate
 from model.core.scene import Scene
 from model.core.words import pattern, tokens
 
 if TYPE_CHECKING:
     from model.vlm import Vlm
+    from model.vlm.adapter import Adapter
 
 BRIEF = "Give a very brief answer."
 TEXT_PROMPT = (
@@ -29,9 +30,11 @@ _LEAD_IN = pattern(
 )
 
 
-def ask_vlm(vlm: "Vlm", scene: Scene, prompt: str, check: CancelCheck) -> Candidate:
+def ask_vlm(
+    vlm: "Vlm", scene: Scene, prompt: str, check: CancelCheck, adapter: "Adapter | None" = None
+) -> Candidate:
     """The heart of the VLM's first sentence."""
-    text, probability = vlm.propose(scene, prompt, MAX_TOKENS, check)
+    text, probability = vlm.propose(scene, prompt, MAX_TOKENS, check, adapter)
     first = re.split(r"\n|(?<=[a-z]{3}[.!?])\s", text.strip())[0]
     return Candidate(BY_SIGHT, _LEAD_IN.sub("", first).strip(' ."'), probability)
 
@@ -42,9 +45,13 @@ def by_sight(vlm: "Vlm", query: Query) -> list[Candidate]:
     return [ask_vlm(vlm, query.page.scene, prompt, query.check)]
 
 
-def with_text(vlm: "Vlm", query: Query) -> list[Candidate]:
-    prompt = TEXT_PROMPT.format(text=query.excerpt.replace("\n", ", "), question=query.request.said)
-    return [replace(ask_vlm(vlm, query.page.scene, prompt, query.check), reader=WITH_TEXT)]
+def text_prompt(query: Query) -> str:
+    return TEXT_PROMPT.format(text=query.excerpt.replace("\n", ", "), question=query.request.said)
+
+
+def with_text(vlm: "Vlm", query: Query, adapter: "Adapter | None" = None) -> list[Candidate]:
+    said = ask_vlm(vlm, query.page.scene, text_prompt(query), query.check, adapter)
+    return [replace(said, reader=TAUGHT if adapter else WITH_TEXT)]
 
 
 def opening(page: Page) -> str:

@@ -22,6 +22,7 @@ from model.core.request import (
     KIND_OF,
     KINDS,
     RANKER,
+    TAUGHT,
     VALUES,
     WITH_TEXT,
     Candidate,
@@ -29,8 +30,8 @@ from model.core.request import (
 from model.core.words import content_words, is_everyday, squashed, tokens
 
 ABSENT = -1.0
-PROPOSERS = (CAPTIONER, EXTRACTOR, BY_SIGHT, WITH_TEXT)
-"""The readers that each give one answer."""
+PROPOSERS = (CAPTIONER, EXTRACTOR, BY_SIGHT, WITH_TEXT, TAUGHT)
+"""The readers that each give one answer, or their best one first."""
 _COMPARED = (
     "ranker",
     "likeness",
@@ -40,6 +41,7 @@ _COMPARED = (
     "values",
     "height",
     "votes",
+    "marked",
     "colour",
     "column asked",
 )
@@ -119,7 +121,15 @@ def _of_readers(query: Query, passage: Passage, candidates: list[Candidate]) -> 
     ranked = [x.score for x in candidates if x.reader == RANKER and lines & set(x.lines)]
     valued = [x for x in candidates if x.reader == VALUES and lines & set(x.lines)]
     own = [x.score for x in valued if not passage.field or x.text == passage.field.text]
-    return {**row, "ranker": max(ranked, default=-12), "values": max(own, default=0)}
+    marked = [x for x in candidates if x.reader == EXTRACTOR]
+    return {
+        **row,
+        "ranker": max(ranked, default=-12),
+        "values": max(own, default=0),
+        "marked": sum(x.score for x in marked if support(x, passage) > 0.8),
+        "marked near": sum(x.score for x in marked if lines & set(x.lines)),
+        "marked at all": sum(x.score for x in marked) if marked else ABSENT,
+    }
 
 
 def _of_match(query: Query, passage: Passage) -> Row:

@@ -1,4 +1,4 @@
-"""The selector: a calibrated forest that gives the chance that a claim is right."""
+"""The selector: calibrated trees that give the chance that a claim is right."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from model.core.weights import load_weights
 class Selector:
     arrays: dict[str, np.ndarray]
     """The nodes of all the trees, each tree from its `root`, in depth-first order. At a leaf the
-    `step` to the right child is 0, and `number` is its share of right claims, not a threshold."""
+    `step` to the right child is 0, and `number` is its vote, not a threshold."""
     features: list[str]
     slope: float = 1.0
     bias: float = 0.0
@@ -20,6 +20,8 @@ class Selector:
     """The least chance at which a claim is said plainly."""
     guess: float = 1.0
     """The least at which it is said with a hedge."""
+    boosted: bool = False
+    """The votes are log odds, to be added. Otherwise each is a share of right claims."""
 
     @classmethod
     def load(cls, path: Path) -> "Selector":
@@ -27,12 +29,14 @@ class Selector:
         return cls(arrays, **described)
 
     def odds(self, rows: list[dict[str, float]]) -> np.ndarray:
-        """The trees' mean vote, as log odds."""
+        """The trees' vote, as log odds."""
         x = np.array([[row[name] for name in self.features] for row in rows], np.float32)
         feature, number, step = (self.arrays[name] for name in ("feature", "number", "step"))
         at, each = np.tile(self.arrays["root"], (len(rows), 1)), np.arange(len(rows))[:, None]
         while step[at].any():
             at += np.where(x[each, feature[at]] <= number[at], step[at] > 0, step[at])
+        if self.boosted:
+            return np.asarray(number[at].sum(axis=1), float)
         vote = number[at].astype(float).mean(axis=1).clip(0.005, 0.995)
         return np.log(vote / (1 - vote))
 

@@ -87,8 +87,9 @@ def as_captioned(page: Page, captions: list[Candidate]) -> Finding | None:
     """The caption that was written with no question, if it points at the most prominent print."""
     printed = banner(page.scene)
     for one in captions:
-        if one.wording and set(one.lines) & set(lines_of(printed)):
-            return _quoted(page, printed, Fact("{text}").worded(one.wording)).by("captioner")
+        wording = Fact("{text}").worded(one.wording)
+        if wording and set(one.lines) & set(lines_of(printed)):
+            return _quoted(page, printed, wording).by("captioner")
     return None
 
 

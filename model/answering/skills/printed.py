@@ -42,7 +42,7 @@ _OFTEN_PLAIN_PRINT = ("list", "ticked", "unticked", "money", "display", "sum")
 """With no list, note or display in view, these ask for a piece of print like any other."""
 SEEN = 0.5
 """A figure that only the VLM read is guessed if it is likelier right than wrong."""
-TIED = 0.35
+TIED = 0.2
 """The least share of the best figure's chance that one which fits as well can have."""
 SECOND = 0.6
 """A guess also gives the runner-up, if it has this share of the first one's chance."""

@@ -18,6 +18,8 @@ from model.perception.ocr.engines import Reading
 
 EDGE_MARGIN = 0.12
 """A line counts as cut off when it ends within this many of its own heights from the edge."""
+_ESTIMATED = re.compile(r"(\d+(?:[.,]\d+)?(?:[mc]?[lL]|k?g))[e\u212e]")
+"""A European pack's amount has a sign after it, which OCR takes for a letter e."""
 
 
 class TextRegion(NamedTuple):
@@ -127,6 +129,8 @@ def _page_box(quad: np.ndarray) -> Box:
 
 def _plain(word: str) -> str:
     """Full-width forms become ordinary ones. Fractions and powers stay as they are printed."""
+    if amount := _ESTIMATED.fullmatch(word):
+        return amount[1]
     if word.isascii() and word.isprintable():
         return word
     return "".join(

@@ -75,6 +75,13 @@ class Graph:
     def linear(self, x: str, layer: str, bias: bool = True) -> str:
         return self.linears(x, layer, bias=bias)[0]
 
+    def adapted(self, x: str, y: str, name: str, shape: Sequence[int]) -> str:
+        """The output `y` of a layer, with a low-rank change that is given at each run."""
+        outputs, inputs = shape
+        down = self.input(f"{name}.down", [inputs, "rank"])
+        up = self.input(f"{name}.up", ["rank", outputs])
+        return self.op("Add", y, self.op("MatMul", self.op("MatMul", x, down), up))
+
     def tensor(self, name: str) -> str:
         return self.constant(self.weights(name))
 

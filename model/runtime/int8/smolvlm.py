@@ -72,21 +72,28 @@ def _language(graph: Graph, text: Any, path: Path) -> None:
     rotation = graph.constant(np.cos(angles)), graph.constant(np.sin(angles))
     heads = {"num_heads": text.num_attention_heads, "kv_num_heads": text.num_key_value_heads}
     shape, kept = [1, text.num_key_value_heads, "past", text.head_dim], []
+
+    def adaptable(given: str, name: str) -> str:
+        plain = graph.linear(given, f"{_TEXT}.{name}", bias=False)
+        return graph.adapted(given, plain, name, graph.weights(f"{_TEXT}.{name}.weight").shape)
+
     for number in range(text.num_hidden_layers):
         layer = f"{_TEXT}.layers.{number}"
         past = [graph.input(f"past{2 * number + n}", shape) for n in (0, 1)]
         kept += [f"present{2 * number + n}" for n in (0, 1)]
         normed = graph.rms_norm(x, f"{layer}.input_layernorm", text.rms_norm_eps)
         parts = graph.linears(normed, *(f"{layer}.self_attn.{p}_proj" for p in "qkv"), bias=False)
+        square = [text.hidden_size] * 2
+        parts[0] = graph.adapted(normed, parts[0], f"layers.{number}.self_attn.q_proj", square)
         inputs = *parts, *past, *lengths, *rotation
         mixed = graph.op("ms.GroupQueryAttention", *inputs, also=kept[-2:], do_rotary=1, **heads)
-        x = graph.op("Add", x, graph.linear(mixed, f"{layer}.self_attn.o_proj", bias=False))
+        x = graph.op("Add", x, adaptable(mixed, f"layers.{number}.self_attn.o_proj"))
         normed = graph.rms_norm(x, f"{layer}.post_attention_layernorm", text.rms_norm_eps)
         gate, up = graph.linears(
             normed, f"{layer}.mlp.gate_proj", f"{layer}.mlp.up_proj", bias=False
         )
         wide = graph.op("Mul", graph.op("ms.QuickGelu", gate, alpha=1.0), up)
-        x = graph.op("Add", x, graph.linear(wide, f"{layer}.mlp.down_proj", bias=False))
+        x = graph.op("Add", x, adaptable(wide, f"layers.{number}.mlp.down_proj"))
     final = graph.op("Gather", x, graph.constant([-1], np.int64), axis=1)
     normed = graph.rms_norm(final, f"{_TEXT}.norm", text.rms_norm_eps)
     graph.save(path, graph.linear(normed, "lm_head", bias=False), *kept)

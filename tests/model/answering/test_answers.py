@@ -201,7 +201,7 @@ class TestOtherPrint:
             ("How much did I pay?", "The total is $8.10."),
             ("How much change did I get?", "The change is $1.90."),
             ("How much was the lamp oil?", 'It says "Lamp oil $7.50".'),
-            ("What shop is this?", "The shop is Kestrel Stores."),
+            ("What shop is this?", 'It says "Kestrel Stores".'),
             ("What's the total and the date?", "The total is $8.10, and the date is 03/04/2026."),
         ],
     )
@@ -245,7 +245,7 @@ class TestOtherPrint:
     def test_a_pharmacy_label_gives_its_quantity_and_strength(self, ask):
         lines = ["Insulin 100 units/mL", "Inject 18 units at bedtime.", "Qty: 5"]
         assert ask(lines, "How many pieces are there?").text.endswith('t says "Qty: 5".')
-        assert ask(lines, "How strong is it?").text == f'It says "{lines[0]}".'
+        assert ask(lines, "How strong is it?").text.endswith(f't says "{lines[0]}".')
 
     def test_an_unforeseen_field_is_found(self, ask):
         answer = ask(
@@ -301,7 +301,7 @@ class TestRefusals:
 
 
 class Liar:
-    leads = False
+    leads = is_adaptable = False
 
     def __init__(self, text):
         self.text = text

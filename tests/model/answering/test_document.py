@@ -16,7 +16,7 @@ def steps(scene):
 
 def test_columns_are_read_one_by_one_and_a_table_by_rows(models):
     scene = read_scene(models, NEWSLETTER)
-    assert answering.read_all(scene).text.splitlines()[1:9] == [*LEFT, *RIGHT, "Day Opens Closes"]
+    assert answering.read_all(scene).text.splitlines()[1:9] == [*LEFT, *RIGHT, "Day, Opens, Closes"]
     assert steps(scene) == SENTENCES
 
 

@@ -36,7 +36,7 @@ QUESTION = st.sampled_from(
 class Inventor:
     """A VLM that is certain of whatever it is told to say."""
 
-    claim, leads = "", False
+    claim, leads, is_adaptable = "", False, False
 
     def propose(self, *_):
         return Proposal(self.claim, 0.99)

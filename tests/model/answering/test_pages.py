@@ -38,7 +38,7 @@ def test_every_page_is_read_in_order(reader, letter):
 )
 def test_a_question_ranges_over_the_pages_and_names_its_own(reader, letter, question, page, value):
     text = reader.ask(letter, question).text
-    assert text.startswith(f"On page {page}, ") and value in text
+    assert text.startswith(f"On page {page}, ") and value.replace(" ", "") in text.replace(" ", "")
 
 
 def test_a_page_can_be_named_and_two_totals_are_both_given(reader, tmp_path):

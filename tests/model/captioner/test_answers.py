@@ -91,7 +91,7 @@ class TestTheShippedModel:
         assert (answer.source, answer.status) == ("ocr", "answered")
 
     def test_it_joins_the_thing_and_the_answers_and_sums_them_up(self, alone, see):
-        cover = see([("Winter Harbour", 84), ("Ann Lee", 48)])
+        cover = see([("Winter Harbour", 96), ("A novel", 36), ("Ann Lee", 44)])
         asked = "What is the title?", "Who is the author?"
 
         def say(question, asked=()):
@@ -144,7 +144,7 @@ class TestCheckpoints:
             ("model.safetensors", lambda data: data[:-1] + b"?", "model.safetensors is damaged"),
             ("captioner.json", lambda data: data[:50], "cannot be used"),
             ("captioner.json", lambda _: b"{}", "has no 'version'"),
-            ("captioner.json", lambda _: b'{"version": 3}', "from a later release"),
+            ("captioner.json", lambda _: b'{"version": 4}', "from a later release"),
             ("captioner.json", lambda data: data.replace(b'h": 192', b'h": 8'), "cannot be used"),
         ],
     )
@@ -233,6 +233,20 @@ class TestGuards:
     @pytest.mark.parametrize("lead", ["zorvex costs 5", "the tip is", ", and the total is"])
     def test_words_that_claim_more_or_make_no_sentence_are_not_said(self, misled, lead):
         assert misled(TILL, "Total?", "8.10", lead).text == "The total is 8.10."
+
+    @pytest.mark.parametrize(
+        ("line", "lead", "said"),
+        [
+            ("Platform 4", "it shows platform", "It shows platform 4."),
+            ("Platform 4", "it shows gate", 'It says "Platform 4".'),
+            ("Not platform 4", "it shows platform", 'It says "Not platform 4".'),
+            ("4", "it's", 'It says "4".'),
+        ],
+    )
+    def test_print_is_worked_in_only_with_all_its_words_and_no_others(
+        self, misled, line, lead, said
+    ):
+        assert misled(typed(line), "Which platform?", "4", lead).text == said
 
     def test_an_object_is_named_only_if_it_bears_the_print(self, misled):
         scene = typed("Orvane Express", (), (), (), "Kestrel Hotel")

@@ -29,13 +29,16 @@ from train.fitting.captioner.loss import caption_loss
 TINY = Config(width=16, heads=2, feed_forward=16, appearance_width=8, decoder_layers=2)
 PAPERS = replace(TINY, layout=False, lines=False, clauses=False, shared_scene=False)
 FLUENT = replace(TINY, fluent=True, cues=True)
+REWORDING = replace(FLUENT, hints=True, rewords=True)
+OURS = {"plain": TINY, "fluent": FLUENT, "rewording": REWORDING}
 CONFIGS = {
     "fluent": FLUENT,
+    "rewording": REWORDING,
     **{name: named(name, TINY) for name in NAMED},
     "paper": replace(PAPERS, scoring="sigmoid", text_layers=1, text_size=16),
 }
 every_config = pytest.mark.parametrize("config", CONFIGS.values(), ids=CONFIGS)
-WORDS = make_vocabulary(FLUENT)
+WORDS = make_vocabulary(REWORDING)
 SHOP = Question("Which shop?", "shop", "shop", ([0, 1],))
 TOTAL = Question("How much did I pay?", "total", "total", ([3], [5]))
 ABSENT = Question("When does it expire?", "expiry", "expiry")
@@ -129,7 +132,7 @@ def test_no_step_sees_the_future(row, config):
     assert torch.equal(before[:4], after[:4]) and not torch.allclose(before[4], after[4])
 
 
-@pytest.mark.parametrize("config", [TINY, FLUENT], ids=["plain", "fluent"])
+@pytest.mark.parametrize("config", OURS.values(), ids=OURS)
 def test_turns_that_share_a_scene_do_not_see_each_other(row, config):
     alone = scores(config, row(config, [("a bill", [SHOP])]))[0]
     packed = scores(config, row(config, [("a receipt", [TOTAL, ABSENT]), ("a bill", [SHOP])]))[0]
@@ -151,7 +154,7 @@ def test_a_config_hears_exactly_the_inputs_that_it_has_stages_for(row, config):
 
 
 @pytest.mark.parametrize(
-    "config", [TINY, FLUENT, CONFIGS["paper"]], ids=["full", "fluent", "paper"]
+    "config", [TINY, REWORDING, CONFIGS["paper"]], ids=["full", "rewording", "paper"]
 )
 def test_every_weight_learns(row, config):
     net, (*given, targets) = network(config), stack([row(config)])
@@ -202,7 +205,7 @@ def test_a_wide_beam_finds_the_best_of_all_paths_and_a_beam_of_one_is_greedy(row
 
 @pytest.mark.parametrize("beam", [1, 3])
 @pytest.mark.parametrize("seen", [typed(), scene()], ids=["empty", "receipt"])
-@pytest.mark.parametrize("config", [TINY, FLUENT], ids=["plain", "fluent"])
+@pytest.mark.parametrize("config", OURS.values(), ids=OURS)
 def test_every_question_gets_a_clause_whatever_the_weights(language, config, seen, beam):
     captioner = Captioner(Checkpoint(network(replace(config, max_steps=5)), WORDS), language)
     clauses = captioner.caption(

@@ -113,3 +113,7 @@ def test_a_small_digit_that_was_read_apart_is_a_decimal_unless_it_is_raised(top,
     found = [region("21", 100, 100, 220, 200), region("5", 225, top, 255, top + 48)]
     blank = np.zeros((300, 400, 3), np.uint8)
     assert [x.reading.text for x in with_decimals(blank, found)] == read
+
+
+def test_the_sign_after_a_packs_amount_is_no_letter(see):
+    assert [line.text for line in see(["Net 250mle", "Large"]).lines] == ["Net 250ml", "Large"]

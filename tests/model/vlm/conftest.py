@@ -9,7 +9,7 @@ from tests.support.model_server import ModelServer
 
 
 class BuiltIn:
-    keeps_work = False
+    keeps_work = adaptable = False
 
     def stream(self, messages, limit, check):
         yield Piece("Built in.", 0.9)

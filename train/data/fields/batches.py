@@ -12,9 +12,19 @@ from model.captioner.cues import Cues
 from model.captioner.inputs import Prompt, SceneInputs, Steps, prompt_of, scene_inputs
 from model.captioner.language import Language
 from model.captioner.tokens import Token, line_end
-from model.captioner.vocabulary import END, PASS, START, UNKNOWN, Vocabulary
+from model.captioner.vocabulary import (
+    END,
+    PASS,
+    PRINT,
+    RECALLS,
+    START,
+    UNKNOWN,
+    WORDING,
+    Vocabulary,
+)
 from model.core.scene import Scene
 from train.data.fields.captions import CAPTIONS, FLUENT_WORDS, Sentence
+from train.data.fields.phrasing import Phrase, as_choices
 from train.data.fields.turns import Exchange, Question
 
 Step = list[int]
@@ -28,9 +38,12 @@ class Batch(NamedTuple):
     targets: Tensor  # (B, S, at most V + 2N): whether each choice is right
 
 
-def make_vocabulary(config: Config) -> Vocabulary:
-    words = {word for lead in CAPTIONS.values() for word in lead.split()}
-    return Vocabulary([*sorted({*words, "and"}), *FLUENT_WORDS * config.fluent])
+def make_vocabulary(config: Config, written: Sequence[str] = ()) -> Vocabulary:
+    """`written` are the words of real captions."""
+    words = sorted({"and", *(word for lead in CAPTIONS.values() for word in lead.split())})
+    if config.rewords:
+        return Vocabulary([*words, WORDING, PRINT, *written, *FLUENT_WORDS, *RECALLS])
+    return Vocabulary([*words, *FLUENT_WORDS * config.fluent])
 
 
 def taught(
@@ -76,13 +89,17 @@ class FieldBatcher:
     ) -> list[list[Step]]:
         """A clause for each question, or without `clauses` one sentence of all the answers."""
         sentence, clauses = Sentence(initial), []
+        opening = list(self.language.split(initial).values())
         for one in questions:
-            if self.config.fluent:
-                words = list(self.language.split(one.text).values())
-                lead = sentence.lead(one.field, words, bool(one.places))
+            words = list(self.language.split(one.text).values())
+            if self.config.rewords and one.phrase:
+                lead, tail = (as_choices(x, opening, words, self.vocabulary) for x in one.phrase)
+                phrase = Phrase(lead, () if UNKNOWN in map(self.vocabulary.word, tail) else tail)
+            elif self.config.fluent:
+                phrase = Phrase(sentence.lead(one.field, words, bool(one.places)))
             else:
-                lead = CAPTIONS.get(one.field, "it says" * bool(one.places)).split()
-            clauses.append(self._clause(rng, tokens, one, lead))
+                phrase = Phrase(CAPTIONS.get(one.field, "it says" * bool(one.places)).split())
+            clauses.append(self._clause(rng, tokens, one, phrase))
         if self.config.clauses:
             return clauses
         joiner = [self.vocabulary.word("and")]
@@ -90,16 +107,18 @@ class FieldBatcher:
         return [[*said[1:], [END]] if said else [[PASS]]]
 
     def _clause(
-        self, rng: Random, tokens: Sequence[Token], question: Question, lead: list[str]
+        self, rng: Random, tokens: Sequence[Token], question: Question, phrase: Phrase
     ) -> list[Step]:
-        """The lead comes before a pass too, so that passing competes with the pointer."""
-        steps = [[self.vocabulary.word(word)] for word in lead]
+        """A pass takes the place of the first copy, so that it competes with the pointer."""
+        words = [WORDING, *phrase.lead, PRINT, *phrase.tail] if self.config.rewords else phrase.lead
+        steps = [[self.vocabulary.word(word)] for word in words]
+        before, after = ([], steps) if self.config.rewords else (steps, [])
         if not question.places:
-            return [*steps, [PASS]]
+            return [*before, [PASS]]
         places = rng.sample(question.places, len(question.places))
         chosen, *others = (list(self._copies(tokens, place)) for place in places)
         first = [chosen[0], *(other[0] for other in others)]
-        return [*steps, first, *([choice] for choice in chosen[1:]), [END]]
+        return [*before, first, *([choice] for choice in chosen[1:]), *after, [END]]
 
     def _copies(self, tokens: Sequence[Token], place: Sequence[int]) -> Iterator[int]:
         while place:

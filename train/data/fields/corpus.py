@@ -1,11 +1,12 @@
 """Everything that a run learns from, and the part of it that is kept back for checking."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from tqdm import tqdm
 
-from model.answering.text.intents import IntentModel
+from model.answering.models import Models
 from train.core.command import Report
 from train.core.presets import Preset
 from train.core.scene_cache import SceneCache
@@ -55,15 +56,16 @@ def gather(
     found: Collection,
     preset: Preset,
     cache: SceneCache,
-    intents: IntentModel,
+    readers: Callable[[int], Models],
     report: Report,
     quiet: bool,
 ) -> Corpus:
-    """Runs perception on whatever is not yet in the cache."""
+    """Runs perception on whatever is not yet in the cache. `readers` is for `read_answered`."""
+    intents = readers(0).intents
     shown = tqdm(found.photos, "Reading photos", unit="photo", disable=quiet or not found.photos)
     photos, checking = split(list(read_photos(shown, cache, preset.whole_share, report)))
     rows = tqdm(found.answered.items(), "Reading photos", disable=quiet or not found.answered)
-    answered = list(read_answered(rows, cache, intents, report))
+    answered = list(read_answered(rows, cache, readers, preset.whole_share, report))
     pairs = [
         read_painted(f"painted {number}", KINDS, cache, preset.whole_share)
         for number in tqdm(range(preset.painted), "Rendering scenes", unit="scene", disable=quiet)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from model.core.errors import InputError
 from model.core.files import sha256
 from model.core.pictures import load_picture
+from model.core.request import Candidate
 from model.core.scene import Scene
 from train.core.command import Report
 from train.core.scene_cache import SceneCache
@@ -37,6 +38,10 @@ class Asked(NamedTuple):
     field: str = ""
     earlier: str = ""
     """The question that it follows up."""
+    reply: str = ""
+    """A sentence that answers it."""
+    hints: tuple[Candidate, ...] = ()
+    """The spans that the extractor marks."""
 
 
 @dataclass(frozen=True)

@@ -89,3 +89,22 @@ class Locator:
             )
 
         return range(start - is_sign(start - 1, start), stop + is_sign(stop, stop - 1))
+
+
+def places_of(answers: Sequence[str], text: str) -> list[tuple[int, int]]:
+    """Of the first answer that is printed. Failing that, of the likest misreading."""
+    pieces = [match.span() for match in re.finditer(r"\d+(?:[.,]\d+)*|[^\W\d_]+", text)]
+    misread = list[tuple[float, tuple[int, int]]]()
+    for answer, wanted in ((x, squashed(x)) for x in answers if squashed(x)):
+        exact = []
+        for n, (start, _) in enumerate(pieces):
+            for _, end in pieces[n:]:
+                if len(run := squashed(text[start:end])) > 1.3 * len(wanted):
+                    break
+                if run == wanted:
+                    exact.append((start, end))
+                elif len(wanted) > 4 and is_same(text[start:end], answer):
+                    misread.append((fuzz.ratio(run, wanted), (start, end)))
+        if exact:
+            return exact
+    return [max(misread)[1]] if misread else []

@@ -121,7 +121,11 @@ class BatchStream:
             tokens = tokenise(example.scene, config.max_tokens)
             asker = Asker(example, tokens, self._corpus.wordings)
             questions = asker.questions(rng, self._preset.questions)
-            turns = exchanges(rng, example, questions, config.max_questions, strategy)
+            written = config.rewords and bool(example.caption)
+            others = "auto" if written else strategy  # its own initial caption has its own words
+            turns = exchanges(rng, example, questions, config.max_questions, others)
+            if written and (told := asker.captioned(rng, config.max_questions)):
+                turns.append(Exchange(told, example.initial))
             if not turns or (config.fluent and rng.random() < UNASKED):
                 told = asker.unasked() or asker.located([Asked("", ())])
                 turns.append(Exchange(told, initial_caption(rng, example, strategy)))

@@ -1,7 +1,7 @@
 """Makes up questions about an Example, each with the reply that should be given."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
 from typing import NamedTuple
@@ -9,9 +9,11 @@ from typing import NamedTuple
 from model.captioner.initial import main_objects
 from model.captioner.inputs import Turn
 from model.captioner.tokens import Token
+from model.core.request import Candidate
 from model.core.words import squashed, with_article
 from train.data.fields.examples import Asked, Example
 from train.data.fields.locating import Locator
+from train.data.fields.phrasing import Phrase, of_caption, of_reply
 from train.data.fields.wordings import Intent, Wordings
 from train.data.rendered import inventing
 from train.data.rendered.staging import KINDS
@@ -29,6 +31,9 @@ class Question:
     places: tuple[Sequence[int], ...] = ()
     """Where its answer is printed, as token indices. With none, it should be passed on."""
     earlier: str = ""
+    phrase: Phrase | None = None
+    """The words that somebody wrote around its answer."""
+    hints: Sequence[Candidate] = ()
 
 
 class Exchange(NamedTuple):
@@ -40,7 +45,8 @@ class Exchange(NamedTuple):
 
     @property
     def turn(self) -> Turn:
-        return Turn([one.text for one in self.questions], self.initial, self.earlier)
+        hints = [question.hints for question in self.questions]
+        return Turn([one.text for one in self.questions], self.initial, self.earlier, hints)
 
 
 @cache
@@ -86,7 +92,23 @@ class Asker:
         for one in asked:
             found = [self._locator.find([answer]) for answer in one.answers]
             if (places := next(filter(None, found), [])) or None not in found:
-                questions.append(Question(one.text, "", one.field, tuple(places), one.earlier))
+                question = Question(one.text, "", one.field, tuple(places), one.earlier)
+                questions.append(replace(question, phrase=of_reply(one), hints=one.hints))
+        return questions
+
+    def captioned(self, rng: Random, most: int) -> list[Question]:
+        """Some that its caption answers, in that order and those words. None if it cannot begin."""
+        questions = [
+            replace(question, phrase=phrase)
+            for asked, phrase in of_caption(self._example)
+            for question in self.located([asked]) or [Question(asked.text, hints=asked.hints)]
+        ]
+        if not questions or not questions[0].places:
+            return []
+        questions = questions[: rng.choice((1, 2, most, most, most))]
+        for other in self.located([x for x in self._example.asked if not x.answers])[:1]:
+            if len(questions) < most and rng.random() < 0.3:
+                questions.insert(rng.randint(0, len(questions)), other)
         return questions
 
     def unasked(self) -> list[Question]:
@@ -130,6 +152,7 @@ def exchanges(
     found, last = [], ""
     for turn in turns:
         earlier = turn[0].earlier or last * (rng.random() < 0.3)
+        turn = [replace(x, phrase=None) for x in turn] if turn[1:] else turn  # a reply stands alone
         found.append(Exchange(turn, initial_caption(rng, example, strategy), earlier))
         last = turn[-1].text
     return found

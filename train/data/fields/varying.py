@@ -45,7 +45,14 @@ def renamed(example: Example, rng: Random) -> Example:
 
     scene = _with_words(example.scene, lambda word: replace(word, text=rule.sub(swap, word.text)))
     facts = {key: tuple(rule.sub(swap, x) for x in value) for key, value in example.facts.items()}
-    asked = (x._replace(answers=tuple(rule.sub(swap, y) for y in x.answers)) for x in example.asked)
+    asked = (
+        x._replace(
+            answers=tuple(rule.sub(swap, answer) for answer in x.answers),
+            reply=rule.sub(swap, x.reply),
+            hints=tuple(replace(span, text=rule.sub(swap, span.text)) for span in x.hints),
+        )
+        for x in example.asked
+    )
     caption = rule.sub(swap, example.caption)
     return replace(example, scene=scene, facts=facts, asked=tuple(asked), caption=caption)
 

@@ -13,6 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 from model.perception.ocr.figures import HEIGHT, prepared
 
 WIDTH, SIZE = 160, 40
+DOTTED = 0.25
 _NOT_LETTERS = ("Sym", "Siz", "NonUni", "D050000L", "Z003", "cm", "Display", "Last", "Hairline")
 
 
@@ -28,6 +29,19 @@ def fonts_with(needed: str) -> list[tuple[ImageFont.FreeTypeFont, frozenset[str]
     return found
 
 
+def _dotted(rng: Random, strip: Image.Image) -> Image.Image:
+    """As an inkjet stamps a date: a dot wherever a cell of a coarse grid has ink."""
+    pitch, dotted = rng.uniform(2.6, 3.7), Image.new("L", strip.size)
+    grid = strip.resize(
+        (round(strip.width / pitch), round(strip.height / pitch)), Image.Resampling.BOX
+    )
+    pen, radius = ImageDraw.Draw(dotted), pitch * rng.uniform(0.35, 0.55)
+    for row, column in np.argwhere(np.asarray(grid) > rng.uniform(75, 110)):
+        x, y = (column + 0.5) * strip.width / grid.width, (row + 0.5) * strip.height / grid.height
+        pen.circle((x + rng.gauss(0, 0.3), y + rng.gauss(0, 0.3)), radius, 255)
+    return dotted
+
+
 def drawn_line(rng: Random, font: ImageFont.FreeTypeFont, text: str) -> tuple[np.ndarray, str]:
     """A crop, and as much of the text as fits in it."""
     above, below = rng.uniform(0.72, 1.2) * SIZE, rng.uniform(0.08, 0.5) * SIZE
@@ -37,6 +51,7 @@ def drawn_line(rng: Random, font: ImageFont.FreeTypeFont, text: str) -> tuple[np
         text = text[:-1]
     strip = Image.new("L", (round(room), round(above + below)))
     ImageDraw.Draw(strip).text((margin, above), text, 255, font, "ls")
+    strip = _dotted(rng, strip) if rng.random() < DOTTED and text.isascii() else strip
     slope, lean = rng.gauss(0, 0.012), rng.gauss(0, 0.06)
     skew = np.array([[1, lean, -lean * above / 2], [slope, 1, -slope * room / 2]])
     ink = cv2.warpAffine(np.asarray(strip), skew, strip.size)

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from model.captioner.checkpoint import Checkpoint, save_checkpoint
+from model.captioner.config import OF_QUESTIONS
 from model.captioner.language import Language
 from model.core.files import write_atomically, write_json_lines
 from model.runtime import hub
@@ -30,10 +31,8 @@ class CaptionTask:
         self._run, self._data, self._report = run, data, report
         self.config = replace(
             run.preset.config,
-            clauses=False,  # people's captions have no clause for each question,
-            fluent=False,
-            cues=False,
-            lines=False,  # and are matched with print word by word
+            **dict.fromkeys(OF_QUESTIONS, False),  # type: ignore[arg-type]
+            lines=False,  # its captions have no clauses, and are matched with print word by word
             appearance_model=data.recipe["features"],
             appearance_sha256=data.recipe["features_sha256"],
         )

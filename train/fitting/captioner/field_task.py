@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
+from model.answering.models import Models
 from model.captioner.captioner import Captioner
 from model.captioner.checkpoint import Checkpoint, fingerprint, save_checkpoint
 from model.captioner.language import Language
@@ -17,10 +19,12 @@ from train.core.scene_cache import SceneCache
 from train.data.fields.batches import Batch, FieldBatcher, make_vocabulary
 from train.data.fields.corpus import gather
 from train.data.fields.photos import Collection
+from train.data.fields.phrasing import common_words
 from train.data.fields.stream import BatchStream
 from train.data.fields.wordings import wordings
 from train.fitting.captioner import reports
 from train.fitting.captioner.task import Run
+from train.fitting.halves import new_to
 from train.scoring import clauses
 
 SAMPLES, MOST = 8, 100
@@ -33,20 +37,25 @@ class FieldTask:
         self._run, self._report, config = run, report, run.preset.config
         choice = ModelChoice(device=run.device, features=config.appearance_model)
         models = perception_models(choice, report, whole=bool(run.preset.whole_share))
-        self._corpus = gather(
-            found, run.preset, SceneCache(run.cache, models), models.intents, report, quiet
-        )
+        fitted = run.out / "answering"
+        choice = replace(choice, answering=str(fitted) if fitted.is_dir() else "")
+        readers = cache(lambda half: Models(new_to(half, choice), report))
+        if config.hints and found.answered:
+            hub.ensure(choice.extractor)
+        scenes = SceneCache(run.cache, models)
+        self._corpus = gather(found, run.preset, scenes, readers, report, quiet)
+        self._written = common_words(self._corpus.answered)
         self._language = Language(hub.verify(config.language_model), remembered=100_000)
         if not config.text_layers:
             every = [*self._corpus.wordings.every, *(one.text for one in self._corpus.pairs)]
             self._language = self._language.having(every)
         self.config = replace(config, appearance_sha256=fingerprint(config.appearance_model))
-        self.vocabulary = make_vocabulary(config)
+        self.vocabulary = make_vocabulary(config, self._written)
 
     def changed(self, run: Run) -> "FieldTask":
         """For another run on the same data, which takes minutes to gather."""
         other, config = copy(self), run.preset.config
-        other._run, other.vocabulary = run, make_vocabulary(config)
+        other._run, other.vocabulary = run, make_vocabulary(config, self._written)
         other.config = replace(config, appearance_sha256=self.config.appearance_sha256)
         return other
 

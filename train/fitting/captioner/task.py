@@ -24,6 +24,8 @@ class Run:
     seed: int
     device: str
     precision: str | None
+    start: Path | None = None
+    """A checkpoint whose weights it begins with."""
 
 
 class Task(Protocol):

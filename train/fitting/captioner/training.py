@@ -10,11 +10,11 @@ import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 from transformers import BertModel
 
-from model.captioner.checkpoint import WEIGHTS, Checkpoint
+from model.captioner.checkpoint import WEIGHTS, Checkpoint, load_checkpoint
 from model.captioner.config import Config
 from model.captioner.network import Network
 from model.core.errors import InputError
-from model.core.files import write_atomically
+from model.core.files import sha256, write_atomically
 from model.runtime import hub
 from train.core.command import Report
 from train.core.presets import as_begun
@@ -23,6 +23,7 @@ from train.data.prepared.dataset import DataSet
 from train.fitting.captioner import reports
 from train.fitting.captioner.caption_task import CaptionTask
 from train.fitting.captioner.field_task import FieldTask
+from train.fitting.captioner.inheriting import inherit
 from train.fitting.captioner.loop import Trainer
 from train.fitting.captioner.task import Run, Task
 
@@ -40,7 +41,7 @@ def train(run: Run, report: Report) -> None:
             InitProcessGroupKwargs(timeout=PATIENCE),
         ],
     )
-    main = accelerator.is_main_process
+    main, earlier = accelerator.is_main_process, run.start and load_checkpoint(run.start)
     report = report if main else lambda _: None
     progress = read_progress(run.out / STATE)
     run = replace(run, preset=as_begun(run.preset, progress.recipe))
@@ -51,6 +52,8 @@ def train(run: Run, report: Report) -> None:
         task = _task(replace(run, device=accelerator.device.type), report, quiet=not main)
     torch.manual_seed(run.seed)
     trained = Checkpoint(_network(task.config, len(task.vocabulary)), task.vocabulary)
+    if earlier:
+        inherit(trained, earlier)
     if progress.step:
         report(f"Resuming from step {progress.step}.")
 
@@ -86,6 +89,7 @@ def _recipe(run: Run, processes: int) -> dict[str, Any]:
         "strategy": run.strategy,
         "seed": run.seed,
         "processes": processes,
+        "start": run.start and sha256(run.start / WEIGHTS),
     }
 
 
