@@ -134,8 +134,8 @@ class CurrentPicture:
         return better
 
     def as_a_page(self, scene: Scene, check: CancelCheck) -> Scene:
-        """For reading it all."""
-        is_a_page = scene.too_small or len(scene.lines) >= PAGE_LINES
+        """For reading it all. One soft frame of a far page may show next to no print."""
+        is_a_page = scene.too_small or not 1 < len(scene.lines) < PAGE_LINES
         return self.clearer(scene, check) if is_a_page else scene
 
     def prepare(self, check: CancelCheck) -> Scene | None:

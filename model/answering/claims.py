@@ -26,7 +26,7 @@ class Claim:
     value: str = ""
     """The figure in those lines that it gives, if it gives only one."""
     weighed: bool = False
-    """Its chance allows for how well the words were read."""
+    """Its chance is the selector's, which allows for how well the words were read."""
     labelled: bool = False
     """It says what each of its figures is."""
     rest: "Iterator[Claim] | None" = None

@@ -17,6 +17,8 @@ from model.core.answer import Finding
 from model.core.timing import stage
 from model.perception.perceiver import looked_closer, may_hold_more
 
+SURE, GUESS = 0.81, 0.31
+"""The least chances for a skill's own claim. Those that the selector weighed go by its own."""
 SURE_FIT = 0.45
 """With less, the question may well be about something else, and the answer is hedged."""
 PRINTED, CORRECTED, PARTLY_CONFIRMED, UNCONFIRMED = 0.95, 0.9, 0.85, 0.78
@@ -41,7 +43,8 @@ def judged(
     """None if it may not be said. While `doubting`, the last sentence's hedge still holds."""
     if claim.refuses:
         return Judged(claim.draft, fit * claim.chance, claim)
-    if claim.chance < models.selector.guess:
+    sure, guess = (models.selector.sure, models.selector.guess) if claim.weighed else (SURE, GUESS)
+    if claim.chance < guess:
         return None
     supports = _checked(query, claim)
     if claim.basis is Basis.OWN_WORDS and _is_worth_reading_again(query, claim, supports):
@@ -58,14 +61,14 @@ def judged(
             return None
         of_a_figure = re.search(r"\d", claim.draft.clause) or query.wants_a_figure
         chance = claim.chance * _chance(supports, bool(of_a_figure))
-        if claim.chance < models.selector.sure and not doubts:
+        if claim.chance < sure and not doubts:
             supports.append(Support("silent"))
         finding = wording.own_words(query, claim.draft, supports, doubting)
         return Judged(replace(finding, chance=chance), fit * chance, claim)
     finding = claim.draft
     for doubt in doubts:
         finding = finding.hedged(doubt.hedge)
-    if claim.chance < models.selector.sure or fit < SURE_FIT:
+    if claim.chance < sure or fit < SURE_FIT:
         finding = finding.hedged(phrases.GUESS)
     risky = query.risk == "near hazard" and is_yes_or_no(query.request.question)
     if risky and claim.basis is Basis.PRINT and finding.status != "answered":

@@ -31,7 +31,10 @@ def test_the_download_is_told_survives_a_kill_and_leads_to_the_tour(
 ):
     cache = tmp_path / "hub"
     cache.mkdir()
-    for folder in (hub.locate(name).parents[1] for name in (LANGUAGE_MODEL, Settings.features)):
+    for folder in (
+        hub.locate(name).parents[1]
+        for name in (LANGUAGE_MODEL, Settings.features, Settings.extractor)
+    ):
         (cache / folder.name).symlink_to(folder)
     with closing(Hub(Settings.whisper, hub.locate(Settings.whisper))) as server:
         env = {"HF_HUB_OFFLINE": "0", "HF_HUB_CACHE": str(cache), "HF_ENDPOINT": server.url}
