@@ -27,8 +27,8 @@ from model.vlm.runner import Runner
 if TYPE_CHECKING:
     from model.captioner.captioner import Captioner
 
-SURE_ALONE = 0.75
-"""The captioner's confidence has its own calibration, so a refitted selector must not move this."""
+SURE_ALONE, GUESS_ALONE = 0.75, 0.31
+"""The captioner's confidence has its own calibration, so a new selector must not move these."""
 
 
 class Models(PerceptionModels):
@@ -123,7 +123,7 @@ class Models(PerceptionModels):
     def selector(self) -> Selector:
         selector = Selector.load(self.choice.fitted("selector"))
         alone = self.choice.answerer == "captioner"
-        return replace(selector, sure=SURE_ALONE) if alone else selector
+        return replace(selector, sure=SURE_ALONE, guess=GUESS_ALONE) if alone else selector
 
     @cached_property
     def memory(self) -> Memory:

@@ -14,6 +14,7 @@ from transformers import AutoConfig, AutoModelForImageTextToText, AutoProcessor,
 
 from model.core import phrases
 from model.core.errors import CancelCheck, Cancelled
+from model.core.pictures import detailed_part
 from model.runtime.devices import DeviceNetwork, GpuError, Notify, precision, uploaded
 from model.vlm.messages import Message
 from model.vlm.runner import LARGE_SIDE, Identity, Reply, RunnerError
@@ -78,7 +79,8 @@ class TransformersRunner:
         options: dict[str, Any] = {}
         if scene := next((message.scene for message in messages if message.scene), None):
             side = SMALL_SIDE if self._tiled else LARGE_SIDE
-            options["images"] = [[uploaded(scene.image, self.device, side, scene.orientation)]]
+            image = detailed_part(scene.image)[0] if self._tiled else scene.image
+            options["images"] = [[uploaded(image, self.device, side, scene.orientation)]]
             if self._tiled:  # one view, not 17 tiles: OCR supplies the small print
                 options |= {"do_image_splitting": False, "size": {"longest_edge": SMALL_SIDE}}
         return self._processor(text=[chat], return_tensors="pt", **options)

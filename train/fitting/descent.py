@@ -1,5 +1,6 @@
 """The training loop of the small networks. A run that is stopped goes on from its last save."""
 
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
@@ -34,7 +35,9 @@ def descend(
     cycle = torch.optim.lr_scheduler.OneCycleLR(optimiser, plan.rate, plan.steps, pct_start=0.1)
     if progress.step:
         load_state(file, network, optimiser)
-        cycle.last_epoch = progress.step
+        cycle.last_epoch = progress.step - 1
+        with warnings.catch_warnings(action="ignore"):  # that the optimiser has not stepped yet
+            cycle.step()
     for step in (bar := trange(progress.step, plan.steps, mininterval=20)):
         loss = next_loss(Random(step))
         optimiser.zero_grad()

@@ -13,9 +13,11 @@ from safetensors import safe_open
 from safetensors.torch import load_file
 
 from model import ModelChoice, Reader
+from model.answering.models import Models
 from tests.support.pictures import SOUP, label, save
 from tests.support.pulse import wait_until
 from tests.support.running import ROOT, run, spy
+from tests.support.scenes import typed
 from train import run as command
 
 pytestmark = pytest.mark.slow
@@ -79,7 +81,10 @@ def test_bad_rows_and_pictures_are_reported_and_skipped(trained):
 def test_the_app_uses_a_new_checkpoint(trained, medicine_file):
     chosen = ["--answerer", "captioner", "--checkpoint", trained[0], "--json"]
     done = run("ask", medicine_file, "Who wrote it?", *chosen)
-    assert (done.returncode, json.loads(done.stdout)["source"]) == (0, "captioner")
+    assert done.returncode == 0 and "concepts" in json.loads(done.stdout)["inputs"]
+    captioner = Models(ModelChoice(checkpoint=str(trained[0])), pytest.fail).captioner
+    assert captioner.config.width == 32
+    assert "Kestrel" in captioner.caption(typed("Kestrel"), []).sentence
 
 
 def test_the_question_model_and_selector_are_refitted_too(trained, flags, medicine_file, tmp_path):
