@@ -116,7 +116,8 @@ def _slanting_strokes(bare: Pixels, line: Box) -> list[tuple[int, int]]:
         middle, room = line.centre[1] - top, 0.25 * line.height
         crosses = 0 < y < middle - room and middle + room < y + height < len(ink)
         if crosses and width > line.height and area / width < 0.4 * line.height:
-            straight = abs(np.corrcoef(np.argwhere(parts == number).T)[0, 1]) > STRAIGHT
+            rows, columns = np.nonzero(parts == number)
+            straight = abs(np.corrcoef(rows, columns)[0, 1]) > STRAIGHT
             strokes += [(left + x, left + x + width)] * bool(straight)
     return strokes
 
