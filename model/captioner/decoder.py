@@ -15,7 +15,7 @@ from model.captioner.config import Config
 from model.captioner.cues import CUE_SIZE, HINT_SIZE
 from model.captioner.inputs import Prompt, SceneInputs, Steps
 from model.captioner.layers import Layer, Past, masked
-from model.captioner.vocabulary import repeating
+from model.captioner.vocabulary import ECHOES, RECALLS
 
 SCENE = -1
 """In place of a turn's number, for what belongs to every turn."""
@@ -109,7 +109,8 @@ class Decoder(nn.Module):
         )
         self.norm = nn.LayerNorm(width)
         self.pointer = Pointer(config, words)
-        self.echo = Echo(width, len(repeating(config.rewords))) if config.fluent else None
+        repeating = len(ECHOES) + len(RECALLS) * config.rewords
+        self.echo = Echo(width, repeating) if config.fluent else None
         self.cueing = Cueing(config) if config.cues else None
 
     def remember(

@@ -43,8 +43,3 @@ class Vocabulary:
         """The `word` and `token` of the step after this choice."""
         copied = self.copied(choice, tokens)
         return (COPIED, copied[-1] + 1) if copied else (START if choice == END else choice, 0)
-
-
-def repeating(rewords: bool) -> tuple[str, ...]:
-    """The words that stand for a word of the prompt."""
-    return ECHOES + RECALLS * rewords

@@ -12,7 +12,6 @@ from model.core.weights import load_weights
 
 class Adapter:
     def __init__(self, path: Path) -> None:
-        self.path = path
         self.changes = {
             name: np.ascontiguousarray(matrix.T, np.float32)
             for name, matrix in load_weights(path)[0].items()

@@ -68,10 +68,10 @@ def _mark_in(image: Pixels, cell: np.ndarray, height: float, engine: Engine) -> 
     if (ticked := is_ticked(mark)) is not None:
         said = (phrases.TICKED if ticked else phrases.NOT_TICKED).format(text="").strip()
         reading = Reading(said, (BY_SHAPE,) * len(said))
-    elif _shape(mark) == TICK or not (
+    elif (shape := _shape(mark)) == TICK or not (
         reading.text.strip().isdecimal() and reading.confidence > CLEAR
     ):
-        reading = Reading(_shape(mark), (BY_SHAPE,))
+        reading = Reading(shape, (BY_SHAPE,))
     along, down = (cell[[1, 3]] - cell[0]) / np.array(size_of(cell))[:, None]
     middle = cell[0] + (along * (x + width / 2) + down * (y + tall / 2)) / scale
     reach = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (width / scale / 2, height / 2)
