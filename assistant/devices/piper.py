@@ -69,14 +69,15 @@ class Piper:
         return unicodedata.normalize("NFD", ", ".join(map(str.strip, clauses)) + mark)
 
     def synthesise(self, text: str, rate: int) -> Sound:
-        ids, style = self._config["phoneme_id_map"], self._config["inference"]
+        """With no random variation, which can draw "fifty" out until it sounds like "fifteen"."""
+        ids = self._config["phoneme_id_map"]
         symbols = "^_" + "".join(f"{x}_" for x in self.phonemes(text) if x in ids) + "$"
         row = [number for symbol in symbols for number in ids[symbol]]
         length = max(NATURAL_RATE / rate, QUICKEST)
         inputs = {
             "input": np.array([row], np.int64),
             "input_lengths": np.array([len(row)], np.int64),
-            "scales": np.array([style["noise_scale"], length, style["noise_w"]], np.float32),
+            "scales": np.array([0, length, 0], np.float32),
         }
         if self._config["num_speakers"] > 1:
             inputs["sid"] = np.zeros(1, np.int64)

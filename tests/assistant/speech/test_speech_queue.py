@@ -112,6 +112,7 @@ def test_pipers_voice_says_a_dose_and_a_date_and_keeps_the_rate(tmp_path, pulse,
         assert (rig.heard(), rig.faults) == ([text], [])
         heard = overhear(recorded()).lower()
         slow, fast = (rig.voice.synthesise(speakable(text), x).seconds for x in (160, 400))
+        assert rig.voice.synthesise(speakable(text), 160).seconds == slow
         assert piper.VOICES[0] in rig.voice.names()
     assert re.search(
         r"(2|two) tablets of 250 ?(mg|milligrams),? every (6|six) hours.* march", heard
