@@ -15,9 +15,13 @@ from pathlib import Path
 from random import Random
 
 from model.answering.models import Models
+from model.captioner.captioner import Captioner
+from model.captioner.checkpoint import load_checkpoint
+from model.captioner.language import Language
 from model.captioner.tokens import tokenise
 from model.core.catalogue import ModelChoice
 from model.runtime import hub
+from model.runtime.encoders import encoder_in
 from train.core.command import cache_folder
 from train.core.scene_cache import SceneCache
 from train.data.fields import varying
@@ -50,11 +54,13 @@ def decoding(models, _):
         asker = Asker(example, tokenise(example.scene, 10**6), asked)
         scene = varying.with_uncertain_extras(example, rng, staged).scene
         turns.append((scene, [asker.questions(rng, 1)[0].text]))
+    trained = load_checkpoint(models.choice.captioner_folder)
+    language = Language(encoder_in(hub.verify(trained.network.config.language_model)))
+    placed = Captioner.in_pytorch(trained, language, models.device)
     on_cpu = Models(replace(models.choice, device="cpu"), print).captioner
-    ways = {"CPU": on_cpu, "plain": models.captioner, "fixed shapes": models.captioner}
     first = None
-    for name, captioner in ways.items():
-        captioner.fixed_shapes, said, seconds = name == "fixed shapes", [], []
+    for name, captioner in {"CPU": on_cpu, "PyTorch": placed, "fixed shapes": placed}.items():
+        placed.network.fixed_shapes, said, seconds = name == "fixed shapes", [], []
         for scene, questions in turns:
             captioner.caption(scene, questions)
             started = time.perf_counter()

@@ -11,7 +11,7 @@ import re
 import tomllib
 from pathlib import Path
 
-from assistant.conversation.grammar import Command
+from assistant.conversation.commands import COMMANDS
 from assistant.conversation.meaning import Interpreter
 from assistant.conversation.overhearing import MAY_BE_OVERHEARD, OVERHEARD
 from assistant.core.pauses import LONG, USUAL
@@ -42,14 +42,14 @@ def main():
         for text in group
         if bare(text) not in learnt
     ]
-    taken = [(name, x.command.name.lower()) for name, x in meant if x.command]
+    taken = [(name, x.command.name) for name, x in meant if x.command]
     share(
         "commands, right",
-        (x.command is not None and x.command.name.lower() == name for name, x in meant),
+        (x.command is not None and x.command.name == name for name, x in meant),
     )
     share(
         "commands, by the grammar alone",
-        (x.exact and x.command.name.lower() == name for name, x in meant),
+        (x.exact and x.command.name == name for name, x in meant),
     )
     print(f"commands, taken for another command: {sum(a != b for a, b in taken)}")
     share("overheard, taken for a command", (bool(x.command) for x in others))
@@ -62,7 +62,7 @@ def main():
             share(f"real questions, ignored {when}", (x.overheard >= limit for x in asked))
     if real:
         share("real questions, taken for any command", (bool(x.command) for x in asked))
-        reading = (None, Command.READ, Command.DESCRIBE)
+        reading = (None, COMMANDS["read"], COMMANDS["describe"])
         share("the same, but for read and describe", (x.command not in reading for x in asked))
         share("real questions, ended early", (interpret.patience(x) < USUAL for x in real))
         halves = [" ".join(x[: len(x) // 2]) for x in map(str.split, real) if len(x) > 3]

@@ -21,19 +21,24 @@ from assistant.hearing.whisper_networks import StockNetwork
 from model.captioner.captioner import Captioner
 from model.captioner.checkpoint import load_checkpoint
 from model.captioner.cues import Cues
-from model.captioner.inputs import Steps, Turn, moved, prompt_of, scene_inputs, stack
+from model.captioner.inputs import Steps, Turn, prompt_of, scene_inputs
 from model.captioner.language import Language
+from model.captioner.placed import moved, stack
 from model.captioner.tokens import tokenise
 from model.core import phrases
 from model.core.catalogue import ModelChoice
 from model.core.errors import InputError, first_line, never_cancelled
 from model.core.scene import Box
+from model.perception import blueprints
 from model.perception.concepts import ConceptRanker
 from model.perception.depth import DepthEstimator
-from model.perception.objects import Appearance, Detector
+from model.perception.objects import LONGEST, SHORTEST, Appearance
 from model.perception.ocr.engines import RapidEngine
+from model.perception.seeing import as_input, fitted_size
 from model.runtime import hub
 from model.runtime.device_choice import choose_device
+from model.runtime.encoders import Encoder
+from model.runtime.tracing import Placed
 from model.vlm.local import load_runner
 from model.vlm.messages import Message
 from tests.support import pictures, random_models
@@ -87,9 +92,10 @@ def text_reading(_, device):
 
 
 def detector(folder, device):
-    part = Detector(folder, device, fell_back)
-    scores = part._placed.network.class_labels_classifier
-    return watched(scores, lambda: part.detect(IMAGE.copy(), never_cancelled))
+    plan = blueprints.detector(folder)
+    run, size = Placed(plan, device, fell_back), fitted_size(IMAGE, SHORTEST, LONGEST)
+    scores = plan.network.class_labels_classifier
+    return watched(scores, lambda: run("detect", as_input(run, IMAGE, size)))
 
 
 def appearance(folder, device, notify=fell_back):
@@ -135,11 +141,11 @@ def whisper(folder, device):
 
 def captioner(folder, device):
     trained = load_checkpoint(ModelChoice().captioner_folder)
-    part = Captioner(trained, Language(folder), device, fell_back)
+    part = Captioner.in_pytorch(trained, Language(Encoder(folder)), device, fell_back)
 
     def run():
         clauses = part.caption(SCENE, QUESTIONS).clauses
-        assert device != "cuda" or part._graphed._graph, "the CUDA graph was not recorded"
+        assert device != "cuda" or part.network.graphed._graph, "the CUDA graph was not recorded"
         return [x for one in clauses for x in (one.confidence, *np.cos([*one.text.encode()]))]
 
     return run
@@ -147,7 +153,8 @@ def captioner(folder, device):
 
 def training(folder, device):
     """The gradients of one step, in the mixed precision that training chooses."""
-    network, language = load_checkpoint(ModelChoice().captioner_folder).network, Language(folder)
+    network = load_checkpoint(ModelChoice().captioner_folder).network
+    language = Language(Encoder(folder))
     config = network.to(device).config
     tokens = tokenise(SCENE, config.max_tokens, "")
     prompt = prompt_of([Turn(QUESTIONS, "", "")], language, config, Cues(SCENE, tokens, language))

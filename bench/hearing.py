@@ -13,6 +13,7 @@ import soundfile
 import soxr
 from num2words import num2words
 
+from assistant.conversation.commands import EXPECTED_WORDS
 from assistant.core import pauses
 from assistant.core.settings import Settings
 from assistant.devices.microphone import BLOCK
@@ -56,7 +57,7 @@ def main() -> None:
     hub.quieten_libraries()
     hub.go_offline()
     settings = Settings(whisper=given.whisper, vosk=given.vosk)
-    recogniser = load_recogniser(given.recognizer, settings, "cpu", print)
+    recogniser = load_recogniser(given.recognizer, settings, "cpu", print, EXPECTED_WORDS)
     heard = wanted = 0
     for clip in map(json.loads, given.clips.read_text(encoding="utf-8").splitlines()):
         parts = utterances(read_sound(given.clips.parent / clip["file"]))

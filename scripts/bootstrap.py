@@ -68,6 +68,8 @@ TO_TEST = {
     "program dbus-daemon": ("dbus", "dbus-daemon", "dbus"),
     "program openbox": ("openbox", "openbox", "openbox"),
     "program xdotool": ("xdotool", "xdotool", "xdotool"),
+    "program xrandr": ("x11-xserver-utils", "xrandr", "xorg-xrandr"),
+    "font DejaVuSans": ("fonts-dejavu-core", "dejavu-sans-fonts", "ttf-dejavu"),
     "program orca": ("orca", "orca", "orca"),
     "program spd-say": ("speech-dispatcher", "speech-dispatcher-utils", "speech-dispatcher"),
     "module sd_espeak-ng": (
@@ -110,6 +112,8 @@ def step(what: str, *command: object, needed: bool = True) -> bool:
 
 def is_present(requirement: str) -> bool:
     kind, name = requirement.split()
+    if kind == "font":
+        return any(Path("/usr/share/fonts").rglob(f"{name}.ttf"))
     if kind in FOLDERS:
         plugin = FOLDERS[kind].format(name)
         return any([*Path("/usr").glob(f"lib*/{plugin}"), *Path("/usr/lib").glob(f"*/{plugin}")])

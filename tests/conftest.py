@@ -11,10 +11,13 @@ hub.quieten_libraries()
 hub.go_offline()
 
 from assistant.app.first_run import remember_tour  # noqa: E402
+from assistant.conversation.commands import EXPECTED_WORDS  # noqa: E402
 from assistant.core.settings import Settings, default_path  # noqa: E402
 from model.answering.models import Models  # noqa: E402
+from model.captioner.language import Language  # noqa: E402
 from model.core.catalogue import LANGUAGE_MODEL  # noqa: E402
 from model.perception.perceiver import read_scene  # noqa: E402
+from model.runtime.encoders import encoder_in  # noqa: E402
 from tests.support import pictures  # noqa: E402
 from tests.support.desktop import Desktop  # noqa: E402
 from tests.support.person import Person  # noqa: E402
@@ -57,9 +60,7 @@ def models():
 
 @pytest.fixture(scope="session")
 def language():
-    from model.captioner.language import Language
-
-    return Language(hub.locate(LANGUAGE_MODEL))
+    return Language(encoder_in(hub.locate(LANGUAGE_MODEL)))
 
 
 @pytest.fixture(scope="session")
@@ -85,7 +86,7 @@ def shared():
 def transcribe():
     from assistant.hearing.recognisers import load_recogniser
 
-    return load_recogniser("whisper", Settings(), "cpu", print).transcribe
+    return load_recogniser("whisper", Settings(), "cpu", print, EXPECTED_WORDS).transcribe
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 from assistant.app.keeping import keep
 from assistant.app.paging import all_the_text, turn_page, with_pages_out_of_view
 from assistant.app.sweeping import take_a_part, with_offer_to_sweep
+from assistant.app.using_screen import ScreenJobs
 from assistant.conversation.modes.live_reading import LiveReading
 from assistant.conversation.modes.scan import Scan
 from assistant.conversation.modes.search import Search
@@ -54,9 +55,11 @@ class Jobs:
         models: Models,
         picture: CurrentPicture,
         watcher: Watcher,
+        screen: ScreenJobs,
         post: Callable[[Event], None],
     ) -> None:
         self._models, self._picture, self._watcher, self._post = models, picture, watcher, post
+        self._screen = screen
         self._last_seen: Scene | None = None
         self._described: tuple[Pixels | None, str] = None, ""
         self._heard, self._confirmed = "", set[Evidence]()
@@ -68,6 +71,13 @@ class Jobs:
     def do(self, job: Job, check: CancelCheck) -> JobDone:
         if job.mode != self._mode:
             self._mode, self._task, self._stepped_at = job.mode, self._begin(job.mode), 0.0
+        self._screen.keep_only(job.mode)
+        if job.kind in ("window", "screen", "press"):
+            return self._screen.do(job, check)
+        if job.mode and job.mode.kind == "watch":
+            if job.kind == "step":
+                return self._screen.watch(job, job.mode, check)
+            self._screen.hold_the_watched()
         if job.kind == "step":
             return self._step(job, check)
         if job.kind == "read" and isinstance(self._task, Sweep):

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 
 from assistant.app.first_run import Download, remember_tour, tour_marker
+from assistant.conversation.commands import EXPECTED_WORDS
 from assistant.conversation.meaning import Interpreter
 from assistant.core import console, phrases
 from assistant.core import messages as m
@@ -56,7 +57,6 @@ class Startup:
             on_listener(self.listener)
         models.load_readers()
         reading.join()
-        models.put_off_captioner()
         models.load_for_answers()
         if self.listener:
             self.listener.tried.wait(10)
@@ -81,10 +81,10 @@ class Startup:
     def _recogniser(self) -> Recogniser:
         wanted, device = self._settings.recognizer, self._models.device
         try:
-            return load_recogniser(wanted, self._settings, device, self._fault)
+            return load_recogniser(wanted, self._settings, device, self._fault, EXPECTED_WORDS)
         except ModelError as error:
             console.note(str(error))
         other = "whisper" if wanted == "vosk" else "vosk"
-        recogniser = load_recogniser(other, self._settings, device, self._fault)
+        recogniser = load_recogniser(other, self._settings, device, self._fault, EXPECTED_WORDS)
         self._fault(phrases.OTHER_RECOGNISER.format(wanted=wanted, used=other))
         return recogniser

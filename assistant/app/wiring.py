@@ -4,7 +4,7 @@ import queue
 import threading
 import time
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from assistant.app.jobs import Jobs
 from assistant.app.startup import Startup
 from assistant.app.undoing import Replaced
+from assistant.app.using_screen import ScreenJobs
 from assistant.app.worker import Worker
 from assistant.conversation.machine import Conversation
 from assistant.conversation.meaning import Interpreter
@@ -27,7 +28,7 @@ from assistant.devices.voice import Voice
 from assistant.hearing.listener import Listener
 from assistant.hearing.near_misses import names_in
 from assistant.sight.current_picture import CurrentPicture
-from assistant.sight.opening import grab_screen, open_file
+from assistant.sight.opening import open_file
 from assistant.sight.watcher import Watcher
 from assistant.speech.speech_queue import SpeechQueue
 from assistant.window.link import Window
@@ -62,7 +63,8 @@ class App:
         self._models = Models(settings, lambda text: self._post(m.Fault(text)))
         self._watcher = Watcher(Camera(source_for(settings.camera)), self._post)
         self._picture = CurrentPicture(self._watcher, self._models, self._on_read)
-        jobs = Jobs(self._models, self._picture, self._watcher, self._post)
+        screen = ScreenJobs(self._models, window, self._picture, self._post)
+        jobs = Jobs(self._models, self._picture, self._watcher, screen, self._post)
         self._worker = Worker(jobs, self._post)
         self._startup = Startup(settings, self._models, self._watcher, interpreter, self._post)
         self._replaced: list[tuple[float, Replaced]] = []
@@ -180,6 +182,8 @@ class App:
                 self._worker.start(None)
             case m.Hold(on, opened):
                 self._picture.hold(on, opened)
+                if not on or (opened and opened.origin != "screen"):
+                    self._window.show_controls(0, (), False)
             case m.Listen(on):
                 self._listening = on
                 if self._startup.listener:
@@ -188,8 +192,8 @@ class App:
                 self._change(action)
             case m.UndoChange():
                 self._undo()
-            case m.LookAtScreen():
-                self._spawn(lambda: self._look_at_screen(action))
+            case m.ShowControls(look, rows, focus):
+                self._window.show_controls(look, rows, focus)
             case m.ComeForward():
                 self._window.come_forward()
                 self._post(m.Notice(phrases.ALREADY_RUNNING))
@@ -222,11 +226,6 @@ class App:
     def _reached(self, mark: int, sentence: int) -> None:
         if mark:
             self._post(m.SentenceReached(mark, sentence))
-
-    def _look_at_screen(self, request: m.LookAtScreen) -> None:
-        with nullcontext() if request.box else self._window.out_of_the_way():
-            outcome = grab_screen(request)
-        self._post(outcome)
 
     def _change(self, change: m.ChangeSettings) -> None:
         before, saved = self._settings, self._store.load().settings

@@ -9,6 +9,7 @@ from dataclasses import replace
 from assistant.app.jobs import Jobs
 from assistant.core import console, phrases
 from assistant.core.messages import Event, Job, JobDone, JobFailed
+from assistant.devices.desktop.system import DesktopError
 from assistant.sight.current_picture import NoPictureError
 from model.core.errors import CancelCheck, Cancelled, InputError, ModelError
 
@@ -69,6 +70,8 @@ class Worker:
             return JobFailed(job.id, phrases.CANNOT_SEE) if job.asked else JobDone(job.id, None)
         except ModelError as error:
             return JobDone(job.id, None) if job.kind == "glance" else JobFailed(job.id, str(error))
+        except DesktopError as error:
+            return JobFailed(job.id, str(error))
         except InputError as error:  # a page of an opened file
             return JobFailed(
                 job.id, phrases.CANNOT_OPEN.format(reason=phrases.without_folders(error))

@@ -48,7 +48,6 @@ _SETTINGS = {
     "vlm": ("MODEL", "the vision-language model: a hub id, a folder or a server's URL"),
     "vlm_name": ("NAME", "which of that server's models"),
     "vlm_role": (None, "whether that model answers in its own words, or only helps"),
-    "ranker": ("MODEL", "the cross-encoder that ranks print"),
     "extractor": ("MODEL", "the model that marks an answer in print"),
     "matcher": ("MODEL", "the model that knows your things again"),
     "answering": ("DIR", "a refitted question model or selector"),

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from assistant.app.keeping import keep
 from assistant.commands.arguments import Invocation
-from assistant.conversation.grammar import Command, parse_command
+from assistant.conversation.commands.reading import copy_answer, copy_text, save_answer, save_text
+from assistant.conversation.declaring import Command
+from assistant.conversation.grammar import parse_command
 from assistant.core import console
 from assistant.core.event_log import EventLog
 from assistant.core.settings import Settings
@@ -17,8 +19,10 @@ from model.core.documents import open_document
 from model.reader import Reader
 
 _KEEPING: dict[Command | None, str] = {
-    **dict.fromkeys((Command.COPY_ANSWER, Command.COPY_TEXT), "copy"),
-    **dict.fromkeys((Command.SAVE_ANSWER, Command.SAVE_TEXT), "save"),
+    copy_answer: "copy",
+    copy_text: "copy",
+    save_answer: "save",
+    save_text: "save",
 }
 
 

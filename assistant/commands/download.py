@@ -41,7 +41,10 @@ def run(call: Invocation) -> int:
     if suffices(settings, covered):
         console.note("Preparing the models for this computer.")
         models = Models(settings, console.note)
-        _ = models.language, models.utterances, models.ranker, models.extractor, models.matcher
+        _ = models.utterances, models.extractor, models.matcher, models.captioner
+        if device == "cpu":
+            models.absent()  # these have been named already
+            _ = models.detector, models.features, models.depth, models.concepts
         if settings.int8 and settings.answerer != "captioner":
             models.load_stand_in()
         if settings.int8 and device != "cuda":

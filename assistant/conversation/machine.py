@@ -12,7 +12,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from assistant.conversation import dispatch, overhearing
+from assistant.conversation import dispatch, overhearing, screen_events
 from assistant.conversation.meaning import Interpreter
 from assistant.conversation.state import State
 from assistant.core import messages as m
@@ -41,7 +41,9 @@ class Status(NamedTuple):
 
 class Conversation:
     def __init__(self, settings: Settings, interpret: Interpreter | None = None) -> None:
-        self._state = State(settings, interpret or Interpreter())
+        self._interpret = interpret or Interpreter()
+        self._state = State(settings, self._interpret)
+        self._interpret.hears_late_endings = self._state.attention.hands_free
         self._sound_on = self._paused = False
         self._voices = 0
         self._last_description = ""
@@ -54,13 +56,16 @@ class Conversation:
             state.bookmark.speech_ended()
         self._react(event)
         self._advance()
+        self._interpret.hears_late_endings = state.attention.hands_free
+        self._interpret.on_screen = state.on_screen
         return state.actions
 
     @property
     def attentive(self) -> bool:
         """Whether a voice that begins now is likely to be the user's, talking to us."""
         state = self._state
-        alone = state.attention.invited or not state.attention.in_company(state.now)
+        company = state.attention.in_company(state.now) or state.watching  # a film talks too
+        alone = state.attention.invited or not company
         return state.attention.open_to_all and alone
 
     @property
@@ -74,7 +79,7 @@ class Conversation:
             doing = "paused"
         else:
             doing = "listening" if attention.wants_sound else "waiting"
-        names = [doing, *(["held"] if state.held else [state.mode.kind] if state.mode else [])]
+        names = [doing, *([state.mode.kind] if state.mode else ["held"] * state.held)]
         text = ". ".join(phrases.STATES[name].format(percent=state.downloaded) for name in names)
         return Status(text, state.held, state.last_answer.boxes)
 
@@ -102,9 +107,11 @@ class Conversation:
                 overhearing.hear(state, event)
             case m.StopKey():
                 state.attention.withdraw()
-                dispatch.stop(state)
-            case m.TalkKey():
-                self._talk_key()
+                state.stop_all()
+            case m.TalkKey(by_request):
+                self._talk_key(by_request)
+            case m.ScreenEvent():
+                screen_events.react(state, event)
             case m.ViewLeft() | m.ViewSteady():
                 self._leave_view(steady=isinstance(event, m.ViewSteady))
             case m.AimJudged() if not event.job or (job and event.job == job.id):
@@ -129,7 +136,9 @@ class Conversation:
                 state.job, state.mode = None, None if event.ends_mode else state.mode
                 if event.out_of_view:
                     state.last_answer.view_left()
-                if job.kind == "recall":
+                if event.seen:
+                    screen_events.take_in(state, event.seen, event.answer)
+                elif job.kind == "recall":
                     state.say(state.last_answer.recalled(job.question))
                 elif event.answer:
                     self._finish(job, event.answer, event.heard)
@@ -140,6 +149,8 @@ class Conversation:
     def _advance(self) -> None:
         """Does whatever has become possible."""
         state, attention = self._state, self._state.attention
+        if isinstance(offer := state.pending, m.Offer) and attention.invited and state.talking:
+            state.await_yes(offer)  # the time to answer starts when the question ends
         if attention.lapsed(state.now) and not self._voices:
             attention.withdraw()
             if not state.to_confirm or state.to_confirm[1] < state.now:
@@ -151,15 +162,22 @@ class Conversation:
             self._paused = False
             state.do(m.PauseSpeech(False))
         longest = WAIT_IN_COMPANY if attention.in_company(state.now) else LONGEST_WAIT
-        if self._voices and state.now - state.waiting_since < longest:
+        if self._is_spoken_to and state.now - state.waiting_since < longest:
             return
         self._release()
         if state.job and state.job.asked:
             due = state.now - state.last_cue >= THINKING_EVERY
             if due and not self._voices and state.downloaded is None:
                 state.cue_thinking()
+        elif state.ready and not state.job and state.watching:
+            state.start("step")
         elif state.ready and not (state.job or state.held or self._voices or state.camera_fault):
             self._look_unasked()
+
+    @property
+    def _is_spoken_to(self) -> bool:
+        """Subtitles do not wait for the film's own voices to end."""
+        return bool(self._voices) and (self._state.attention.invited or not self._state.watching)
 
     def _look_unasked(self) -> None:
         state = self._state
@@ -175,7 +193,7 @@ class Conversation:
         """Says what waits. What nobody asked for also waits for silence, and an invited user."""
         state = self._state
         waiting, state.waiting = state.waiting, []
-        busy = state.talking or state.attention.invited or bool(self._voices)
+        busy = state.talking or state.attention.invited or self._is_spoken_to
         if not busy and all(say.unasked for say in waiting) and (hint := self._hint()):
             state.do(hint)
             busy = isinstance(hint, m.Say)
@@ -234,7 +252,7 @@ class Conversation:
         if news and state.ready:
             state.say(m.Say(" ".join(news)))
 
-    def _talk_key(self) -> None:
+    def _talk_key(self, by_request: bool) -> None:
         state = self._state
         if state.downloaded is not None:
             state.reply(state.why_not_ready())
@@ -242,7 +260,7 @@ class Conversation:
             state.do(m.Listen(False), m.Listen(True))  # a second press means "I have finished"
         else:
             state.stop()
-            state.invite()
+            state.invite(by_key=not by_request)
 
     def _leave_view(self, steady: bool = False) -> None:
         state = self._state
@@ -264,7 +282,9 @@ class Conversation:
         if bool(fault) != bool(state.camera_fault):
             state.say(m.Say(fault, "error") if fault else m.Say(phrases.CAMERA_BACK))
             self._leave_view()
-        if fault and state.mode:  # anything may be swapped while the camera is away
+        if (
+            fault and state.mode and not state.watching
+        ):  # anything may be swapped while the camera is away
             state.mode = replace(state.mode, id=next(state.ids))
         state.camera_fault = fault
 
@@ -275,7 +295,7 @@ class Conversation:
         if answer.sentences:
             state.say(state.bookmark.open(answer))
         elif job.kind == "ask_to_forget" and answer.status == "answered":
-            dispatch.await_yes(state, Order("forget", answer.value))
+            state.await_yes(Order("forget", answer.value))
             name = spoken_name(answer.value)
             state.say(m.Say(phrases.CONFIRM_FORGET.format(name=name)))
         elif job.kind == "describe":

@@ -9,8 +9,10 @@ from rapidfuzz import fuzz
 
 from assistant.conversation import dispatch
 from assistant.conversation.attention import NOTHING_IGNORED
-from assistant.conversation.grammar import is_filler
-from assistant.conversation.meaning import UNFINISHED, Meaning
+from assistant.conversation.commands.speaking import start_listening
+from assistant.conversation.declaring import Meaning
+from assistant.conversation.grammar import is_filler, parse_press
+from assistant.conversation.meaning import UNFINISHED
 from assistant.conversation.state import State
 from assistant.core import messages as m
 from assistant.core import phrases
@@ -31,7 +33,7 @@ def hear(state: State, heard: m.Heard) -> None:
         return
     if not heard.text or (not attention.paused and _joined(state, heard)):
         return
-    text = attention.addressed(heard.text, lambda words: state.interpret(words).command)
+    text = attention.addressed(heard.text, lambda x: state.interpret(x).command is start_listening)
     if text == "" and not heard.over_us:
         state.hush()
         state.invite()
@@ -39,9 +41,13 @@ def hear(state: State, heard: m.Heard) -> None:
         meaning, called = state.interpret(text), attention.invited or text != heard.text
         if heard.over_us and not meaning.exact:
             return  # too little was heard clear of our own voice to trust a question
-        if called or _is_for_us(state, text, meaning):
+        offer = state.pending
+        if isinstance(offer, m.Offer) and dispatch.chosen(state, offer, text) is not None:
+            if not heard.over_us:  # we have just said those very words
+                _take(state, text, meaning)
+        elif called or _is_for_us(state, text, meaning):
             doubted = not called and attention.in_company(state.now)
-            if doubted and meaning.command in dispatch.LASTING and meaning.command:
+            if doubted and meaning.command and meaning.command.lasting:
                 dispatch.ask_first(state, text, meaning.command)
             else:
                 _take(state, text, meaning)
@@ -51,7 +57,7 @@ def _take(state: State, text: str, meaning: Meaning) -> None:
     earlier = state.history
     dispatch.request(state, text, meaning.command, typed=False)
     state.unclear = False
-    state.last_taken = None if meaning.command else (text, meaning, earlier)
+    state.last_taken = None if meaning.command or parse_press(text) else (text, meaning, earlier)
 
 
 def _unclear(state: State) -> None:

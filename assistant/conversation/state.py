@@ -1,5 +1,6 @@
 """What the conversation remembers, and the moves that events and commands share."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -7,32 +8,34 @@ from typing import Any
 from assistant.conversation.aiming_hints import AimingHints
 from assistant.conversation.attention import Attention
 from assistant.conversation.bookmark import Bookmark
-from assistant.conversation.grammar import Command
+from assistant.conversation.declaring import Command, Meaning
 from assistant.conversation.last_answer import LastAnswer
-from assistant.conversation.meaning import Interpreter, Meaning
 from assistant.core import messages as m
 from assistant.core import phrases
 from assistant.core.cues import Cue
 from assistant.core.settings import Settings
-from model.core.answer import Answer
 from model.core.history import History
 from model.core.memory_orders import Order
 
+CONFIRM_SECONDS = 20.0
+Pending = Command | Order | m.Offer
+
 
 class State:
-    def __init__(self, settings: Settings, interpret: Interpreter) -> None:
+    def __init__(self, settings: Settings, interpret: Callable[[str], Meaning]) -> None:
         self.settings, self.screen_reader = settings, m.ScreenReaderState()
         self.interpret = interpret
         self.attention, self.aiming = Attention(settings), AimingHints()
         self.last_answer, self.bookmark = LastAnswer(), Bookmark()
-        interpret.hears_late_endings = self.attention.hands_free
         self.ids = count(1)
         self.now = self.waiting_since = self.last_cue = 0.0
-        self.to_confirm: tuple[Command | Order, float] | None = None
+        self.to_confirm: tuple[Pending, float] | None = None
         """What a "yes" would carry out, and until when."""
         self.last_taken: tuple[str, Meaning, History] | None = None
         """A question that a late ending could join, and the history before it."""
         self.ready = self.held = self.undescribed = self.talking = self.unclear = False
+        self.on_screen = False
+        """What is held is from this computer's screen."""
         self.downloaded: int | None = None
         self.camera_fault = ""
         self.history = History()
@@ -46,6 +49,14 @@ class State:
         return "" if self.settings.own_voice else self.screen_reader.name
 
     @property
+    def pending(self) -> Pending | None:
+        return self.to_confirm[0] if self.to_confirm and self.now <= self.to_confirm[1] else None
+
+    @property
+    def watching(self) -> bool:
+        return self.mode is not None and self.mode.kind == "watch"
+
+    @property
     def at_work(self) -> bool:
         """Whether a new request would cancel something that the user wanted."""
         return self.talking or bool(self.waiting) or bool(self.job and self.job.asked)
@@ -55,7 +66,6 @@ class State:
         self.attention.configure(
             settings, bool(self.speaks_through) and not screen_reader.reports_end
         )
-        self.interpret.hears_late_endings = self.attention.hands_free
 
     def change(self, **values: Any) -> None:
         self.configure(replace(self.settings, **values), self.screen_reader)
@@ -89,19 +99,59 @@ class State:
         self.aiming.rest()
         self.do(m.Cancel())
 
-    def start(self, kind: m.JobKind, question: str = "", recalled: Answer | None = None) -> None:
-        self.job = m.Job(next(self.ids), kind, question, self.history, self.mode, recalled)
+    def stop_all(self) -> None:
+        """A scan outlasts this, or cutting an answer short would lose the sides."""
+        self.stop()
+        if isinstance(self.pending, m.Offer):
+            self.to_confirm = None
+        if self.mode and self.mode.kind != "scan":
+            self.mode = None
+
+    def start(self, kind: m.JobKind, question: str = "", **details: Any) -> None:
+        self.job = m.Job(next(self.ids), kind, question, self.history, self.mode, **details)
         self.do(self.job)
 
-    def look(self, kind: m.JobKind, question: str = "", with_camera: bool = True) -> None:
+    def look(
+        self, kind: m.JobKind, question: str = "", with_camera: bool = True, **details: Any
+    ) -> None:
         self.stop()
         if self.camera_fault and not self.held and with_camera:
             self.say(m.Say(phrases.CANNOT_SEE, "error"))
             return
         if not self.ready:
             self.say(m.Say(self.why_not_ready()))
-        self.start(kind, question)
+        self.start(kind, question, **details)
         self.cue_thinking()
+
+    def ask(self, question: str) -> None:
+        self.look("question", question)
+        self.history = self.history.asking(question)
+
+    def look_at_screen(self, then: str, area: m.Area | None = None) -> None:
+        self.look("screen", then, with_camera=False, area=area)
+
+    def press(self, press: m.Press) -> None:
+        """It never waits for the models, as the screen may be quite another by then."""
+        if self.ready:
+            self.look("press", with_camera=False, press=press)
+        else:
+            self.reply(phrases.TOO_SOON_TO_PRESS)
+
+    def begin(self, kind: m.ModeKind, opening: str = "", target: str = "") -> None:
+        if self.camera_fault and kind != "watch":
+            self.reply(m.Say(phrases.CANNOT_SEE, "error"))
+            return
+        self.stop()
+        self.hold(False)
+        self.mode = m.Mode(next(self.ids), kind, target, self.settings.camera_faces)
+        self.held = self.on_screen = kind == "watch"
+        for text in filter(None, (opening, "" if self.ready else self.why_not_ready())):
+            self.say(m.Say(text))
+
+    def await_yes(self, pending: Pending) -> None:
+        """The answer needs no talk key or wake word."""
+        self.to_confirm = pending, self.now + CONFIRM_SECONDS
+        self.attention.invite(self.now + CONFIRM_SECONDS / 4)
 
     def why_not_ready(self) -> str:
         if self.downloaded is None:
@@ -114,10 +164,11 @@ class State:
         if opened or self.held != on:
             self.last_answer.view_left()
         self.held, self.mode = on, None
+        self.on_screen = opened.origin == "screen" if opened else on and self.on_screen
         self.do(m.Hold(on, opened))
 
-    def invite(self) -> None:
-        self.attention.invite(self.now)
+    def invite(self, by_key: bool = False) -> None:
+        self.attention.invite(self.now, by_key)
         self.do(m.PlayCue(Cue.LISTENING))
 
     def cue_thinking(self) -> None:

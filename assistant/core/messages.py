@@ -16,11 +16,14 @@ if TYPE_CHECKING:
     from model.perception.aiming import Aim
 
 Origin = Literal["camera", "picture", "document", "screen"]
-ModeKind = Literal["live", "scan", "find", "sweep"]
+ModeKind = Literal["live", "scan", "find", "sweep", "watch"]
 JobKind = Literal[
     "question", "describe", "read", "page", "copy", "save", "recall", "glance", "step",
-    "ask_to_forget", "forget",
+    "ask_to_forget", "forget", "window", "screen", "press",
 ]  # fmt: skip
+Click = Literal["press", "double-click", "right-click", "tick", "untick"]
+Area = tuple[int, int, int, int]
+"""Of the desktop: left, top, right and bottom, in the pointer's units. Any may be negative."""
 
 
 class Priority(IntEnum):
@@ -110,7 +113,68 @@ class StopKey(Event):
 
 
 class TalkKey(Event):
-    pass
+    by_request: bool = False
+    """Another program asked, so it may not have been the user."""
+
+
+class ScreenEvent(Event):
+    """One that concerns this computer's screen."""
+
+
+class LookAtScreen(ScreenEvent):
+    then: Literal["describe", "read"]
+    area: Area
+
+
+class Requested(ScreenEvent):
+    """Another program asks for a command. None of these presses anything."""
+
+    name: Literal["screen", "buttons", "watch", "choose"]
+
+
+class Picked(ScreenEvent):
+    """The user chose a row of the window's list."""
+
+    how: Click
+    look: int
+    choice: int
+
+
+class Watched(ScreenEvent):
+    mode: int
+    text: str
+    at_once: bool = False
+    """It cuts short what is being said."""
+    last: bool = False
+
+
+class Press(_Record):
+    how: Click
+    name: str = ""
+    sure: bool = False
+    """It was typed, or followed the talk key. Any other is asked about first."""
+    look: int = 0
+    choice: int | None = None
+    """In place of a name, the index of an item in the look with that number."""
+
+
+class Offer(_Record):
+    """Items of a look, of which the user has been asked to choose one."""
+
+    how: Click
+    look: int
+    items: tuple[int, ...]
+    names: tuple[str, ...]
+
+
+class WindowSeen(_Record):
+    opened: PictureOpened | None
+    look: int = 0
+    rows: tuple[str, ...] = ()
+    """Its items, for the window's list."""
+    offer: Offer | None = None
+    focus: bool = False
+    """The user wants to move through that list."""
 
 
 class ViewLeft(Event):
@@ -152,6 +216,7 @@ class JobDone(Event):
     """The print behind the answer that is being recalled has gone."""
     heard: str = ""
     """The start of the answer, as far as it has been said."""
+    seen: WindowSeen | None = None
 
 
 class JobFailed(Event):
@@ -217,12 +282,16 @@ class Job(Action):
     kind: JobKind
     question: str = ""
     """For a page, "next", "previous" or its number. To copy or save, the text, or none for all.
-    To recall, which way. To forget, the name of the thing.
+    To recall, which way. To forget, the name of the thing. For a window or the screen, what is
+    wanted of it: "describe", "read", "buttons" or "choose".
     """
     history: History = field(default_factory=History)
     mode: "Mode | None" = None
     """The mode that is on. A job of the kind "step" is one look for it."""
     recalled: Answer | None = None
+    press: Press | None = None
+    area: Area | None = None
+    """Only this part of the screen."""
 
     @property
     def asked(self) -> bool:
@@ -266,10 +335,10 @@ class UndoChange(Action):
     """Put back the settings that were last changed, or the thing that was last forgotten."""
 
 
-class LookAtScreen(Action):
-    then: Literal["describe", "read"] = "describe"
-    box: tuple[int, int, int, int] | None = None
-    """Only this part of it: left, top, right and bottom, in the desktop's pixels."""
+class ShowControls(Action):
+    look: int
+    rows: tuple[str, ...]
+    focus: bool = False
 
 
 class ComeForward(Action):
@@ -294,5 +363,5 @@ class Quit(Action):
     pass
 
 
-Message = Event | ChangeSettings | ShowText | LookAtScreen | ComeForward | Quit
+Message = Event | ChangeSettings | ShowText | ComeForward | Quit
 """What a thread can post to the app. Some ask for an action directly."""

@@ -28,7 +28,9 @@ MORE_HELP = (
     ' or "remember this as" and a name.'
     ' Say "live reading" to hear text as it comes into view, "scan this" before you turn a box,'
     ' or "find" and what to look for. Ask for the barcode, the colour or the light level.'
-    ' You can also say: look at my screen, hints off, hints on, "the camera faces me",'
+    ' For this computer, say "look at my screen", "what buttons are there?", "press" and a name,'
+    ' "watch this window", or "tell me when it says" and some words.'
+    ' You can also say: hints off, hints on, "the camera faces me",'
     ' "the camera faces away", "undo that", or tour.'
 )
 READ_BACK = 'I read it from this print: "{text}".'
@@ -138,6 +140,74 @@ SETTING_NAMES = {
 }
 """Where a setting's own name would not be understood."""
 
+# Another program's window.
+IN_FRONT, UNTITLED, A_MENU = "In front is {title}.", "a window with no title", "a menu"
+WINDOW_SAYS, MORE_PRINT = "It says {text}", ' For the rest, say "read my screen".'
+PARTLY_HIDDEN = "Part of it is hidden."
+CONTROL_KINDS = {
+    "item": ("Menu, tab or row", "Menus, tabs or rows"),
+    "field": ("Field", "Fields"),
+    "tick box": ("Tick box", "Tick boxes"),
+    "option": ("Option", "Options"),
+    "link": ("Link", "Links"),
+    "button": ("Button", "Buttons"),
+}
+CONTROL_STATES = {
+    "tick box": ("ticked", "not ticked"),
+    "option": ("selected", "not selected"),
+    "item": ("selected", ""),
+    "button": ("highlighted", ""),
+}
+GREYED, AVAILABLE, UNCLEAR_PRINT, AND_MORE = (
+    "greyed out",
+    "available",
+    "unclear",
+    "and {count} more",
+)
+NO_BUTTONS = "I can't make out any buttons with words on them in {title}."
+OTHER_WORDS = "You can still press any of its words: {text}"
+CHOOSE = "Choose with the arrow keys, and press Enter."
+NO_SUCH_CONTROL = "I can't find \"{name}\" in {title}, so I've pressed nothing."
+SHALL_I, SHALL_I_IN = 'Shall I {how} "{name}"?', 'Shall I {how} "{name}", in {title}?'
+WHICH_ONE = "{choices} Which number shall I {how}?"
+SAY_WHICH = "Say the number of the one that you mean, or say no."
+BESIDE, UNDER, AT_THE_TOP = 'beside "{text}"', 'under "{text}"', "at the top"
+TOO_MANY_ALIKE = 'There are {count} like "{name}". Say "choose what to press" to go through them.'
+NOT_PRESSED = "I've pressed nothing."
+PLACE_CHANGED = "The window has changed, so I've pressed nothing."
+ALREADY_SO = "No need: {name}."
+PRESSED = {
+    "press": 'Pressed "{name}".',
+    "double-click": 'Double-clicked "{name}".',
+    "right-click": 'Right-clicked "{name}".',
+    "tick": 'Pressed "{name}".',
+    "untick": 'Pressed "{name}".',
+}
+WINDOW_CLOSED, NO_CHANGE = "That window has closed.", "I see no change yet."
+NOW_CALLED, NOW_SAYS, NOW_GONE = "It's now called {title}.", "It now says {text}", "Gone: {text}"
+NOW_IS = '"{name}" is now {state}.'
+WATCHING = 'Watching {title}. Say "stop" to end it.'
+WAITING_FOR = 'I\'ll tell you when {title} says "{words}".'
+ALREADY_SAYS = ' It already says "{text}", so I\'ll wait for it to say so anew.'
+IT_NOW_SAYS = "The window now says {text}"
+WATCHED_GONE = "The window has gone, so I've stopped watching."
+LINES_SKIPPED = "I can't keep up, and have skipped some lines."
+TOO_SOON_TO_PRESS = "I'm not ready, so I've pressed nothing. Ask again in a moment."
+NO_WINDOW_IN_FRONT = "I can't find another program's window. Try \"look at the whole screen\"."
+OUT_OF_REACH = "Something is in the way of the pointer, so I've pressed nothing."
+RUNS_AS_ADMINISTRATOR = (
+    "That program runs as administrator, and Windows won't let me press in it."
+    " Start me as administrator too."
+)
+PRESSING_WITHHELD = (
+    "I'm not allowed to press. In the system's privacy settings, allow Accessibility for your"
+    " terminal, and then restart me."
+)
+WAYLAND_FORBIDS = (
+    "Wayland doesn't let me see, watch or press in another program's window."
+    " To do that, log in with X11."
+)
+
 # The first run.
 TOUR = (
     'Welcome. Say "describe" to hear what is in view, "read everything" to hear its text,'
@@ -179,6 +249,7 @@ STATES = {
     "scan": "Scanning",
     "find": "Looking",
     "sweep": "Sweeping a page",
+    "watch": "Watching a window",
 }
 
 # Replies to commands.
@@ -191,6 +262,7 @@ CONFIRM_QUIT = "Do you want to quit? Say yes or no."
 CONFIRM_FORGET = "Shall I forget {name}? Say yes or no."
 CONFIRM_CHANGE = 'I heard "{text}". If that was for me, say yes.'
 STOPPED = "Stopped."
+NOTHING_ASKED = 'I\'m not waiting for a yes or a no. Say "help" to hear what you can ask.'
 NOT_QUITTING = "Carrying on."
 GOODBYE = "Goodbye."
 NOTHING_TO_REPEAT = "I haven't answered anything yet."

@@ -17,6 +17,8 @@ from model.core.files import read_text, write_atomically, writing_alone
 from model.core.servers import Address, is_address
 
 VERSION = 1
+RETIRED = ("ranker",)
+"""A stored file may have these, which no longer do anything."""
 SLOWEST, FASTEST = 80, 500
 RANGES = {"rate": (SLOWEST, FASTEST), "type_size": (75, 400)}
 CHOICES = {
@@ -133,7 +135,7 @@ class SettingsFile:
             try:
                 if name in NAMES:
                     good[name] = checked(name, value)
-                elif name != "version":
+                elif name not in ("version", *RETIRED):
                     bad[name] = "is not a setting"
             except ValueError as error:
                 bad[name] = str(error)

@@ -24,7 +24,9 @@ def _meaning(path: Path) -> m.Message:
     with suppress(ValueError, RecursionError):
         match path.stat().st_size <= MOST_BYTES and json.loads(path.read_bytes()):
             case {"version": 1, "do": "listen"}:
-                return m.TalkKey()
+                return m.TalkKey(by_request=True)
+            case {"version": 1, "do": "screen" | "buttons" | "watch" | "choose" as name}:
+                return m.Requested(name)
             case {"version": 1, "do": "show"}:
                 return m.ComeForward()
             case {

@@ -63,13 +63,19 @@ class Vosk:
 
 
 def load_recogniser(
-    kind: str, settings: Settings, device: str, notify: Callable[[str], None]
+    kind: str,
+    settings: Settings,
+    device: str,
+    notify: Callable[[str], None],
+    commands: Sequence[str] = (),
 ) -> Recogniser:
+    """Whisper is told to expect the `commands`."""
     try:
         if kind == "vosk":
             return Vosk(vosk_models.locate(settings.vosk))
         folder = hub.verify(settings.whisper)
-        return Whisper(folder, _network(folder, settings.int8, device, notify), settings.wake_word)
+        network = _network(folder, settings.int8, device, notify)
+        return Whisper(folder, network, settings.wake_word, commands)
     except ModelError:
         raise
     except Exception as error:

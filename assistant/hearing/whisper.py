@@ -14,24 +14,23 @@ from assistant.hearing.near_misses import as_known_word, with_names
 from assistant.hearing.whisper_networks import Network
 from model.core.errors import CancelCheck, never_cancelled
 
-VOCABULARY = (
-    "Describe. Read everything. Spell that. Look again. Stop listening. Start listening. Help."
-    " Scan this. Live reading. Hold this. Quit. Next. Back. Repeat. Pause. Faster. Slower."
-    " Questions on the dose, expiry date, nuts, total or brand,"
+OF_QUESTIONS = (
+    "Questions on the dose, expiry date, nuts, total or brand,"
     " that start with who's, what's, when does or how much."
 )
-"""Whisper takes this as what was said before. Without it, it mishears many one-word commands.
+"""Whisper takes the commands and then this as what was said before.
 It holds no whole question, which Whisper would parrot when it cannot make out a voice.
 """
-ONE_WORD_COMMANDS = re.findall(r"([A-Z]\w+)\.", VOCABULARY)
 CUTTING_IN = "Stop. Stop."
 MIN_LOG_PROBABILITY, SURE_LOG_PROBABILITY = -1.0, -0.6
 SHORTEST_WINDOW, SPARE_SECONDS, WHOLE_WINDOW = 10, 5, 30
 
 
 class Whisper:
-    def __init__(self, folder: Path, network: Network, wake_word: str = "") -> None:
-        self._network = network
+    def __init__(
+        self, folder: Path, network: Network, wake_word: str, commands: Sequence[str]
+    ) -> None:
+        self._network, self._one_word = network, [x for x in commands if " " not in x]
         self._tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
         config = json.loads((folder / "generation_config.json").read_bytes())
         marks = ["en", "transcribe"] * config.get("is_multilingual", False)
@@ -39,7 +38,8 @@ class Whisper:
         ids: list[Any] = [self._tokenizer.token_to_id(f"<|{mark}|>") for mark in marks]
         self._before, self._end, *self._start = ids
         self._banned = [x for x in config.get("suppress_tokens") or () if x < self._end]
-        self._prompt = self._tokens(f"{wake_word}, describe. " * bool(wake_word) + VOCABULARY)
+        called = [f"{wake_word}, describe"] * bool(wake_word)
+        self._prompt = self._tokens(". ".join([*called, *commands, OF_QUESTIONS]))
 
     def transcribe(
         self,
@@ -92,4 +92,4 @@ class Whisper:
         words = re.findall(r"\w+", text.lower())
         if not words or len(set(words)) * 4 < len(words):  # noise sends it round in circles
             return "", 0.0
-        return as_known_word(text, ONE_WORD_COMMANDS), float(np.mean(chances))
+        return as_known_word(text, self._one_word), float(np.mean(chances))

@@ -27,7 +27,7 @@ def _show(parent: Parent) -> None:
     sys.excepthook = lambda _, error, __: parent.send("failed", first_line(error))
     application = QApplication(["qc-assistant"])
     application.setQuitOnLastWindowClosed(False)
-    parent.send("open")
+    parent.send("open", os.getpid())
     window = MainWindow(parent.send, parent.inbox.get()[1])
     postbox = Postbox()
     postbox.arrived.connect(window.take, Qt.ConnectionType.QueuedConnection)

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from queue import Queue
 from typing import Any
 
@@ -41,6 +41,11 @@ def _model_of(settings: Settings) -> tuple[str, str, str]:
     return settings.vlm, settings.vlm_name, settings.vlm_role
 
 
+@dataclass
+class Aside:
+    takes_focus_back: bool = True
+
+
 class Window:
     def __init__(self, settings: Settings, post: Callable[[m.Message], None], wanted: bool) -> None:
         self._post = post
@@ -48,7 +53,9 @@ class Window:
         self._child: Child | None = None
         self._hot_keys = HotKeys(post)
         self._shown: dict[str, tuple[Any, ...]] = {}
-        self._aside = threading.Event()
+        self._aside, self._hidden = threading.Event(), False
+        self.processes = set[int]()
+        """Its own, once it has opened."""
         self._failure = ""
         self._model_at_start = self._model = _model_of(settings)
         self.wants_frame = threading.Event()
@@ -88,18 +95,22 @@ class Window:
         self.wants_frame.clear()
         self._send("frame", width, height, rgb)
 
+    def show_controls(self, look: int, rows: Sequence[str], focus: bool) -> None:
+        self._send("controls", look, list(rows), focus)
+
     @contextmanager
-    def out_of_the_way(self) -> Iterator[None]:
+    def out_of_the_way(self, wanted: bool = True) -> Iterator[Aside]:
         """For a picture of the screen, which must show what is behind the window."""
-        if self.is_open:
+        aside, self._hidden = Aside(), False
+        if wanted and self.is_open:
             self._aside.clear()
-            self._send("aside", True)
+            self._send("aside")
             self._aside.wait(2)
-            time.sleep(VANISHING_SECONDS)
+            time.sleep(VANISHING_SECONDS * self._hidden)
         try:
-            yield
+            yield aside
         finally:
-            self._send("aside", False)
+            self._send("back", aside.takes_focus_back)
 
     def come_forward(self) -> None:
         self._send("forward")
@@ -127,7 +138,7 @@ class Window:
     def _listen(self, child: Child) -> None:
         fault = phrases.NO_WINDOW
         try:
-            child.receive(OPENING_SECONDS)
+            self.processes.add(child.receive(OPENING_SECONDS)[1])
             fault = phrases.WINDOW_LOST
             while True:
                 self._take(child.receive(None))
@@ -160,8 +171,11 @@ class Window:
                 threading.Thread(target=self._list_devices, daemon=True).start()
             case ("frame",):
                 self.wants_frame.set()
-            case ("aside",):
+            case ("aside", hidden):
+                self._hidden = hidden
                 self._aside.set()
+            case ("picked", how, look, choice):
+                self._post(m.Picked(how, look, choice))
             case ("quit",):
                 self._post(m.Quit())
 

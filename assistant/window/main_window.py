@@ -24,7 +24,7 @@ from assistant.core.settings import RANGES
 from assistant.window.menus import MENUS
 from assistant.window.settings_dialog import SettingsDialog
 from assistant.window.theme import Theme
-from assistant.window.widgets import Preview, QuestionField, TextInView, Transcript
+from assistant.window.widgets import Controls, Preview, QuestionField, TextInView, Transcript
 
 TYPE_STEP = 25
 PICTURES = (
@@ -49,6 +49,8 @@ class MainWindow(QMainWindow):
         self._question = QuestionField(lambda: self._open(QApplication.clipboard().mimeData()))
         self._question.returnPressed.connect(self._ask)
         self._transcript, self._text, self._preview = Transcript(), TextInView(), Preview()
+        self._controls = Controls(partial(send, "picked"))
+        self._controls_label = _labelled("On the screen", self._controls)
         self._status = QLabel(phrases.STATES["starting"])
         self._status.setTextFormat(Qt.TextFormat.PlainText)
         self._status.setWordWrap(True)
@@ -105,6 +107,9 @@ class MainWindow(QMainWindow):
         panes.addWidget(self._preview, 1, 1)
         panes.addWidget(_labelled("Te&xt in view", self._text), 2, 1)
         panes.addWidget(self._text, 3, 1)
+        panes.addWidget(self._controls_label, 4, 0, 1, 2)
+        panes.addWidget(self._controls, 5, 0, 1, 2)
+        self._show_controls(0, [], False)
         for column in (0, 1):
             panes.setColumnStretch(column, 1)
         panes.setRowStretch(1, 3)
@@ -119,7 +124,7 @@ class MainWindow(QMainWindow):
             "Press Enter to ask, or with nothing typed to talk."
         )
         order = [self._question, *self._buttons.values(), self._transcript, self._text]
-        for first, second in pairwise(order):
+        for first, second in pairwise([*order, self._controls]):
             self.setTabOrder(first, second)
 
     def _arrange_buttons(self) -> None:
@@ -150,27 +155,46 @@ class MainWindow(QMainWindow):
                 self._configure(settings)
             case ("devices", setting, names) if self._dialog:
                 self._dialog.offer(setting, names)
-            case ("aside", away):
-                self._step_aside(away)
+            case ("controls", look, rows, focus):
+                self._show_controls(look, rows, focus)
+            case ("aside",):
+                self._step_aside()
+            case ("back", with_focus):
+                self._come_back(with_focus)
             case ("forward",):
-                self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-                self.raise_()
-                self.activateWindow()
+                self._come_forward()
 
     def _configure(self, settings: dict[str, Any]) -> None:
         self._settings = settings
         self._look.apply(settings["type_size"], settings["high_contrast"])
         self._arrange_buttons()
 
-    def _step_aside(self, away: bool) -> None:
+    def _step_aside(self) -> None:
         """Only if it is in front: showing it again would take the focus from another program."""
-        if away:
-            self._stepped_aside = self.isActiveWindow()
-            self.setVisible(not self._stepped_aside)
-            self._send("aside")
-        elif self._stepped_aside:
+        self._stepped_aside = self.isActiveWindow()
+        self.setVisible(not self._stepped_aside)
+        self._send("aside", self._stepped_aside)
+
+    def _come_back(self, with_focus: bool) -> None:
+        """Minimised, if it would cover a window that is watched, or close a menu."""
+        if self._stepped_aside and with_focus:
             self.show()
             self.activateWindow()
+        elif self._stepped_aside:
+            self.showMinimized()
+        self._stepped_aside = False
+
+    def _come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+
+    def _show_controls(self, look: int, rows: list[str], focus: bool) -> None:
+        self._controls.show_rows(look, rows)
+        self._controls_label.setVisible(bool(rows))
+        if focus and rows:
+            self._come_forward()
+            self._controls.setFocus()
 
     def _say(self, text: str) -> None:
         self._send("typed", text)
@@ -211,6 +235,14 @@ class MainWindow(QMainWindow):
     def start_search(self) -> None:
         self._question.setFocus()
         self._question.setText("find ")
+
+    def start_pressing(self) -> None:
+        self._question.setFocus()
+        self._question.setText("press ")
+
+    def start_waiting(self) -> None:
+        self._question.setFocus()
+        self._question.setText("tell me when it says ")
 
     def start_remembering(self) -> None:
         self._question.setFocus()

@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QPen,
     QTextCursor,
 )
-from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QLabel, QLineEdit, QListWidget, QPlainTextEdit, QSizePolicy
 
 MAX_LINES = 5000
 _OURS_ON_X11 = (Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_K, Qt.Key.Key_U)
@@ -111,6 +111,36 @@ class TextInView(Lines):
     def _catch_up(self) -> None:
         if self.toPlainText() != self._latest:
             self.setPlainText(self._latest)
+
+
+class Controls(QListWidget):
+    """The print of another program's window. Enter presses the row that the user is on."""
+
+    def __init__(self, pick: Callable[[str, int, int], None]) -> None:
+        super().__init__()
+        self._pick, self._look = pick, 0
+        self.setAccessibleDescription(
+            "Enter presses it. With Control that is a double-click, and with Shift a right-click."
+        )
+
+    def show_rows(self, look: int, rows: list[str]) -> None:
+        """The user's place is kept while the rows keep their names."""
+        names = [self.item(n).text().split(",")[0] for n in range(self.count())]
+        row = self.currentRow() if names == [x.split(",")[0] for x in rows] else 0
+        self._look = look
+        self.clear()
+        self.addItems(rows)
+        self.setCurrentRow(row)
+        self.setVisible(bool(rows))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif self.currentRow() >= 0 and not event.isAutoRepeat():
+            held, keys = event.modifiers(), Qt.KeyboardModifier
+            how = "double-click" if held & keys.ControlModifier else "press"
+            how = "right-click" if held & keys.ShiftModifier else how
+            self._pick(how, self._look, self.currentRow())
 
 
 class Preview(QLabel):

@@ -19,7 +19,7 @@ def work_ahead(models: Models, scene: Scene, check: CancelCheck) -> None:
         page.named(field.label)
     if models.leads:
         return
-    if models.captioner:
+    if models.perceives_all:
         perceive_all(models, scene, check)
     if models.vlm:
         models.vlm.look(scene, check, seeing.opening(page))

@@ -4,36 +4,30 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from model.answering.belongings.memory import Memory
 from model.answering.selection.selector import Selector
 from model.answering.text.intents import IntentModel
 from model.answering.text.values import prepare_parsers
 from model.answering.understanding.utterances import UtteranceModel
+from model.captioner.captioner import Captioner
 from model.core.catalogue import CPU_VLM, LANGUAGE_MODEL, ModelChoice
 from model.core.request import TAUGHT
 from model.core.weights import load_weights
 from model.perception.models import PerceptionModels
 from model.runtime import hub
-from model.runtime.encoders import Encoder
+from model.runtime.encoders import Encoder, encoder_in
 from model.vlm import Vlm
 from model.vlm.adapter import Adapter
 from model.vlm.loading import announcements, vlm_loaders
 from model.vlm.local import load_runner
 from model.vlm.runner import Runner
 
-if TYPE_CHECKING:
-    from model.captioner.captioner import Captioner
-
 SURE_ALONE, GUESS_ALONE = 0.75, 0.31
 """The captioner's confidence has its own calibration, so a new selector must not move these."""
 
 
 class Models(PerceptionModels):
-    _put_off = False
-
     def __init__(self, choice: ModelChoice, notify: Callable[[str], None]) -> None:
         super().__init__(choice, notify)
         self.inform: Callable[[str], None] = lambda text: self.notify(text)
@@ -55,13 +49,8 @@ class Models(PerceptionModels):
             )
 
     @cached_property
-    def captioner(self) -> "Captioner | None":
-        return self._load_captioner()
-
-    def _load_captioner(self) -> "Captioner | None":
-        def load() -> "Captioner":
-            from model.captioner.captioner import Captioner
-
+    def captioner(self) -> Captioner | None:
+        def load() -> Captioner:
             choice = self.choice
             return Captioner.load(
                 choice.captioner_folder, choice.features, device, lambda text: self.notify(text)
@@ -91,18 +80,14 @@ class Models(PerceptionModels):
 
     @cached_property
     def language(self) -> Encoder | None:
-        return self._encoder("language", LANGUAGE_MODEL)
-
-    @cached_property
-    def ranker(self) -> Encoder | None:
-        return self._encoder("ranker", self.choice.ranker)
+        return self._first("language", [lambda: encoder_in(hub.verify(LANGUAGE_MODEL))])
 
     @cached_property
     def extractor(self) -> Encoder | None:
         """Our changes to its weights are for one model. Any other is used as it is."""
-        changes = self.choice.fitted("extractor")
-        fitting = load_weights(changes)[1]["model"] == self.choice.extractor
-        return self._encoder("extractor", self.choice.extractor, changes if fitting else None)
+        name, changes = self.choice.extractor, self.choice.fitted("extractor")
+        ours = changes if load_weights(changes)[1]["model"] == name else None
+        return self._first("extractor", [lambda: Encoder(hub.verify(name), ours)]) if name else None
 
     @cached_property
     def intents(self) -> IntentModel:
@@ -115,9 +100,10 @@ class Models(PerceptionModels):
     @cached_property
     def utterances(self) -> UtteranceModel | None:
         """Without the language model, which has been reported already, there is none."""
-        path = self.choice.fitted("utterances")
-        loaders = [lambda: UtteranceModel(path, hub.locate(LANGUAGE_MODEL))]
-        return self._first("utterances", loaders) if self.language else None
+        path, language = self.choice.fitted("utterances"), self.language
+        if language is None:
+            return None
+        return self._first("utterances", [lambda: UtteranceModel(path, language)])
 
     @cached_property
     def selector(self) -> Selector:
@@ -135,29 +121,22 @@ class Models(PerceptionModels):
         prepare_parsers()
 
     def load_readers(self) -> None:
-        _ = self.ranker, self.extractor, self.vlm
+        _ = self.extractor, self.vlm, self.adapter, self.captioner
 
     def load_for_answers(self) -> None:
         """Ahead of the first question, so that it does not wait."""
         self.load_readers()
-        _ = self.ocr, self.intents, self.captioner
+        _ = self.ocr, self.intents
 
-    def put_off_captioner(self) -> None:
-        """Until `load_the_rest`, as PyTorch takes seconds to import. The VLM answers meanwhile."""
-        if self.vlm and "captioner" not in vars(self):
-            self.captioner, self._put_off = None, True
+    @property
+    def perceives_all(self) -> bool:
+        """Whether the captioner always gets objects, depth and concepts, as in the papers.
+
+        On a CPU they cost a second and gain nothing, so they wait for a question that needs them.
+        """
+        return self.captioner is not None and self.device != "cpu"
 
     def load_the_rest(self) -> None:
         """It may run beside the thread that answers."""
-        captioner = self._load_captioner() if self._put_off else self.captioner
-        if captioner:
+        if self.perceives_all:
             _ = self.detector, self.features, self.depth, self.concepts
-        self.captioner, self._put_off = captioner, False
-
-    def _encoder(self, part: str, name: str, changes: Path | None = None) -> Encoder | None:
-        unused = part == "ranker" and self.choice.answerer == "captioner"
-        return (
-            None
-            if unused or not name
-            else self._first(part, [lambda: Encoder(hub.verify(name), changes)])
-        )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from model.answering.captioning import captioned, hints_for, perceive_all
 from model.answering.models import Models
 from model.answering.query import Query
-from model.answering.readers import layout, seeing, text
+from model.answering.readers import layout, seeing
 from model.answering.selection.features import feature_table, support
 from model.answering.selection.passages import Passage, verified
 from model.core import phrases
@@ -38,7 +38,7 @@ def rounds(models: Models, query: Query) -> Iterator[list[Candidate]]:
     scene, only_captioner = query.page.scene, models.choice.answerer == "captioner"
     if only_captioner and models.captioner is None:
         raise ModelError(phrases.NEEDS_MODEL.format(part=phrases.PARTS["captioner"]))
-    if query.look and models.captioner and not query.lead:
+    if query.look and models.perceives_all and not query.lead:
         perceive_all(models, scene, query.check)
     yield _quickly(models, query) if scene.lines else []
     if vlm := query.look and models.assistant:
@@ -53,8 +53,7 @@ def _quickly(models: Models, query: Query) -> list[Candidate]:
     found = captioned(models, query, [query.request], [marked])
     if models.choice.answerer == "captioner":
         return found
-    found += layout.read_values(query) + layout.read_statements(query)
-    return found + (text.rank(models.ranker, query) if models.ranker else []) + marked
+    return found + layout.read_values(query) + layout.read_statements(query) + marked
 
 
 def choose(models: Models, query: Query) -> list[Choice]:

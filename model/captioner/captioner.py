@@ -1,45 +1,91 @@
 """Asks a trained network about a Scene."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from model.captioner.caption import Caption, Clause
-from model.captioner.checkpoint import Checkpoint, check_appearance, load_checkpoint
 from model.captioner.clauses import ClauseReader
+from model.captioner.config import Config
 from model.captioner.cues import Cues
-from model.captioner.decoding import beam_search
-from model.captioner.graphed import GraphedDecoder
-from model.captioner.inputs import Turn, moved, prompt_of, scene_inputs, stack
+from model.captioner.decoding import Hypothesis, Stepper, beam_search
+from model.captioner.description import (
+    DESCRIPTION,
+    Description,
+    check_appearance,
+    read_description,
+)
+from model.captioner.exported import ExportedNetwork, Inputs, blueprint
+from model.captioner.inputs import Turn, prompt_of, scene_inputs
 from model.captioner.language import Language
-from model.captioner.tokens import tokenise
+from model.captioner.tokens import Token, tokenise
 from model.core.errors import CancelCheck, never_cancelled
 from model.core.request import Candidate
-from model.core.scene import Scene
+from model.core.scene import Box, Line, Quality, Scene, Word
 from model.core.timing import stage
 from model.runtime import hub
-from model.runtime.devices import DeviceNetwork, Notify
+from model.runtime.blueprint import Blueprint
+from model.runtime.encoders import encoder_in
+from model.runtime.exported import exported
+
+if TYPE_CHECKING:
+    from model.captioner.checkpoint import Checkpoint
+    from model.captioner.placed import PlacedNetwork
 
 EARLIER = 2
 """How many of the earlier questions it is given."""
+Notify = Callable[[str], None]
+
+
+def _inputs(
+    scene: Scene, tokens: Sequence[Token], turn: Turn, language: Language, config: Config
+) -> Inputs:
+    cues = Cues(scene, tokens, language) if config.cues else None
+    return scene_inputs(scene, tokens, language, config), prompt_of([turn], language, config, cues)
+
+
+def _example(language: Language, config: Config) -> Inputs:
+    box = Box(0, 0, 1, 1)
+    line = Line("Total 8.10", box, 1, (Word("Total", box, 1), Word("8.10", box, 1)), box)
+    scene = Scene(np.zeros((8, 8, 3), np.uint8), Quality(1, 1, 1), (line,))
+    turn = Turn(["How much?", "What for?"], "a receipt")
+    return _inputs(scene, tokenise(scene, config.max_tokens), turn, language, config)
 
 
 class Captioner:
     def __init__(
-        self, trained: Checkpoint, language: Language, device: str = "cpu", notify: Notify = print
+        self, trained: Description, language: Language, network: "ExportedNetwork | PlacedNetwork"
     ) -> None:
-        self.config = trained.network.config
+        self.config, self.network = trained.config, network
         self._trained, self._language = trained, language
-        self._placed = DeviceNetwork(trained.network, device, notify)
-        self._graphed = GraphedDecoder(trained.network.decoder)
-        self.fixed_shapes = device == "cuda"
+
+    @classmethod
+    def in_pytorch(
+        cls, trained: "Checkpoint", language: Language, device: str = "cpu", notify: Notify = print
+    ) -> "Captioner":
+        from model.captioner.placed import PlacedNetwork
+
+        return cls(trained.description, language, PlacedNetwork(trained.network, device, notify))
 
     @classmethod
     def load(cls, folder: Path, features: str, device: str, notify: Notify) -> "Captioner":
         """`features` is the appearance model that Scenes will come from."""
-        trained = load_checkpoint(folder)
-        check_appearance(trained.network.config, features)
-        language = Language(hub.verify(trained.network.config.language_model))
-        return cls(trained, language, device, notify)
+        trained = read_description(folder)
+        check_appearance(config := trained.config, features)
+        language = Language(encoder_in(hub.verify(config.language_model)))
+
+        def plan() -> Blueprint:
+            return blueprint(folder, _example(language, config))
+
+        # A trained text encoder's shapes depend on its inputs' values, which tracing cannot follow.
+        traceable = device == "cpu" and not config.text_layers
+        if traceable and (graphs := exported(folder, plan, folder / DESCRIPTION)):
+            return cls(trained, language, ExportedNetwork(graphs))
+        from model.captioner.checkpoint import load_checkpoint
+
+        return cls.in_pytorch(load_checkpoint(folder), language, device, notify)
 
     def caption(
         self,
@@ -62,23 +108,16 @@ class Captioner:
         return Caption(tuple(clauses), self.config.fluent and len(questions) <= most)
 
     def _turn(self, scene: Scene, turn: Turn, beam: int, check: CancelCheck) -> list[Clause]:
-        config, placed, vocabulary = self.config, self._placed, self._trained.vocabulary
+        config, vocabulary = self.config, self._trained.vocabulary
         asked = " ".join(turn.questions) if config.questions else ""
         tokens = tokenise(scene, config.max_tokens, asked)
-        perceived = stack([scene_inputs(scene, tokens, self._language, config)])
-        cues = Cues(scene, tokens, self._language) if config.cues else None
-        prompt = stack([prompt_of([turn], self._language, config, cues)])
         count = max(len(turn.questions), 1) if config.clauses else 1
 
+        def search(step: Stepper) -> list[Hypothesis]:
+            return beam_search(step, config, tokens, vocabulary, count, beam)
+
+        inputs = _inputs(scene, tokens, turn, self._language, config)
+        (path,) = self.network.decode(inputs, search, beam == 1, check)
         reader = ClauseReader(self._trained, self._language, tokens, turn.initial)
-
-        def work() -> list[Clause]:
-            memory = placed.network.encode(moved(perceived, placed.put), moved(prompt, placed.put))
-            decoder = placed.network.decoder
-            if self.fixed_shapes and beam == 1 and self._graphed.fits(memory):
-                decoder, memory = self._graphed, self._graphed.begin(memory)
-            (path,) = beam_search(decoder, memory, tokens, vocabulary, count, beam, placed.put)
-            asked = zip(path.done, [*turn.questions, ""], strict=False)
-            return [reader.clause(done, question) for done, question in asked]
-
-        return placed.run(work, check)
+        clauses = zip(path.done, [*turn.questions, ""], strict=False)
+        return [reader.clause(done, question) for done, question in clauses]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from model.captioner.caption import Clause, run_on
-from model.captioner.checkpoint import Checkpoint
+from model.captioner.description import Description
 from model.captioner.language import Language
 from model.captioner.tokens import Token, spell_out
 from model.captioner.vocabulary import ECHOES, END, INITIAL, PASS, PRINT, RECALLS, WORDING
@@ -20,9 +20,9 @@ LEAST_FLUENCY = 0.15
 
 class ClauseReader:
     def __init__(
-        self, trained: Checkpoint, language: Language, tokens: Sequence[Token], initial: str
+        self, trained: Description, language: Language, tokens: Sequence[Token], initial: str
     ) -> None:
-        self._config, self._vocabulary = trained.network.config, trained.vocabulary
+        self._config, self._vocabulary = trained.config, trained.vocabulary
         self._calibration, self._language, self._tokens = trained.calibration, language, tokens
         recalls = zip(RECALLS, language.split(initial).values(), strict=False)
         self._of_initial = {INITIAL: initial, **dict(recalls)}

@@ -50,7 +50,7 @@ class Pointer(nn.Module):
 
     def forward(self, state: Tensor, keys: Tensor, allowed: Tensor, last: Tensor) -> Tensor:
         """(B, S, V + 2N). `last` is `Steps.token`."""
-        scores = self.query(state) @ keys.mT * state.shape[-1] ** -0.5
+        scores = self.query(state) @ keys.transpose(-2, -1) * state.shape[-1] ** -0.5
         if self.carry_on:
             index = torch.arange(keys.shape[1], device=keys.device) // 2
             follows = (index == last[..., None]) & (last[..., None] > 0)
@@ -69,7 +69,9 @@ class Echo(nn.Module):
     def forward(self, state: Tensor, memory: Memory, own: Tensor) -> Tensor:
         """(B, S, count). `own` is (B, S, P): the pieces that each step may repeat."""
         places = one_hot(memory.prompt.word, 1 + self.count)[..., 1:].to(state.dtype)
-        scores = self.query(state) @ self.key(memory.asked).mT * state.shape[-1] ** -0.5
+        scores = (
+            self.query(state) @ self.key(memory.asked).transpose(-2, -1) * state.shape[-1] ** -0.5
+        )
         return ((scores * own) @ places).masked_fill(own @ places == 0, -1e4)
 
 
@@ -90,7 +92,7 @@ class Cueing(nn.Module):
     def forward(self, state: Tensor, cues: Tensor, own: Tensor) -> Tensor:
         """(B, S, 2N). `own` is (B, S, Q)."""
         weights = (own[..., None] * self.weigh(state)[:, :, None]).flatten(2)
-        return (weights @ cues.mT.flatten(1, 2)).repeat_interleave(2, -1)
+        return (weights @ cues.transpose(-2, -1).flatten(1, 2)).repeat_interleave(2, -1)
 
 
 class Decoder(nn.Module):
@@ -133,9 +135,8 @@ class Decoder(nn.Module):
             x, keys = layer(x, visible[:, None])
             past.append(keys)
         tokens = slice(perceived.objects.mask.shape[1], regions.shape[1])
-        allowed = torch.stack(
-            [perceived.tokens.mask, perceived.runs_on & self.config.lines], -1
-        ).flatten(1)
+        runs_on = perceived.runs_on if self.config.lines else torch.zeros_like(perceived.runs_on)
+        allowed = torch.stack([perceived.tokens.mask, runs_on], -1).flatten(1)
         pointers = self.pointer.keys(self.norm(x[:, tokens]))
         fed_back = pad(regions[:, tokens], (0, 0, 1, 0))
         cues = self.cueing.mixed(prompt.cues, perceived.tokens.mask) if self.cueing else prompt.cues
@@ -144,7 +145,7 @@ class Decoder(nn.Module):
     def forward(self, memory: Memory, steps: Steps) -> tuple[Tensor, Memory]:
         """The scores of every choice at each step, and the memory with these steps added."""
         x = self.word(steps.word) + self.position(steps.position) + self.slot(steps.slot)
-        x = x + memory.tokens.take_along_dim(steps.token[..., None], 1)
+        x = x + memory.tokens.gather(1, steps.token[..., None].expand_as(x))
         prompt, words = memory.prompt, self.word.num_embeddings
         own = _same_clause(steps, prompt.turn, prompt.slot).to(x.dtype)
         cued = _same_clause(steps, *prompt.cued.unbind(-1)).to(x.dtype)

@@ -4,12 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import torch
-from torch import Tensor
-from torch.nn.functional import logsigmoid
+import numpy as np
 
-from model.captioner.decoder import Decoder, Memory
-from model.captioner.inputs import Steps, moved
+from model.captioner.config import Config
+from model.captioner.inputs import Steps
 from model.captioner.tokens import Token
 from model.captioner.vocabulary import (
     COPIED,
@@ -22,7 +20,9 @@ from model.captioner.vocabulary import (
     Vocabulary,
 )
 
-LEAST_TO_PASS = 0.6
+LEAST_TO_PASS = 0.85
+Stepper = Callable[[list[int], Steps], np.ndarray]
+"""Takes one more step on these rows of its last call, and gives the scores of every choice."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,9 @@ class Hypothesis:
         return Hypothesis(self.done, current, total)
 
 
-def _equals(tokens: Sequence[Token], vocabulary: Vocabulary, choices: int, loose: bool) -> Tensor:
+def _equals(
+    tokens: Sequence[Token], vocabulary: Vocabulary, choices: int, loose: bool
+) -> np.ndarray:
     """For each choice, the first one that would say the same thing.
 
     If `loose`, so do all the words of one line, but for its figures.
@@ -58,21 +60,23 @@ def _equals(tokens: Sequence[Token], vocabulary: Vocabulary, choices: int, loose
 
     first: dict[tuple[str, ...], int] = {}
     texts = map(said, range(choices))
-    return torch.tensor([first.setdefault(text, c) if text else c for c, text in enumerate(texts)])
+    return np.array([first.setdefault(text, c) if text else c for c, text in enumerate(texts)])
 
 
-def _pooled(scores: Tensor, equals: Tensor) -> Tensor:
+def _pooled(scores: np.ndarray, equals: np.ndarray) -> np.ndarray:
     """A total that is printed twice is not a doubt: its likeliest copy gets the chance of both."""
-    chances, index = scores.softmax(-1), equals.expand_as(scores)
-    total = torch.zeros_like(chances).scatter_add(1, index, chances).gather(1, index)
-    best = torch.zeros_like(chances).scatter_reduce(1, index, chances, "amax").gather(1, index)
-    return (total * (chances == best)).clamp(max=1).log()
+    chances = np.exp(scores - np.logaddexp.reduce(scores))
+    best = np.zeros_like(chances)
+    np.maximum.at(best, equals, chances)
+    total = np.bincount(equals, chances)[equals] * (chances == best[equals])
+    with np.errstate(divide="ignore"):
+        return np.log(total.clip(max=1))
 
 
-def _may_follow(path: Hypothesis, vocabulary: Vocabulary, choices: int) -> Tensor:
+def _may_follow(path: Hypothesis, vocabulary: Vocabulary, choices: int) -> np.ndarray:
     """A clause that is reworded passes, or copies and then has words with one place for that."""
     wording, place = vocabulary.word(WORDING), vocabulary.word(PRINT)
-    said, copies = [choice for choice, _ in path.current], torch.arange(choices) >= len(vocabulary)
+    said, copies = [choice for choice, _ in path.current], np.arange(choices) >= len(vocabulary)
     if wording not in said:
         copies[wording if said else PASS] = True
         return copies
@@ -81,43 +85,38 @@ def _may_follow(path: Hypothesis, vocabulary: Vocabulary, choices: int) -> Tenso
     return words
 
 
-def _rows(memory: Memory, rows: list[int]) -> Memory:
-    past = [(keys[rows], values[rows]) for keys, values in memory.past]
-    return Memory(past, *(moved(part, lambda x: x[rows]) for part in memory[1:]))  # type: ignore[arg-type]
-
-
 def beam_search(
-    decoder: Decoder,
-    memory: Memory,
+    step: Stepper,
+    config: Config,
     tokens: Sequence[Token],
     vocabulary: Vocabulary,
     clauses: int,
     beam: int,
-    put: Callable[[Tensor], Tensor] = lambda tensor: tensor,
     count: int = 1,
 ) -> list[Hypothesis]:
-    """The `count` likeliest with this many clauses. `memory` is of one scene and turn."""
-    config, choices = decoder.config, len(vocabulary) + 2 * len(tokens)
+    """The `count` likeliest with this many clauses, for one scene and turn."""
+    choices = len(vocabulary) + 2 * len(tokens)
     equals = _equals(tokens, vocabulary, choices, config.fluent)
-    live, best = [Hypothesis()], list[Hypothesis]()
+    live, best, rows = [Hypothesis()], list[Hypothesis](), [0]
     while live:
         last = [path.current[-1][0] if path.current else START for path in live]
         given = [
-            [(*vocabulary.fed_back(choice, tokens), 1, len(path.done) + 1, len(path.current))]
+            (*vocabulary.fed_back(choice, tokens), 1, len(path.done) + 1, len(path.current))
             for choice, path in zip(last, live, strict=True)
         ]
-        scores, memory = decoder(memory, moved(Steps(*torch.tensor(given).unbind(-1)), put))
-        scores = scores[:, 0, :choices].float().cpu()
-        scores = _pooled(scores, equals) if config.scoring == "softmax" else logsigmoid(scores)
-        scores[:, [START, UNKNOWN, COPIED]] = -torch.inf
+        logits = step(rows, Steps(*np.array(given, np.int64).T[..., None]))[:, 0, :choices]
+        if config.scoring == "softmax":
+            scores = np.stack([_pooled(row, equals) for row in logits])
+        else:
+            scores = -np.logaddexp(0, -logits)
+        scores[:, [START, UNKNOWN, COPIED]] = -np.inf
         if config.fluent:  # a doubt between several answers is no reason to give none
-            scores[:, PASS].masked_fill_(scores[:, PASS] < math.log(LEAST_TO_PASS), -1e4)
+            scores[scores[:, PASS] < math.log(LEAST_TO_PASS), PASS] = -1e4
         if config.rewords:
-            allowed = torch.stack([_may_follow(path, vocabulary, choices) for path in live])
-            scores = scores.masked_fill(~allowed, -torch.inf)
-        totals = scores + torch.tensor([[path.score] for path in live])
+            scores[~np.stack([_may_follow(path, vocabulary, choices) for path in live])] = -np.inf
+        totals = scores + [[path.score] for path in live]
         grown, rows = [], []
-        for index in totals.flatten().topk(min(beam, totals.numel())).indices.tolist():
+        for index in np.argsort(-totals, None, "stable")[:beam].tolist():
             row, choice = divmod(index, choices)
             path = live[row].after(choice, float(scores[row, choice]), config.max_steps)
             if len(best) == count and path.score <= best[-1].score:  # a score only ever falls
@@ -127,6 +126,5 @@ def beam_search(
             else:
                 grown.append(path)
                 rows.append(row)
-        memory = memory if rows == list(range(len(live))) or not rows else _rows(memory, rows)
         live = grown
     return best or [Hypothesis()]

@@ -1,14 +1,12 @@
-"""A Scene and its questions as tensors, for training and for the app alike.
+"""A Scene and its questions as arrays, for training and for the app alike.
 
-Each is made for one scene, and `stack` adds the first dimension. Zero is always the padding.
+Each is made for one scene, and `padded` adds the first dimension. Zero is always the padding.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from model.captioner import token_features
 from model.captioner.config import Config
@@ -20,55 +18,57 @@ from model.core.request import Candidate
 from model.core.scene import Box, Scene, SceneObject, Word
 
 T = TypeVar("T")
+Array = Any
+"""NumPy's as it is made here, and PyTorch's once it is given to the network."""
 _FRAME = SceneObject("", Box(0, 0, 1, 1), 1.0)
 """Always the first object, so that attention has something to rest on in an empty scene."""
 
 
 class Regions(NamedTuple):
-    appearance: Tensor  # (B, O or N, appearance_size): zeros where there is none
-    words: Tensor  # (B, O or N, word_size)
-    boxes: Tensor  # (B, O or N, 4): upright, in fractions of the bounds of all the text
-    depth: Tensor  # (B, O or N): the depth plus one, or 0 where it is unknown
-    mask: Tensor  # (B, O or N)
+    appearance: Array  # (B, O or N, appearance_size): zeros where there is none
+    words: Array  # (B, O or N, word_size)
+    boxes: Array  # (B, O or N, 4): upright, in fractions of the bounds of all the text
+    depth: Array  # (B, O or N): the depth plus one, or 0 where it is unknown
+    mask: Array  # (B, O or N)
 
 
 class Concepts(NamedTuple):
-    words: Tensor  # (B, C, word_size)
-    scores: Tensor  # (B, C)
-    mask: Tensor  # (B, C)
+    words: Array  # (B, C, word_size)
+    scores: Array  # (B, C)
+    mask: Array  # (B, C)
 
 
 class SceneInputs(NamedTuple):
     objects: Regions
     tokens: Regions
     concepts: Concepts
-    phoc: Tensor  # (B, N, 604)
-    confidence: Tensor  # (B, N)
-    shapes: Tensor  # (B, N, SHAPE_SIZE): this and the next are empty without `Config.layout`
-    relations: Tensor  # (B, N, N)
-    runs_on: Tensor  # (B, N): more of its line follows
+    phoc: Array  # (B, N, 604)
+    confidence: Array  # (B, N)
+    shapes: Array  # (B, N, SHAPE_SIZE): this and the next are empty without `Config.layout`
+    relations: Array  # (B, N, N)
+    runs_on: Array  # (B, N): more of its line follows
 
 
 class Prompt(NamedTuple):
     """Every turn about a scene, end to end."""
 
-    pieces: Tensor  # (B, P) ids for a trained text encoder, else (B, P, word_size)
-    turn: Tensor  # (B, P): from 1
-    slot: Tensor  # (B, P): 0 for the initial caption, the questions' numbers, then `earlier`
-    position: Tensor  # (B, P): within its own text
-    word: Tensor  # (B, P): from 1, which of the repeating words stands for the one starting here
-    cues: Tensor  # (B, Q, N, cues and hints): this and the next are empty without `Config.cues`
-    cued: Tensor  # (B, Q, 2): the turn and slot of each question
+    pieces: Array  # (B, P) ids for a trained text encoder, else (B, P, word_size)
+    turn: Array  # (B, P): from 1
+    slot: Array  # (B, P): 0 for the initial caption, the questions' numbers, then `earlier`
+    position: Array  # (B, P): within its own text
+    word: Array  # (B, P): from 1, which of the repeating words stands for the one starting here
+    cues: Array  # (B, Q, N, cues and hints): this and the next are empty without `Config.cues`
+    cued: Array  # (B, Q, 2): the turn and slot of each question
 
 
 class Steps(NamedTuple):
     """What the decoder is given at each step: the choice made at the step before."""
 
-    word: Tensor  # (B, S)
-    token: Tensor  # (B, S): the index of the token copied last plus one, or 0
-    turn: Tensor  # (B, S)
-    slot: Tensor  # (B, S): the clause's number, from 1
-    position: Tensor  # (B, S): within its clause
+    word: Array  # (B, S)
+    token: Array  # (B, S): the index of the token copied last plus one, or 0
+    turn: Array  # (B, S)
+    slot: Array  # (B, S): the clause's number, from 1
+    position: Array  # (B, S): within its clause
 
 
 class Turn(NamedTuple):
@@ -80,32 +80,30 @@ class Turn(NamedTuple):
     """For each question, the spans that the extractor marks."""
 
 
-def stack(items: Sequence[T]) -> T:
-    """Pads tensors, or named tuples of them, to one size of at least 1, and stacks them."""
-    first: Any = items[0]
-    parts: Any = items
-    if isinstance(first, tuple):
-        return type(first)(*(stack(column) for column in zip(*parts, strict=True)))  # type: ignore[return-value]
-    size = [max(*sides, 1) for sides in zip(*(part.shape for part in parts), strict=True)]
-    padded = first.new_zeros(len(parts), *size)
-    for row, part in zip(padded, parts, strict=True):
-        row[tuple(map(slice, part.shape))] = part
-    return padded
+def arrays_in(*items: Any) -> list[Array]:
+    """Those of named tuples, in the order of their fields."""
+    return [x for one in items for x in (arrays_in(*one) if isinstance(one, tuple) else [one])]
 
 
-def moved(item: T, put: Callable[[Tensor], Tensor]) -> T:
-    """Boxes keep their full precision, as the geometry takes logs of their small differences."""
+def refilled(item: T, arrays: Iterator[Array]) -> T:
+    """The same named tuples, with these arrays."""
     parts: Any = item
-    if not isinstance(parts, tuple):
-        return put(parts)  # type: ignore[return-value]
-    result: Any = type(parts)(*(moved(part, put) for part in parts))
-    if isinstance(parts, Regions):
-        return result._replace(boxes=parts.boxes.to(result.boxes.device))
-    return result
+    if isinstance(parts, tuple):
+        return type(parts)(*(refilled(part, arrays) for part in parts))  # type: ignore[return-value]
+    return next(arrays)
 
 
-def _floats(values: Any) -> Tensor:
-    return torch.from_numpy(np.asarray(values, np.float32))
+def padded(arrays: Sequence[Array]) -> np.ndarray:
+    """Stacked, at one size of at least 1."""
+    size = [max(*sides, 1) for sides in zip(*(x.shape for x in arrays), strict=True)]
+    whole = np.zeros((len(arrays), *size), np.asarray(arrays[0]).dtype)
+    for row, array in zip(whole, arrays, strict=True):
+        row[tuple(map(slice, array.shape))] = np.asarray(array)
+    return whole
+
+
+def _floats(values: Any) -> np.ndarray:
+    return np.asarray(values, np.float32)
 
 
 def _boxes(scene: Scene, objects: Sequence[SceneObject], tokens: Sequence[Token]) -> np.ndarray:
@@ -137,7 +135,7 @@ def _regions(
         if one.features is not None:
             row[:] = one.features / max(float(np.linalg.norm(one.features)), 1e-6)
     depth = [0 if one.depth is None or not config.depth else one.depth + 1 for one in seen]
-    mask = torch.ones(len(seen), dtype=torch.bool)
+    mask = np.ones(len(seen), bool)
     return Regions(_floats(appearance), _floats(words), _floats(boxes), _floats(depth), mask)
 
 
@@ -157,13 +155,13 @@ def scene_inputs(
         concepts=Concepts(
             _floats(language.words([concept.label for concept in concepts])),
             _floats([concept.score for concept in concepts]),
-            torch.full((len(concepts),), config.concepts),
+            np.full(len(concepts), config.concepts),
         ),
         phoc=_floats(phoc),
         confidence=_floats([token.word.confidence for token in tokens]),
         shapes=_floats(token_features.shapes(laid_out)),
-        relations=torch.from_numpy(token_features.relations(laid_out)),
-        runs_on=torch.tensor([one.end < len(one.line.text) for one in tokens], dtype=torch.bool),
+        relations=token_features.relations(laid_out).astype(np.int64),
+        runs_on=np.array([one.end < len(one.line.text) for one in tokens], bool),
     )
 
 
@@ -177,9 +175,9 @@ def prompt_of(
             places.append((turn.earlier, number, config.max_questions + 1))
     texts = [text for text, _, _ in places]
     if config.text_layers:
-        pieces = [torch.tensor(language.pieces(text)) for text in texts]
+        pieces = [np.array(language.pieces(text), np.int64) for text in texts]
     else:
-        pieces = language.sentences(texts)
+        pieces = list(map(language.sentence, texts))
     marks, asked = [], [one for one in places if 0 < one[2] <= config.max_questions]
     for place, piece in zip(places, pieces, strict=True):
         words = {}
@@ -195,6 +193,5 @@ def prompt_of(
     if cues and asked and config.hints:
         spans = (x for turn in turns for x in turn.hints or [()] * len(turn.questions))
         found = np.concatenate([found, np.stack(list(map(cues.hinted, spans)))], -1)
-    return Prompt(
-        torch.cat(pieces), *torch.tensor(marks).T, cues=_floats(found), cued=torch.from_numpy(cued)
-    )  # type: ignore[misc]
+    turn_of, slot, position, word = np.array(marks, np.int64).T
+    return Prompt(np.concatenate(pieces), turn_of, slot, position, word, _floats(found), cued)

@@ -10,7 +10,7 @@ Past = tuple[Tensor, Tensor]
 
 def masked(bias: Tensor, mask: Tensor) -> Tensor:
     """Shuts out the padding, (B, keys), from a bias of (B, ..., keys)."""
-    hidden = ~mask.view(len(mask), *[1] * (bias.ndim - 2), -1)
+    hidden = ~mask[:, *[None] * (bias.ndim - 2)]
     return bias.masked_fill(hidden, torch.finfo(bias.dtype).min / 2)
 
 

@@ -18,7 +18,7 @@ class QuestionGuide(nn.Module):
         )
 
     def forward(self, words: Tensor, regions: Tensor, mask: Tensor) -> Tensor:
-        logits = self.query(words) @ self.key(regions).mT * words.shape[-1] ** -0.5
+        logits = self.query(words) @ self.key(regions).transpose(-2, -1) * words.shape[-1] ** -0.5
         return self.seen(masked(logits, mask).softmax(-1) @ regions) + self.said(words)
 
 

@@ -17,6 +17,6 @@ class Sgam(nn.Module):
 
     def forward(self, words: Tensor, mask: Tensor, concepts: Concepts) -> Tensor:
         query, key = self.query(concepts.words), self.key(words)
-        logits = masked(query @ key.mT * key.shape[-1] ** -0.5, mask)  # (B, C, N)
+        logits = masked(query @ key.transpose(-2, -1) * key.shape[-1] ** -0.5, mask)  # (B, C, N)
         weights = logits.softmax(-1) * concepts.mask[..., None]
-        return normalize(words + weights.mT @ concepts.words, dim=-1, eps=1e-4)
+        return normalize(words + weights.transpose(-2, -1) @ concepts.words, dim=-1, eps=1e-4)

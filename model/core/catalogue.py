@@ -42,7 +42,6 @@ class ModelChoice:
     features: str = "timm/resnet18.a1_in1k"
     depth: str = "depth-anything/Depth-Anything-V2-Small-hf"
     concepts: str = "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
-    ranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     extractor: str = "deepset/tinyroberta-squad2"
     matcher: str = "facebook/dinov2-small"
     answering: str = ""
@@ -75,5 +74,5 @@ class ModelChoice:
 
 OPTIONAL_PARTS = ("detector", "features", "depth", "concepts")
 """Those that complete a Scene."""
-SMALL_PARTS = ("ranker", "extractor", "matcher")
+SMALL_PARTS = ("extractor", "matcher")
 """These are optional too, and always run on the CPU."""

@@ -327,7 +327,6 @@ PARTS = {
     "concepts": "concepts",
     "language": "language",
     "utterances": "command",
-    "ranker": "ranking",
     "extractor": "answer finding",
     "matcher": "remembering",
 }

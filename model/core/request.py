@@ -79,7 +79,7 @@ class Reader(NamedTuple):
 
 
 VALUES = Reader("values", finds_statements=False)
-LAYOUT, RANKER = Reader("layout", finds_values=False), Reader("ranker", finds_values=False)
+LAYOUT = Reader("layout", finds_values=False)
 EXTRACTOR, CAPTIONER = Reader("extractor"), Reader("captioner")
 BY_SIGHT, WITH_TEXT = Reader("sight", sees=True), Reader("text", sees=True)
 TAUGHT = Reader("taught", sees=True)

@@ -1,31 +1,24 @@
 """Relative depth. Everywhere in the project, 0 is the nearest point and 255 the farthest."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from transformers import AutoImageProcessor, AutoModelForDepthEstimation
 
 from model.core.errors import CancelCheck
 from model.core.scene import Box, Pixels
-from model.runtime.devices import DeviceNetwork, Notify, uploaded
+from model.perception.seeing import Notify, as_input, fitted_size, opened
 
 
 class DepthEstimator:
     def __init__(self, folder: Path, device: str, notify: Notify) -> None:
-        self._processor: Any = AutoImageProcessor.from_pretrained(folder, local_files_only=True)
-        network = AutoModelForDepthEstimation.from_pretrained(folder, local_files_only=True)
-        self._inverse = getattr(network.config, "depth_estimation_type", "relative") == "relative"
-        self._placed = DeviceNetwork(network, device, notify)
+        self._run = opened("depth", folder, device, notify)
 
     def estimate(self, image: Pixels, check: CancelCheck) -> np.ndarray:
-        return self._placed.run(lambda: self._estimate(image), check)
-
-    def _estimate(self, image: Pixels) -> np.ndarray:
-        picture = uploaded(image, self._placed.device, 1024)
-        inputs = self._processor(images=picture, return_tensors="pt")
-        output = self._placed.network(**self._placed.put_all(inputs))
-        return to_depth_map(output.predicted_depth[0].float().cpu().numpy(), self._inverse)
+        facts = self._run.facts
+        side, step = facts["side"], facts["step"]
+        size = (side, side) if facts["square"] else fitted_size(image, side, 2 * side, step)
+        (predicted,) = self._run("estimate", as_input(self._run, image, size), check=check)
+        return to_depth_map(predicted[0], facts["inverse"])
 
 
 def to_depth_map(predicted: np.ndarray, inverse: bool) -> np.ndarray:

@@ -1,24 +1,25 @@
 """The models that turn pixels into a Scene."""
 
+from collections.abc import Callable
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from model.core import phrases
 from model.core.catalogue import OPTIONAL_PARTS
 from model.core.errors import ModelError
 from model.core.scene import Scene
+from model.perception.concepts import ConceptRanker
+from model.perception.depth import DepthEstimator
 from model.perception.held import Matcher
+from model.perception.objects import Appearance, Detector
 from model.perception.ocr.engines import Engine, PaddleEngine, RapidEngine
+from model.perception.seeing import Notify
 from model.runtime import hub
 from model.runtime.loading import Loader
 
-if TYPE_CHECKING:
-    from model.perception.concepts import ConceptRanker
-    from model.perception.depth import DepthEstimator
-    from model.perception.objects import Appearance, Detector
+T = TypeVar("T")
 
 
 class PerceptionModels(Loader):
@@ -40,20 +41,20 @@ class PerceptionModels(Loader):
         self.notify(phrases.gpu_fault(error))
 
     @cached_property
-    def detector(self) -> "Detector | None":
-        return self._optional("detector", "objects", "Detector")
+    def detector(self) -> Detector | None:
+        return self._optional("detector", Detector)
 
     @cached_property
-    def features(self) -> "Appearance | None":
-        return self._optional("features", "objects", "Appearance")
+    def features(self) -> Appearance | None:
+        return self._optional("features", Appearance)
 
     @cached_property
-    def depth(self) -> "DepthEstimator | None":
-        return self._optional("depth", "depth", "DepthEstimator")
+    def depth(self) -> DepthEstimator | None:
+        return self._optional("depth", DepthEstimator)
 
     @cached_property
-    def concepts(self) -> "ConceptRanker | None":
-        return self._optional("concepts", "concepts", "ConceptRanker")
+    def concepts(self) -> ConceptRanker | None:
+        return self._optional("concepts", ConceptRanker)
 
     @cached_property
     def matcher(self) -> Matcher | None:
@@ -75,16 +76,10 @@ class PerceptionModels(Loader):
                 self.problems[part] = str(error)
         return [part for part in OPTIONAL_PARTS if part in self.problems]
 
-    def _optional(self, part: str, module: str, kind: str) -> Any:
+    def _optional(self, part: str, kind: Callable[[Path, str, Notify], T]) -> T | None:
         name = getattr(self.choice, part)
         if not name or part in self.problems:
             return None
         device = self.device
-
-        def load() -> object:
-            folder = hub.verify(name)
-            loaded = getattr(import_module(f"model.perception.{module}"), kind)
-            return loaded(folder, device, self.notify)
-
         with self._one_at_a_time:
-            return self._first(part, [load])
+            return self._first(part, [lambda: kind(hub.verify(name), device, self.notify)])

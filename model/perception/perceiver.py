@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from model.core import phrases
 from model.core.errors import CancelCheck, ModelError, never_cancelled
 from model.core.scene import Concept, Pixels, Scene
+from model.perception.depth import depth_of
 from model.perception.models import PerceptionModels
 from model.perception.ocr.recognition import TooMuchTextError, recognise_text
 from model.perception.quality import measure_quality
@@ -122,8 +123,6 @@ def _with_word_features(models: PerceptionModels, scene: Scene, check: CancelChe
 def _with_depth(models: PerceptionModels, scene: Scene, check: CancelCheck) -> Scene:
     if not models.depth:
         return scene
-    from model.perception.depth import depth_of
-
     depths = models.depth.estimate(scene.image, check)
     lines = tuple(
         replace(

@@ -1,9 +1,12 @@
 """Chooses where networks run. PyTorch takes seconds to import, so it is asked only if need be."""
 
 import ctypes
+import platform
 import sys
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
+from runpy import run_path
 
 from model.core.errors import InputError, first_line
 
@@ -32,26 +35,28 @@ def choose_device(wanted: str = "auto", on_unusable: Callable[[str], None] = _co
     return wanted
 
 
-def has_nvidia_driver() -> bool:
+def _nvidia_driver() -> ctypes.CDLL | None:
     try:
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+        return ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
     except OSError:
-        return False
-    return True
+        return None
+
+
+def has_nvidia_driver() -> bool:
+    return _nvidia_driver() is not None
 
 
 def _has_cuda() -> bool:
-    others = map(Path, ("/dev/kfd", "/dev/dxg"))  # ROCm answers to "cuda"
-    if not has_nvidia_driver() and not any(map(Path.exists, others)):
-        return False
-    import torch
-
-    return torch.cuda.is_available()
+    """By PyTorch's build and the driver. Whether the two work together is tried afterwards."""
+    spec = find_spec("torch")
+    build = run_path(str(Path(spec.origin).with_name("version.py"))) if spec and spec.origin else {}
+    if build.get("hip"):  # ROCm answers to "cuda"
+        return any(map(Path.exists, map(Path, ("/dev/kfd", "/dev/dxg"))))
+    driver, count = _nvidia_driver() if build.get("cuda") else None, ctypes.c_int(0)
+    if driver and driver.cuInit(0) == 0:
+        driver.cuDeviceGetCount(ctypes.byref(count))
+    return count.value > 0
 
 
 def _has_mps() -> bool:
-    if sys.platform != "darwin":
-        return False
-    import torch
-
-    return torch.backends.mps.is_available()
+    return sys.platform == "darwin" and platform.machine() == "arm64"

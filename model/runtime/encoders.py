@@ -2,8 +2,11 @@
 
 import json
 import tempfile
+from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -32,7 +35,7 @@ def _adapted(weights: "Weights", adapters: Path) -> "Weights":
 
 class Encoder:
     def __init__(self, folder: Path, adapters: Path | None = None) -> None:
-        """`adapters` is a file of low-rank changes to the layers' weights."""
+        """`adapters` is a file of low-rank changes, which are made to the layers' weights."""
         config = json.loads((folder / "config.json").read_bytes())
         self._first = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
 
@@ -58,14 +61,40 @@ class Encoder:
         self._tokenizer, self._session, self._tables = loaded
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_PIECES)
+        self.word_table = self._tables[0]
+        self._changes = {
+            x.name: np.zeros([1 if side == "rank" else side for side in x.shape], np.float32)
+            for x in self._session.get_inputs()[1:]
+        }
+
+    def changed(self, arrays: dict[str, np.ndarray]) -> "Encoder":
+        """A bare one, with low-rank changes that are given at each run. The rest is shared."""
+        other = copy(self)
+        other._changes = {x: np.ascontiguousarray(arrays[x].T, np.float32) for x in self._changes}
+        return other
+
+    def pieces(self, *texts: str) -> Any:
+        """The tokenizer's encoding of one text or a pair."""
+        return self._tokenizer.encode(*(x.encode(errors="replace").decode() for x in texts))
 
     def pieces_in(self, word: str) -> int:
         return len(self._tokenizer.encode(word, add_special_tokens=False))
 
+    def run(self, pieces: list[int], kinds: Sequence[int] = (0,)) -> np.ndarray:
+        words, places, types = self._tables
+        x = words[pieces].astype(np.float32) + places[self._first :][: len(pieces)]
+        x += types[np.minimum(kinds, len(types) - 1)]
+        return self._session.run(None, {"x": x[None], **self._changes})[0][0]
+
     def __call__(self, *texts: str) -> tuple[Any, np.ndarray]:
         """For one text or a pair: the tokenizer's encoding, and the network's output."""
-        pieces = self._tokenizer.encode(*(x.encode(errors="replace").decode() for x in texts))
-        words, places, types = self._tables
-        x = words[pieces.ids].astype(np.float32) + places[self._first :][: len(pieces)]
-        x += types[np.minimum(pieces.type_ids, len(types) - 1)]
-        return pieces, self._session.run(None, {"x": x[None]})[0][0]
+        pieces = self.pieces(*texts)
+        return pieces, self.run(pieces.ids, pieces.type_ids)
+
+
+_in_use: WeakValueDictionary[Path, Encoder] = WeakValueDictionary()
+
+
+def encoder_in(folder: Path) -> Encoder:
+    """The question model, the utterance model and the captioner share one."""
+    return _in_use.get(folder) or _in_use.setdefault(folder, Encoder(folder))

@@ -44,6 +44,7 @@ class Desktop:
         process = subprocess.Popen(
             command,
             env=self._environment(),
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             text=True,
@@ -56,6 +57,13 @@ class Desktop:
         return subprocess.run(
             command, env=self._environment(), capture_output=True, text=True, timeout=30
         ).stdout
+
+    def split(self, width, height):
+        """Into two monitors of this size, side by side."""
+        for n in (0, 1):
+            place = f"{width}/200x{height}/200+{n * width}+0"
+            self.run("xrandr", "--setmonitor", f"m{n}", place, "none" if n else "screen")
+        assert "Monitors: 2" in self.run("xrandr", "--listmonitors")
 
     def press(self, *keys):
         self.run("xdotool", "key", "--delay", "60", *keys)
@@ -118,4 +126,6 @@ class Desktop:
                 os.killpg(process.pid, signal.SIGTERM if "Xvfb" in process.args else signal.SIGKILL)
             process.wait()
             process.stdout.close()
+            with suppress(OSError):
+                process.stdin.close()
         shutil.rmtree(self.folder, ignore_errors=True)

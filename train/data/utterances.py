@@ -12,7 +12,9 @@ from model.answering.understanding.utterances import ENDING, OVERHEARD, QUESTION
 from model.core.words import content_words
 
 QUESTION_FILES = tuple(f"questions/{x}" for x in ("values", "words", "others", "things"))
-SPEECH_FILES = tuple(f"speech/{x}" for x in "commands plain chatty pages others household".split())
+SPEECH_FILES = tuple(
+    f"speech/{x}" for x in "commands plain chatty pages screen others household".split()
+)
 SHARES = {"command": 0.46, QUESTION: 0.2, "hard": 0.05, OVERHEARD: 0.15, ENDING: 0.02, "cut": 0.12}
 """Of the examples. The hard questions sound like commands, and the cut ones are unfinished."""
 _BEFORE = "please|ok|sorry|right|um|oh|now|hey|and|just|no|actually|so|well|alright|er"

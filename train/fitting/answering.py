@@ -115,7 +115,7 @@ class AnsweringRun:
             return
         if not self._real:
             report("With no --answers, the selector sees no real questions, and may be too bold.")
-        for name in (self._choice.ranker, self._choice.extractor, *[CPU_VLM] * self._effort.look):
+        for name in (self._choice.extractor, *[CPU_VLM] * self._effort.look):
             hub.ensure(name)
         cases = [case for half in HALVES for case in self._cases(half)]
         path = self._file("selector")

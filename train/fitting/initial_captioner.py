@@ -15,11 +15,12 @@ from torch.nn.functional import cross_entropy, normalize, pad
 from tqdm import tqdm
 
 from model.captioner.config import Config
-from model.captioner.inputs import stack
 from model.captioner.language import Language
+from model.captioner.placed import stack
 from model.captioner.vocabulary import END, START, UNKNOWN
 from model.core.errors import InputError
 from model.runtime import hub
+from model.runtime.encoders import encoder_in
 from train.core.caption_words import vocabulary_of, words_of
 from train.core.state import load_state, read_progress, resumed, save_state
 from train.data.prepared.dataset import SPLITS, DataSet, Row, Shard
@@ -39,7 +40,7 @@ def _captioned(shard: Shard) -> list[Row]:
 class InitialCaptioner:
     def __init__(self, data: DataSet, device: str) -> None:
         self._data, self._device = data, device
-        self._language = Language(hub.ensure(Config.language_model))
+        self._language = Language(encoder_in(hub.ensure(Config.language_model)))
         self._vocabulary = vocabulary_of(row.pseudo for row in data.rows("train"))
         torch.manual_seed(0)
         size = Config.appearance_size + Config.word_size + 4

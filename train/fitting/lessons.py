@@ -26,11 +26,11 @@ from model.answering.understanding.requests import (
     in_view_of,
     understand,
 )
-from model.captioner.checkpoint import WEIGHTS
+from model.captioner.description import WEIGHTS
 from model.core.errors import InputError, never_cancelled
 from model.core.files import sha256, write_atomically
 from model.core.pictures import load_picture
-from model.core.request import BY_SIGHT, CAPTIONER, EXTRACTOR, RANKER, TAUGHT, WITH_TEXT, Candidate
+from model.core.request import BY_SIGHT, CAPTIONER, EXTRACTOR, TAUGHT, WITH_TEXT, Candidate
 from model.core.scene import Pixels
 from train.core.scene_cache import SceneCache
 from train.data.fields.answered import half_of, is_kept_back, source_of
@@ -41,7 +41,7 @@ from train.data.rendered.painting import paint
 from train.data.rendered.staging import KINDS, UNSEEN_KINDS, stage
 from train.scoring.answers import Question, load_questions, mark
 
-VERSION = 5
+VERSION = 6
 Case = dict[str, Any]
 """One request: its `source`, whether it is `real` and `answerable`, and its passages' features and
 marks, after each of the `rounds` and in some `variants` of them."""
@@ -180,9 +180,7 @@ def _variants(
         untaught += seeing.with_text(models.vlm, query)
     power = rng.choice((0.25, 0.5, 1, 1, 1.6))
     yield [replace(x, score=x.score**power) if x.reader.sees else x for x in untaught]
-    missing = rng.choice(
-        ((CAPTIONER,), (CAPTIONER, BY_SIGHT, WITH_TEXT, TAUGHT), (RANKER, EXTRACTOR))
-    )
+    missing = rng.choice(((CAPTIONER,), (CAPTIONER, BY_SIGHT, WITH_TEXT, TAUGHT), (EXTRACTOR,)))
     yield [one for one in candidates if one.reader not in missing]
     yield [one for one in candidates if one.reader == CAPTIONER]
 

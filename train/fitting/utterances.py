@@ -19,7 +19,7 @@ from transformers import AutoModel, AutoTokenizer
 from model.core.catalogue import LANGUAGE_MODEL
 from model.core.weights import load_weights, save_weights
 from model.runtime import hub
-from model.runtime.encoders import Encoder
+from model.runtime.encoders import encoder_in
 from train.core.command import Parser, at_least, exit_status, report
 from train.data.labelled_rows import rows_with
 from train.data.utterances import Example, Utterances
@@ -64,7 +64,7 @@ def _loss(logits: torch.Tensor, batch: list[Example], classes: list[str]) -> tor
 
 def refit_ending(path: Path, data: Utterances, count: int) -> None:
     """Fits the last output again, by itself, on examples whose length does not give them away."""
-    encoder = Encoder(hub.ensure(LANGUAGE_MODEL), adapters=path)
+    encoder = encoder_in(hub.ensure(LANGUAGE_MODEL)).changed(load_weights(path)[0])
     texts, unfinished = zip(*data.endings(Random(0), count), strict=True)
     vectors = {text: encoder(text)[1].mean(axis=0) for text in set(texts)}
     fitted = LogisticRegression(max_iter=500).fit([vectors[text] for text in texts], unfinished)

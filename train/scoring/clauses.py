@@ -9,7 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from model.captioner.caption import Clause
 from model.captioner.captioner import Captioner
-from model.captioner.checkpoint import Calibration
+from model.captioner.description import Calibration
 from model.captioner.tokens import spell_out, tokenise
 from train.data.fields.captions import NAMED_FIELDS
 from train.data.fields.examples import Example

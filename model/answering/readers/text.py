@@ -1,4 +1,4 @@
-"""Readers of the print alone: one that ranks statements, and one that marks a span."""
+"""The extractor, which marks the span of the print that answers a question."""
 
 from bisect import bisect_left, bisect_right
 from itertools import accumulate
@@ -7,26 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from model.answering.query import Query
-from model.answering.readers.layout import SHORTLIST
 from model.answering.text.tables import spelt_out
 from model.core.layout import Statement, Statements, lines_of
-from model.core.request import EXTRACTOR, RANKER, Candidate
+from model.core.request import EXTRACTOR, Candidate
 from model.core.timing import stage
 from model.runtime.encoders import Encoder
 
 ROOM, LARGE = 560, 0.8
 """Characters for the extractor, and the share of the tallest line's height that is large."""
 MAX_SPAN, MOST_SPANS, LEAST = 24, 4, 0.01
-
-
-def rank(ranker: Encoder, query: Query) -> list[Candidate]:
-    found = []
-    for one in query.likeliest[:SHORTLIST]:
-        query.check()
-        with stage("ranker"):
-            _, logit = ranker(query.request.question, query.in_context(one))
-        found.append(Candidate(RANKER, one.text, float(logit.item()), one.lines))
-    return found
 
 
 class Excerpt(NamedTuple):

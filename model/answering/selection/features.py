@@ -21,7 +21,6 @@ from model.core.request import (
     EXTRACTOR,
     KIND_OF,
     KINDS,
-    RANKER,
     TAUGHT,
     VALUES,
     WITH_TEXT,
@@ -33,7 +32,6 @@ ABSENT = -1.0
 PROPOSERS = (CAPTIONER, EXTRACTOR, BY_SIGHT, WITH_TEXT, TAUGHT)
 """The readers that each give one answer, or their best one first."""
 _COMPARED = (
-    "ranker",
     "likeness",
     "asked",
     "label",
@@ -103,7 +101,6 @@ def _of_question(query: Query, candidates: list[Candidate]) -> Row:
         else ABSENT,
         "asks yes or no": is_yes_or_no(request.question),
         "VLM refusals": sum(map(is_refusal, both)),
-        "best ranked": max((x.score for x in candidates if x.reader == RANKER), default=-20),
     }
 
 
@@ -118,13 +115,11 @@ def _of_readers(query: Query, passage: Passage, candidates: list[Candidate]) -> 
         row[f"{name} is printed"] = likeness(one.text, query.page.scene.text) if one else ABSENT
         row["votes"] += (agreed > 0.8 and not echo) * (0.3 + one.score) if one else 0
     lines = set(passage.lines)
-    ranked = [x.score for x in candidates if x.reader == RANKER and lines & set(x.lines)]
     valued = [x for x in candidates if x.reader == VALUES and lines & set(x.lines)]
     own = [x.score for x in valued if not passage.field or x.text == passage.field.text]
     marked = [x for x in candidates if x.reader == EXTRACTOR]
     return {
         **row,
-        "ranker": max(ranked, default=-12),
         "values": max(own, default=0),
         "marked": sum(x.score for x in marked if support(x, passage) > 0.8),
         "marked near": sum(x.score for x in marked if lines & set(x.lines)),

@@ -7,6 +7,9 @@ import numpy as np
 
 from model.core.weights import load_weights
 
+_UNRANKED = {"best ranked": -20, "ranker": -12, "ranker margin": 0}
+"""A stored selector may ask for a ranker's scores. It was taught these for when there are none."""
+
 
 @dataclass(frozen=True)
 class Selector:
@@ -30,6 +33,7 @@ class Selector:
 
     def odds(self, rows: list[dict[str, float]]) -> np.ndarray:
         """The trees' vote, as log odds."""
+        rows = [_UNRANKED | row for row in rows]
         x = np.array([[row[name] for name in self.features] for row in rows], np.float32)
         feature, number, step = (self.arrays[name] for name in ("feature", "number", "step"))
         at, each = np.tile(self.arrays["root"], (len(rows), 1)), np.arange(len(rows))[:, None]

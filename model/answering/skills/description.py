@@ -114,7 +114,8 @@ def _identify(models: Models, query: Query) -> Iterator[Claim]:
     page = query.page
     finding = describe(page, assistant(models, query), query.check)
     if finding.source == "ocr" and models.captioner:
-        perceive_all(models, page.scene, query.check)
+        if models.perceives_all or not models.vlm:  # only the detector could then name the thing
+            perceive_all(models, page.scene, query.check)
         finding = as_captioned(page, captioned(models, query, [])) or finding
     if reading := not page.is_medicine and displays.lit_reading(models, query):
         finding = reading if finding.status == "declined" else joined_findings([finding, reading])

@@ -23,13 +23,13 @@ def bare(text: str) -> str:
 
 
 class UtteranceModel:
-    def __init__(self, path: Path, language: Path) -> None:
+    def __init__(self, path: Path, language: Encoder) -> None:
         arrays, described = load_weights(path)
         self._classes: list[str] = described["classes"]
         self._head, self._bias = (
             arrays[f"head.{x}"].astype(np.float32) for x in ("weight", "bias")
         )
-        encoder = Encoder(language, adapters=path)
+        encoder = language.changed(arrays)
         self._vector = lru_cache(64)(lambda text: encoder(bare(text))[1].mean(axis=0))
 
     def meant(self, text: str) -> dict[str, float]:

@@ -3,12 +3,13 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.conversation.grammar import Command, is_filler, parse_command, parse_search
+from assistant.conversation.commands import COMMANDS
+from assistant.conversation.grammar import is_filler, parse_command, parse_search
 
 SAID = {
-    "describe": Command.DESCRIBE, "read everything": Command.READ, "stop": Command.STOP,
-    "stop listening": Command.STOP_LISTENING, "scan this": Command.SCAN, "next": Command.NEXT,
-    "are you sure": Command.SURE, "quit": Command.QUIT, "hints off": Command.HINTS_OFF,
+    "describe": "describe", "read everything": "read", "stop": "stop", "scan this": "scan",
+    "stop listening": "stop_listening", "next": "next", "are you sure": "sure", "quit": "quit",
+    "hints off": "hints_off",
 }  # fmt: skip
 
 
@@ -26,7 +27,7 @@ def test_any_text_can_be_parsed_and_is_never_two_things(text):
     st.sampled_from([" ", "  ", "\u00a0", "\t"]),
 )
 def test_a_command_however_it_is_dressed(words, before, after, case, space):
-    assert parse_command(case(before + words + after).replace(" ", space)) is SAID[words]
+    assert parse_command(case(before + words + after).replace(" ", space)) is COMMANDS[SAID[words]]
 
 
 @given(st.sampled_from(sorted(SAID)), st.sampled_from(["What does {} mean?", "Does it say {}?"]))

@@ -1,25 +1,27 @@
 import pytest
 
-from assistant.conversation.grammar import Command, after_wake_word, is_filler, parse_command
+from assistant.conversation.attention import after_wake_word
+from assistant.conversation.commands import COMMANDS
+from assistant.conversation.grammar import is_filler, parse_command
 
 
 @pytest.mark.parametrize(
     ("text", "command"),
     [
-        ("Describe.", Command.DESCRIBE),
-        ("Could you read everything, please?", Command.READ),
-        ("say that again", Command.REPEAT),
-        ("Spell that!", Command.SPELL),
-        ("a bit faster", Command.FASTER),
-        ("Slow down", Command.SLOWER),
-        ("Stop. Stop!", Command.STOP),
-        ("HOLD THIS", Command.HOLD),
-        ("look again", Command.LOOK),
-        ("Stop listening.", Command.STOP_LISTENING),
-        ("start listening", Command.START_LISTENING),
-        ("What can I say?", Command.HELP),
-        ("quit", Command.QUIT),
-        ("Undo that, please.", Command.UNDO),
+        ("Describe.", COMMANDS["describe"]),
+        ("Could you read everything, please?", COMMANDS["read"]),
+        ("say that again", COMMANDS["repeat"]),
+        ("Spell that!", COMMANDS["spell"]),
+        ("a bit faster", COMMANDS["faster"]),
+        ("Slow down", COMMANDS["slower"]),
+        ("Stop. Stop!", COMMANDS["stop"]),
+        ("HOLD THIS", COMMANDS["hold"]),
+        ("look again", COMMANDS["look"]),
+        ("Stop listening.", COMMANDS["stop_listening"]),
+        ("start listening", COMMANDS["start_listening"]),
+        ("What can I say?", COMMANDS["help"]),
+        ("quit", COMMANDS["quit"]),
+        ("Undo that, please.", COMMANDS["undo"]),
         ("How do I undo the lid?", None),
         ("What does the stop sign say?", None),
         ("Read the expiry date", None),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from assistant.conversation.grammar import Command
+from assistant.conversation.commands import COMMANDS
 from assistant.conversation.meaning import Interpreter
 from assistant.core import messages as m
 from assistant.core import phrases
@@ -20,14 +20,14 @@ def talk(models):
 @pytest.mark.parametrize(
     ("text", "command"),
     [
-        ("Could you read all of that for me, please?", Command.READ),
-        ("You're going too fast for me.", Command.SLOWER),
-        ("You're going too slowly for me.", Command.FASTER),
-        ("Sorry, I missed that.", Command.REPEAT),
-        ("Hang on.", Command.PAUSE),
-        ("Drop down to the row under that.", Command.NEXT_ROW),
-        ("Take me one column to the left.", Command.PREVIOUS_COLUMN),
-        ("Let's do this page a piece at a time.", Command.SWEEP),
+        ("Could you read all of that for me, please?", COMMANDS["read"]),
+        ("You're going too fast for me.", COMMANDS["slower"]),
+        ("You're going too slowly for me.", COMMANDS["faster"]),
+        ("Sorry, I missed that.", COMMANDS["repeat"]),
+        ("Hang on.", COMMANDS["pause"]),
+        ("Drop down to the row under that.", COMMANDS["next_row"]),
+        ("Take me one column to the left.", COMMANDS["previous_column"]),
+        ("Let's do this page a piece at a time.", COMMANDS["sweep"]),
         ("Which row is my seat in?", None),
         ("Read me the cooking instructions.", None),
         ("What is this?", None),
@@ -44,7 +44,7 @@ def talk(models):
         ("How do I fix it?", None),
         ("What buttons are there?", None),
         ("Mine's frozen though.", None),
-        ("How do I use you?", Command.HELP),
+        ("How do I use you?", COMMANDS["help"]),
     ],
 )
 def test_a_command_needs_no_set_words(models, text, command):
@@ -53,7 +53,7 @@ def test_a_command_needs_no_set_words(models, text, command):
 
 
 def test_every_command_is_learnt_but_the_replies(models):
-    names = {one.name.lower() for one in Command} - {"yes", "no", "skip"}
+    names = set(COMMANDS) - {"yes", "no", "skip", "choose"}
     assert names < set(models.utterances.meant("stop"))
 
 

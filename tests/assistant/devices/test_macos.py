@@ -5,17 +5,19 @@ import runpy
 import sys
 import threading
 from contextlib import closing
+from runpy import run_module
 from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import pytest
 import pyttsx3
 from PIL import Image, ImageGrab
 
-from assistant.core import messages as m
 from assistant.core import phrases
 from assistant.core.chords import parse_chord
 from assistant.core.cues import Cue
 from assistant.devices import audio, privacy, voice
+from assistant.devices.desktop.system import DesktopError
 from assistant.devices.processes import HelperError
 from assistant.devices.screen_reader import helper
 from assistant.devices.screen_reader.voice_over import VoiceOver
@@ -107,11 +109,36 @@ def test_the_wallpaper_is_not_passed_off_as_the_screen(monkeypatch, allowed):
     monkeypatch.setitem(sys.modules, "Quartz", quartz)
     monkeypatch.setattr(privacy, "sys", SimpleNamespace(platform="darwin"))
     monkeypatch.setattr(ImageGrab, "grab", lambda *_, **__: Image.new("RGB", (64, 48), "teal"))
-    seen = grab_screen(m.LookAtScreen())
-    assert seen == (
-        m.PictureOpened(None, "screen") if allowed else m.Fault(phrases.SCREEN_WITHHELD)
-    )
+    if allowed:
+        assert grab_screen(None).shape == (48, 64, 3)
+    else:
+        with pytest.raises(DesktopError, match="allow Screen Recording"):
+            grab_screen(None)
     assert bool(asked) != allowed
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+def test_a_click_reaches_only_the_window_that_was_read(monkeypatch, allowed):
+    def info(number, layer, x):
+        bounds = {"X": x, "Y": 0, "Width": 100, "Height": 100}
+        facts = {"Number": number, "Layer": layer, "Bounds": bounds, "Alpha": 1, "OwnerPID": 7}
+        return {
+            f"kCGWindow{name}": value for name, value in {**facts, "OwnerName": "Setup"}.items()
+        }
+
+    quartz = MagicMock(CGPreflightPostEventAccess=lambda: allowed, CGRequestPostEventAccess=bool)
+    quartz.CGWindowListCopyWindowInfo.return_value = [info(1, 25, 0), info(2, 0, 50), info(3, 0, 0)]
+    monkeypatch.setitem(sys.modules, "Quartz", quartz)
+    monkeypatch.setitem(sys.modules, "AppKit", MagicMock())
+    desktop = run_module("assistant.devices.desktop.macos")["Desktop"]()
+    front, behind = desktop.windows()
+    assert (front.id, front.active, behind.active, behind.title) == (2, True, False, "Setup")
+    with pytest.raises(DesktopError, match="in the way" if allowed else "allow Accessibility"):
+        desktop.click(behind, 60, 10, "left", 1)
+    assert not quartz.CGEventPost.called
+    if allowed:
+        desktop.click(behind, 10, 10, "left", 2)
+        assert quartz.CGEventPost.call_count == 4
 
 
 def test_the_device_is_opened_afresh_when_headphones_become_the_output(pulse, monkeypatch):

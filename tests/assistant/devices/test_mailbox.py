@@ -59,7 +59,10 @@ def test_each_gesture_reaches_the_assistant(nvda, taken):
     nvda.press("NVDA+alt+shift+a", 0, 0, 8, 9)
     assert taken() == m.LookAtScreen("read", (0, 0, 8, 9))
     nvda.press("NVDA+alt+space")
-    assert taken() == m.TalkKey()
+    assert taken() == m.TalkKey(by_request=True)
+    for keys, name in {"w": "screen", "b": "buttons", "p": "choose", "shift+w": "watch"}.items():
+        nvda.press(f"NVDA+alt+{keys}")
+        assert taken() == m.Requested(name)
     nvda.run_timers()
     assert nvda.said == []
 

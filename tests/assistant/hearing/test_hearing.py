@@ -10,7 +10,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from assistant.conversation.grammar import Command, is_filler, parse_command
+from assistant.conversation.commands import COMMANDS, EXPECTED_WORDS
+from assistant.conversation.grammar import is_filler, parse_command
 from assistant.conversation.meaning import Interpreter
 from assistant.core.settings import Settings
 from assistant.devices.playback import Playback
@@ -52,9 +53,11 @@ def test_whisper_makes_no_question_of_silence_or_noise(transcribe):
         assert not text or is_filler(text)
 
 
-@pytest.mark.parametrize("command", [Command.STOP, Command.REPEAT, Command.FASTER, Command.QUIT])
+@pytest.mark.parametrize(
+    "command", [COMMANDS["stop"], COMMANDS["repeat"], COMMANDS["faster"], COMMANDS["quit"]]
+)
 def test_a_one_word_command_is_heard(tmp_path, transcribe, command):
-    (utterance,) = utterances(read_sound(spoken_wav(command.name.lower(), tmp_path / "c.wav")))
+    (utterance,) = utterances(read_sound(spoken_wav(command.name, tmp_path / "c.wav")))
     assert parse_command(transcribe(utterance)) is command
 
 
@@ -102,7 +105,7 @@ def test_8_bit_whisper_hears_what_the_published_one_does(tmp_path, transcribe):
     from transformers import WhisperFeatureExtractor
 
     sound = read_sound(spoken_wav("How many tablets should I take?", tmp_path / "q.wav"))
-    stock = load_recogniser("whisper", Settings(int8=False), "cpu", print)
+    stock = load_recogniser("whisper", Settings(int8=False), "cpu", print, EXPECTED_WORDS)
     assert stock.transcribe(sound) == transcribe(sound) == "How many tablets should I take?"
     extractor = WhisperFeatureExtractor()
     ours = log_mel(np.pad(sound, (0, 480000 - len(sound))), extractor.mel_filters)
@@ -140,7 +143,7 @@ def test_a_long_pause_in_the_middle_of_a_question_does_not_cut_it_short(pulse, m
     halves = [person(x) for x in ("Can you tell me the name of the", "shop on this receipt?")]
     sound = np.concatenate([halves[0], np.zeros(int(1.2 * 16000)), halves[1]])
     silent = SimpleNamespace(playback=Playback(), was_audible=lambda _: False)
-    events, recogniser = [], load_recogniser("whisper", Settings(), "cpu", print)
+    events, recogniser = [], load_recogniser("whisper", Settings(), "cpu", print, EXPECTED_WORDS)
     turns = Turns(recogniser, silent, events.append, Interpreter(models.utterances).patience)
     with closing(Listener(Settings(), turns, events.append)) as listener:
         listener.listen(True)

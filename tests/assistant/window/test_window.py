@@ -8,7 +8,8 @@ import time
 import numpy as np
 import pytest
 
-from assistant.conversation.grammar import Command, parse_command
+from assistant.conversation.commands import COMMANDS
+from assistant.conversation.grammar import parse_command
 from assistant.core import phrases
 from assistant.window.menus import MENUS
 from model.core.phrases import NO_BARCODE
@@ -223,7 +224,10 @@ def test_the_guide_lists_every_command_and_key():
     cells = [
         cell for row in re.findall(r"^\| (.+?) \|", guide, re.MULTILINE) for cell in row.split(", ")
     ]
-    assert set(Command) - set(map(parse_command, cells)) == {Command.YES, Command.NO}
+    assert set(COMMANDS.values()) - set(map(parse_command, cells)) == {
+        COMMANDS["yes"],
+        COMMANDS["no"],
+    }
     names = {"Ctrl": "Control", "Esc": "Escape", "+": "Plus", "-": "Minus", ",": "Comma"}
     names |= {"PgUp": "Page Up", "PgDown": "Page Down"}
     for item in (item for items in MENUS.values() for item in items):

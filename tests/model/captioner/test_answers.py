@@ -12,6 +12,7 @@ import model
 from model import answering
 from model.answering.models import Models
 from model.captioner.caption import Caption, Clause
+from model.captioner.captioner import Captioner
 from model.captioner.checkpoint import load_checkpoint, save_checkpoint
 from model.captioner.initial import initial_caption
 from model.captioner.tokens import spell_out, tokenise
@@ -44,17 +45,16 @@ class TestTheShippedModel:
         assert set(files) == {"captioner.json", "model.safetensors", "README.md"}
         assert sum(files.values()) < 25e6
 
-    def test_decoding_with_fixed_shapes_changes_nothing(self, alone, receipt, see, monkeypatch):
+    def test_decoding_with_fixed_shapes_changes_nothing(self, models, language, receipt, see):
         """With CUDA, this also records and replays the graph."""
         asked = ["Which shop was this?", "When does it expire?", "How much did I spend?"]
+        captioner = Captioner.in_pytorch(load_checkpoint(SHIPPED), language, models.device)
         clauses = {}
         for fixed in (False, True):
-            monkeypatch.setattr(alone.captioner, "fixed_shapes", fixed)
-            captions = [
-                alone.captioner.caption(x, asked) for x in (receipt, see(MEDICINE), receipt)
-            ]
+            captioner.network.fixed_shapes = fixed
+            captions = [captioner.caption(x, asked) for x in (receipt, see(MEDICINE), receipt)]
             clauses[fixed] = [clause for caption in captions for clause in caption.clauses]
-        assert alone.captioner._graphed._memory is not None
+        assert captioner.network.graphed._memory is not None
         for plain, fixed in zip(*clauses.values(), strict=True):
             assert (fixed.text, fixed.confidence) == (
                 plain.text,

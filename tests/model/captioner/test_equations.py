@@ -7,10 +7,10 @@ import torch
 from pytest import approx
 from torch import tensor
 
-from model.captioner.checkpoint import Calibration
 from model.captioner.config import Config
 from model.captioner.decoder import Pointer
 from model.captioner.defum import DepthAttention, depth_bias
+from model.captioner.description import Calibration
 from model.captioner.embeddings import Embeddings, place
 from model.captioner.geometry import GeometryLayer, relative_geometry
 from model.captioner.inputs import Concepts, Regions

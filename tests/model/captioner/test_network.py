@@ -10,11 +10,13 @@ import torch
 from torch.testing import assert_close
 
 from model.captioner.captioner import Captioner
-from model.captioner.checkpoint import Checkpoint
+from model.captioner.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from model.captioner.config import NAMED, Config, named
 from model.captioner.decoding import beam_search
-from model.captioner.inputs import Regions, Steps, scene_inputs, stack
+from model.captioner.exported import ExportedNetwork
+from model.captioner.inputs import Regions, Steps, scene_inputs
 from model.captioner.network import Network
+from model.captioner.placed import moved, stack, stepper
 from model.captioner.tokens import spell_out, tokenise
 from model.captioner.vocabulary import COPIED, END, PASS, START, UNKNOWN, Vocabulary
 from model.core.scene import Box, Concept, Orientation, SceneObject
@@ -60,7 +62,8 @@ def scene(*more):
 def row(language):
     def row(config, turns=(("a receipt", [SHOP, ABSENT, TOTAL]),), seen=None):
         seen, turns = seen or scene(), [Exchange(asked, initial) for initial, asked in turns]
-        return FieldBatcher(config, WORDS, language).row(Random(0), seen, tokenise(seen, 99), turns)
+        made = FieldBatcher(config, WORDS, language).row(Random(0), seen, tokenise(seen, 99), turns)
+        return moved(made, torch.as_tensor)
 
     return row
 
@@ -193,12 +196,14 @@ def test_a_wide_beam_finds_the_best_of_all_paths_and_a_beam_of_one_is_greedy(row
     totals = {
         x: float(chances(x)[range(len(x)), x].sum()) for x in [*paths, *product(going, repeat=3)]
     }
-    (best,) = beam_search(net.decoder, memory, tokens, words, 1, beam=32)
+
+    def search(beam):
+        return beam_search(stepper(net.decoder, memory), config, tokens, words, 1, beam)[0]
+
+    best = search(32)
     assert best.score == pytest.approx(max(totals.values()), abs=1e-4)
 
-    greedy = [
-        choice for choice, _ in beam_search(net.decoder, memory, tokens, words, 1, 1)[0].done[0][:3]
-    ]
+    greedy = [choice for choice, _ in search(1).done[0][:3]]
     allowed = chances(greedy).index_fill(1, torch.tensor([START, UNKNOWN, COPIED]), -99)
     assert greedy == allowed.argmax(-1).tolist()
 
@@ -207,18 +212,37 @@ def test_a_wide_beam_finds_the_best_of_all_paths_and_a_beam_of_one_is_greedy(row
 @pytest.mark.parametrize("seen", [typed(), scene()], ids=["empty", "receipt"])
 @pytest.mark.parametrize("config", OURS.values(), ids=OURS)
 def test_every_question_gets_a_clause_whatever_the_weights(language, config, seen, beam):
-    captioner = Captioner(Checkpoint(network(replace(config, max_steps=5)), WORDS), language)
+    captioner = Captioner.in_pytorch(
+        Checkpoint(network(replace(config, max_steps=5)), WORDS), language
+    )
     clauses = captioner.caption(
         seen, ["Why?", "", "Who? " * 99, "\ud800", "When?"], beam=beam
     ).clauses
     assert len(clauses) == 5 and all(0 <= clause.confidence <= 1 for clause in clauses)
 
 
+@pytest.mark.parametrize("name", ["shipped", "m4c-captioner"])
+def test_onnx_runtime_says_what_pytorch_does(models, language, name, tmp_path):
+    folder = models.choice.captioner_folder
+    if name in CONFIGS:
+        save_checkpoint(folder := tmp_path, Checkpoint(network(CONFIGS[name]), WORDS))
+    quick = Captioner.load(folder, "", "cpu", pytest.fail)
+    original = Captioner.in_pytorch(load_checkpoint(folder), language)
+    assert isinstance(quick.network, ExportedNetwork)
+    asked = ["Which shop is this?", "When does it expire?", "What's the total?"]
+    for seen, count, beam in product((typed(), typed("Exit"), scene("Thanks")), (0, 1, 3), (1, 3)):
+        ours, theirs = (x.caption(seen, asked[:count], "a bill", beam) for x in (quick, original))
+        assert [(x.text, x.confidence) for x in ours.clauses] == [
+            (x.text, pytest.approx(x.confidence, abs=1e-3)) for x in theirs.clauses
+        ]
+
+
 def test_half_precision_gives_the_same_reply(models, language, monkeypatch):
     asked = (scene(), ["Which shop is this?", "What's the total?"])
     full = models.captioner.caption(*asked)
     monkeypatch.setattr(devices, "precision", lambda *_: torch.float16)
-    half = Captioner.load(models.choice.captioner_folder, "", "cpu", print).caption(*asked)
+    half = Captioner.in_pytorch(load_checkpoint(models.choice.captioner_folder), language)
+    half = half.caption(*asked)
     assert half.sentence == full.sentence != ""
     assert half.clauses[1].confidence == pytest.approx(full.clauses[1].confidence, abs=0.02)
 

@@ -13,6 +13,7 @@ from model.answering.models import Models
 from model.core import phrases
 from model.core.scene import Box, Orientation, Quality, Scene, SceneObject
 from model.core.words import word_list
+from model.perception import blueprints
 from model.perception.depth import DepthEstimator, depth_of, to_depth_map
 from model.perception.layout import layout_of
 from model.perception.ocr.crops import closer_crops, crop_of
@@ -21,6 +22,10 @@ from model.perception.ocr.lines import TextRegion, lay_out
 from model.perception.ocr.surroundings import with_surroundings
 from model.perception.ocr.ticks import with_ticks
 from model.perception.perceiver import complete_scene, read_scene
+from model.perception.seeing import as_input, opened
+from model.runtime import hub
+from model.runtime.exported import Exported
+from model.runtime.tracing import Placed
 from tests.support import random_models
 from tests.support.pictures import SOUP, label, save
 from tests.support.running import run
@@ -70,11 +75,15 @@ def test_a_date_printed_up_the_side_is_read(models):
 
 
 @pytest.fixture(scope="module")
-def with_depth(models, tmp_path_factory):
+def depth_folder(tmp_path_factory):
     """Its pictures keep their proportions, as those of the published depth model do."""
-    folder = random_models.depth_anything(tmp_path_factory.mktemp("depth"))
+    return Path(random_models.depth_anything(tmp_path_factory.mktemp("depth")))
+
+
+@pytest.fixture(scope="module")
+def with_depth(models, depth_folder):
     models = copy(models)
-    models.depth = DepthEstimator(Path(folder), "cpu", pytest.fail)
+    models.depth = DepthEstimator(depth_folder, "cpu", pytest.fail)
     return models
 
 
@@ -136,11 +145,31 @@ def test_depth_and_concept_models_load_from_folders(models, stop_sign, tmp_path)
     assert all(0 <= box.depth <= 255 for box in (*scene.objects, *scene.lines, *scene.words))
     assert len({concept.label for concept in scene.concepts} & set(word_list("things"))) == 5
 
-    outputs = []
-    full.depth._placed.network.register_forward_hook(lambda _, __, out: outputs.append(out))
-    depths = full.depth.estimate(stop_sign, lambda: None)
-    inverse = outputs[0].predicted_depth[0].numpy()
+
+def test_the_most_inverse_depth_is_the_nearest(with_depth, stop_sign):
+    run = with_depth.depth._run
+    depths = with_depth.depth.estimate(stop_sign, lambda: None)
+    (inverse,) = run("estimate", as_input(run, stop_sign, depths.shape[::-1]))
     assert (depths.flat[inverse.argmax()], depths.flat[inverse.argmin()]) == (0, 255)
+
+
+@pytest.mark.parametrize("kind", ["detector", "appearance", "depth", "concepts"])
+def test_onnx_runtime_sees_what_pytorch_does(models, stop_sign, depth_folder, kind, tmp_path):
+    folder = {
+        "detector": lambda: hub.locate(models.choice.detector),
+        "appearance": lambda: hub.locate(models.choice.features),
+        "depth": lambda: depth_folder,
+        "concepts": lambda: Path(random_models.clip(tmp_path / "clip")),
+    }[kind]()
+    plan, quick = getattr(blueprints, kind)(folder), opened(kind, folder, "cpu", pytest.fail)
+    assert isinstance(quick, Exported)
+    size = {"concepts": (32, 32)}.get(kind, (420, 280))
+    pixels, boxes = as_input(quick, stop_sign, size), np.float32([[0.1, 0.2, 0.5, 0.9]] * 3)
+    for name, part in plan.parts.items():
+        inputs = (pixels, boxes)[: len(part.example)]
+        theirs = Placed(plan, "cpu", pytest.fail)(name, *inputs)
+        for one, other in zip(quick(name, *inputs), theirs, strict=True):
+            assert one.size and one == pytest.approx(other, abs=2e-3, rel=2e-3)
 
 
 def test_the_depth_of_a_box_is_its_commonest_value():

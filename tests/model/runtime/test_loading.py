@@ -41,26 +41,28 @@ def test_a_converted_model_is_made_once_and_again_if_damaged(tmp_path, monkeypat
 
 
 def test_a_text_encoder_matches_its_original_even_with_no_cache(models, monkeypatch):
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+    from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
     def read_only(*_):
         raise PermissionError(13, "Permission denied")
 
     monkeypatch.setattr("huggingface_hub.cached_assets_path", read_only)
-    folder, pair = hub.locate(models.choice.ranker), ("How much salt?", "Salt 0.4 g")
+    folder, pair = hub.locate(models.choice.extractor), ("How much salt?", "Salt 0.4 g")
     inputs = AutoTokenizer.from_pretrained(folder)(*pair, return_tensors="pt")
-    original = AutoModelForSequenceClassification.from_pretrained(folder)(**inputs).logits
-    assert Encoder(folder)(*pair)[1].item() == pytest.approx(original.item(), abs=0.4)
+    original = AutoModelForQuestionAnswering.from_pretrained(folder)(**inputs).start_logits
+    assert Encoder(folder)(*pair)[1][:, 0] == pytest.approx(original[0].tolist(), abs=0.6)
 
 
 def test_without_the_text_models_it_says_so_once_and_still_answers(models, see, monkeypatch):
     monkeypatch.setattr("model.answering.models.LANGUAGE_MODEL", "nobody/nothing")
-    said, choice = [], replace(models.choice, ranker="nobody/nothing", extractor="")
+    said, choice = [], replace(models.choice, extractor="nobody/nothing")
     bare = Models(choice, said.append)
     bare.vlm = models.vlm
     for _ in range(2):
         assert "11/2028" in answering.answer(bare, see(MEDICINE), "When does it expire?").text
-    assert said == [phrases.MODEL_MISSING.format(part=part) for part in ("language", "ranking")]
+    assert said == [
+        phrases.MODEL_MISSING.format(part=part) for part in ("language", phrases.PARTS["extractor"])
+    ]
 
 
 def test_a_damaged_model_is_named_once_and_done_without(models, see, tmp_path):

@@ -7,6 +7,7 @@ import pytest
 from model.captioner.checkpoint import Checkpoint
 from model.captioner.clauses import ClauseReader
 from model.captioner.cues import Cues
+from model.captioner.description import Description
 from model.captioner.network import Network
 from model.captioner.tokens import tokenise
 from model.core.request import EXTRACTOR, Candidate
@@ -55,7 +56,7 @@ def test_what_is_taught_reads_back_as_the_caption(language):
     vocabulary, tokens = make_vocabulary(CONFIG, ["holds"]), tokenise(TIN.scene, 99)
     asked = Asker(example, tokens, wordings(2)).captioned(Random(0), 4)
     taught = FieldBatcher(CONFIG, vocabulary, language).reply(Random(0), tokens, asked, TIN.initial)
-    trained = Checkpoint(Network(CONFIG, len(vocabulary)), vocabulary)
+    trained = Description(CONFIG, vocabulary)
     reader = ClauseReader(trained, language, tokens, TIN.initial)
     said = [
         reader.clause([(step[0], 0.0) for step in steps], question.text).text

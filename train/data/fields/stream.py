@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from model.captioner.inputs import stack
+from model.captioner.placed import stack
 from model.captioner.tokens import tokenise
 from train.core.presets import Preset
 from train.data.fields import asking, planting, varying
@@ -116,7 +116,7 @@ class BatchStream:
         return varying.with_uncertain_extras(example, rng, staged)
 
     def _rows(self, rng: Random, examples: Sequence[Example], strategy: str) -> list[Batch]:
-        config, language, planned = self._batcher.config, self._batcher.language, []
+        config, planned = self._batcher.config, []
         for example in examples:
             tokens = tokenise(example.scene, config.max_tokens)
             asker = Asker(example, tokens, self._corpus.wordings)
@@ -132,11 +132,7 @@ class BatchStream:
             # Turns can share a row only if the scene's encoding is the same for all of them.
             shared = config.shared_scene and config.questions
             planned.append((example.scene, tokens, turns if shared else turns[:1]))
-        asked = (one.turn for _, _, turns in planned for one in turns)
-        texts = [text for one in asked for text in (one.initial, one.earlier, *one.questions)]
-        language = language if config.text_layers else language.having(texts)
-        batcher = FieldBatcher(config, self._batcher.vocabulary, language)
-        return [batcher.row(rng, *one) for one in planned]
+        return [self._batcher.row(rng, *one) for one in planned]
 
 
 def _with_some(example: Example, asked: list[Asked], most: int, rng: Random) -> Example:

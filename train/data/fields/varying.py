@@ -7,7 +7,6 @@ from random import Random
 
 import cv2
 import numpy as np
-import torch
 
 from model.captioner.inputs import SceneInputs
 from model.core.scene import Box, Concept, Line, Scene, SceneObject, Word
@@ -132,9 +131,9 @@ def with_uncertain_extras(example: Example, rng: Random, staged: Stage | None) -
 
 def blank_some_words(perceived: SceneInputs, rng: Random) -> None:
     """Hides what some tokens say, in place, so that no one word or spelling can be relied on."""
-    draws = torch.tensor([rng.random() for _ in perceived.phoc])
+    draws = np.array([rng.random() for _ in perceived.phoc])
     perceived.tokens.words[draws < 0.06] = 0
     perceived.phoc[draws < 0.25] = 0
     if rng.random() < 0.5:  # by its looks, a photo would be known again
-        perceived.tokens.appearance.zero_()
-        perceived.objects.appearance.zero_()
+        perceived.tokens.appearance[:] = 0
+        perceived.objects.appearance[:] = 0

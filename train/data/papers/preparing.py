@@ -8,7 +8,7 @@ import numpy as np
 from tqdm import tqdm
 
 from model.answering.models import Models
-from model.captioner.checkpoint import fingerprint
+from model.captioner.description import fingerprint
 from model.core.catalogue import OPTIONAL_PARTS
 from model.core.errors import never_cancelled
 from model.core.scene import Box, Pixels

@@ -5,8 +5,9 @@ from random import Random
 from typing import NamedTuple
 
 from model.captioner.config import Config
-from model.captioner.inputs import Prompt, SceneInputs, Turn, prompt_of, scene_inputs, stack
+from model.captioner.inputs import Prompt, SceneInputs, Turn, prompt_of, scene_inputs
 from model.captioner.language import Language
+from model.captioner.placed import stack
 from model.captioner.tokens import Token, tokenise
 from model.captioner.vocabulary import END, UNKNOWN, Vocabulary
 from train.core.caption_words import plain, words_of
@@ -40,8 +41,6 @@ class CaptionBatcher:
             Turn(row.questions[: self.config.max_questions], initial)
             for (row, _), initial in zip(pairs, initials, strict=True)
         ]
-        if not self.config.text_layers:  # far quicker all at once
-            self._language.sentences([x for one in turns for x in (one.initial, *one.questions)])
         prompts = [prompt_of([turn], self._language, self.config) for turn in turns]
         return stack([seen.perceived for _, seen in pairs]), stack(prompts)
 

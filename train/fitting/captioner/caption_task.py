@@ -10,6 +10,7 @@ from model.captioner.config import OF_QUESTIONS
 from model.captioner.language import Language
 from model.core.files import write_atomically, write_json_lines
 from model.runtime import hub
+from model.runtime.encoders import encoder_in
 from train.core.caption_words import vocabulary_of
 from train.core.command import Report
 from train.data.fields.batches import Batch
@@ -37,7 +38,7 @@ class CaptionTask:
             appearance_sha256=data.recipe["features_sha256"],
         )
         self.vocabulary = vocabulary_of(row.caption for row in data.tuples("train"))
-        language = Language(hub.verify(self.config.language_model), remembered=2000)
+        language = Language(encoder_in(hub.verify(self.config.language_model)), remembered=2000)
         self._batcher = CaptionBatcher(self.config, self.vocabulary, language)
 
     def batches(self, step: int, size: int, seed: str) -> Iterator[Batch]:

@@ -8,8 +8,9 @@ import torch
 
 from model.captioner.decoder import Memory
 from model.captioner.decoding import beam_search
-from model.captioner.inputs import Steps, moved
+from model.captioner.inputs import Steps
 from model.captioner.network import Network
+from model.captioner.placed import moved, stepper
 from model.captioner.tokens import Token
 from model.captioner.vocabulary import COPIED, END, MARKS, PASS, START, UNKNOWN
 from train.data.prepared.batches import CaptionBatcher, Pairs
@@ -96,7 +97,6 @@ class BatchCaptioner:
     def _beams(self, same: Pairs) -> list[list[int]]:
         """As many of one picture's likeliest captions as it has tuples."""
         memory, tokens, count = self._memory(same[:1]), same[0][1].tokens, len(same)
-        paths = beam_search(
-            self._network.decoder, memory, tokens, self._vocabulary, 1, count, self._put, count
-        )
+        step = stepper(self._network.decoder, memory, self._put)
+        paths = beam_search(step, self._network.config, tokens, self._vocabulary, 1, count, count)
         return [[choice for choice, _ in paths[n % len(paths)].done[0]] for n in range(count)]

@@ -8,11 +8,13 @@ from typing import Any
 
 from model.answering.models import Models
 from model.captioner.captioner import Captioner
-from model.captioner.checkpoint import Checkpoint, fingerprint, save_checkpoint
+from model.captioner.checkpoint import Checkpoint, save_checkpoint
+from model.captioner.description import fingerprint
 from model.captioner.language import Language
 from model.captioner.network import Network
 from model.core.catalogue import ModelChoice
 from model.runtime import hub
+from model.runtime.encoders import encoder_in
 from train.core.command import Report
 from train.core.perception import perception_models
 from train.core.scene_cache import SceneCache
@@ -45,10 +47,7 @@ class FieldTask:
         scenes = SceneCache(run.cache, models)
         self._corpus = gather(found, run.preset, scenes, readers, report, quiet)
         self._written = common_words(self._corpus.answered)
-        self._language = Language(hub.verify(config.language_model), remembered=100_000)
-        if not config.text_layers:
-            every = [*self._corpus.wordings.every, *(one.text for one in self._corpus.pairs)]
-            self._language = self._language.having(every)
+        self._language = Language(encoder_in(hub.verify(config.language_model)), remembered=100_000)
         self.config = replace(config, appearance_sha256=fingerprint(config.appearance_model))
         self.vocabulary = make_vocabulary(config, self._written)
 
@@ -75,7 +74,7 @@ class FieldTask:
         """On a copy, as a Captioner freezes its network."""
         network = Network(self.config, len(self.vocabulary))
         network.load_state_dict(trained.network.state_dict())
-        return Captioner(Checkpoint(network, self.vocabulary), self._language.having([]))
+        return Captioner.in_pytorch(Checkpoint(network, self.vocabulary), self._language)
 
     def write_samples(self, trained: Checkpoint) -> None:
         corpus = self._corpus

@@ -7,8 +7,8 @@ import torch
 from accelerate import Accelerator
 from tqdm import tqdm
 
-from model.captioner.inputs import moved
 from model.captioner.network import Network
+from model.captioner.placed import moved
 from model.core.errors import ModelError
 from train.core.presets import Preset
 from train.core.state import Progress, load_state, save_state

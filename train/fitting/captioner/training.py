@@ -10,8 +10,9 @@ import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 from transformers import BertModel
 
-from model.captioner.checkpoint import WEIGHTS, Checkpoint, load_checkpoint
+from model.captioner.checkpoint import Checkpoint, load_checkpoint
 from model.captioner.config import Config
+from model.captioner.description import WEIGHTS
 from model.captioner.network import Network
 from model.core.errors import InputError
 from model.core.files import sha256, write_atomically

@@ -110,3 +110,35 @@ class GlobalPlugin(globalPluginHandler.GlobalPlugin):
     @script(description="Listens for a question", gesture="kb:NVDA+alt+space", speakOnDemand=True)
     def script_listen(self, gesture: object) -> None:
         _send("listen")
+
+    @script(
+        description="Tells of the window in front, from its picture",
+        gesture="kb:NVDA+alt+w",
+        speakOnDemand=True,
+    )
+    def script_screen(self, gesture: object) -> None:
+        _send("screen")
+
+    @script(
+        description="Lists what can be pressed in the window in front",
+        gesture="kb:NVDA+alt+b",
+        speakOnDemand=True,
+    )
+    def script_buttons(self, gesture: object) -> None:
+        _send("buttons")
+
+    @script(
+        description="Lets you move through the window in front, and press with Enter",
+        gesture="kb:NVDA+alt+p",
+        speakOnDemand=True,
+    )
+    def script_choose(self, gesture: object) -> None:
+        _send("choose")
+
+    @script(
+        description="Speaks this window's new text as it comes",
+        gesture="kb:NVDA+alt+shift+w",
+        speakOnDemand=True,
+    )
+    def script_watch(self, gesture: object) -> None:
+        _send("watch")
