@@ -137,12 +137,16 @@ def install_system_packages(requirements: dict[str, tuple[str, str, str]]) -> No
     say(f"Please install these with your package manager: {', '.join(missing)}.")
 
 
-def once(name: str, what: str, *command: object, needed: bool = True) -> None:
-    """Runs a step unless it has succeeded for this checkout's present requirements."""
+def once(name: str, what: str, *command: object, needed: bool = True, again: bool = True) -> None:
+    """Runs a step unless it has succeeded for this checkout's present requirements.
+
+    One that failed is tried `again`, unless a start with no network would then wait for it.
+    """
     sources = [ROOT / "pyproject.toml", ROOT / "model" / "core" / "catalogue.py"]
     state = b"".join(path.read_bytes() for path in sources) + repr((ROOT, command)).encode()
     digest, stamp = hashlib.sha256(state).hexdigest(), VENV / f"{name}.done"
-    if not (stamp.exists() and stamp.read_text() == digest) and step(what, *command, needed=needed):
+    done = stamp.exists() and stamp.read_text() == digest
+    if not done and (step(what, *command, needed=needed) or not again):
         stamp.write_text(digest)
 
 
@@ -171,6 +175,8 @@ def install_python_packages(testing: bool) -> None:
     name, target = ("dev", ".[dev]") if testing else ("app", ".")
     once(name, "installing the Python packages, which can take ten minutes", *pip, "-e", target)
     (VENV / "pytorch.tried").touch()  # so that a start with no network does not wait for it
+    choosing = [PYTHON, ROOT / "scripts/onnxruntime_build.py"]
+    once(f"{name}-ocr", "choosing where OCR runs", *choosing, needed=False, again=False)
     for name, packages in TEST_ONLY.items() if testing else ():
         options = ["--upgrade", "--target", VENV / name]
         once(name, f"installing {name} for the tests", *pip, *options, *packages)

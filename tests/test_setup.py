@@ -4,10 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
-from scripts import python_choice, pytorch_build
+from scripts import onnxruntime_build, python_choice, pytorch_build
 from scripts.windows.runtime import project
 from tests.support.programs import Programs
 from tests.support.running import ROOT
@@ -99,3 +100,17 @@ def test_pytorch_is_small_with_no_card_and_is_replaced_when_there_is_one(program
         assert set_up("echo 581.15, 8.9") == (1, "cpu")
         publish(index, "cu130")
         assert set_up("echo 581.15, 8.9") == set_up("exit 6") == (0, "cu130")
+
+
+@pytest.mark.parametrize(
+    ("cuda", "build"),
+    [("13.0", "onnxruntime-gpu>=1.27"), ("12.6", "onnxruntime-gpu<1.27"), (None, None)],
+)
+def test_ocr_gets_the_build_for_pytorchs_cuda(programs, tmp_path, monkeypatch, cuda, build):
+    (tmp_path / "version.py").write_text(f"cuda = {cuda!r}")
+    torch = SimpleNamespace(origin=tmp_path / "__init__.py")
+    monkeypatch.setattr(onnxruntime_build, "find_spec", lambda _: torch)
+    monkeypatch.setenv("PATH", str(programs.folder))
+    assert onnxruntime_build.suitable_build() is None
+    programs.add("nvidia-smi", "echo 581.15, 8.9")
+    assert onnxruntime_build.suitable_build() == build

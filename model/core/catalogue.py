@@ -16,6 +16,14 @@ GPU_VLMS = {
 """Each with its number of weights, the largest first."""
 VLM_ROLES = ("auto", "leads", "assists")
 LANGUAGE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+REVISIONS = {
+    CPU_VLM: "4cde9d208e19519c36917aa170fffc7e381aa0ad",
+    LANGUAGE_MODEL: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "deepset/tinyroberta-squad2": "12b287c9df677e28b07f0a023850dba68c997dbf",
+    "timm/resnet18.a1_in1k": "491b427b45c94c7fb0e78b5474cc919aff584bbf",
+    "facebook/dinov2-small": "ed25f3a31f01632728cabb09d1542f84ab7b0056",
+}
+"""Our weights, or remembered things, depend on these. A hub that lacks one gives its newest."""
 ANSWERERS = ("auto", "captioner", "vlm")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 OCR_ENGINES = ("rapidocr", "paddleocr")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import pillow_heif
+import pi_heif
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from model.core.errors import InputError, first_line
@@ -27,7 +27,7 @@ WORKING_SIDE, MAX_SIDE = 4096, 30_000
 MAX_PAGES = 1000
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF")
 
-pillow_heif.register_heif_opener()
+pi_heif.register_heif_opener()
 
 
 def load_picture(path: str | os.PathLike[str], frame: int | None = None) -> Pixels:

@@ -5,9 +5,11 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatch
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from model.core.catalogue import REVISIONS
 from model.core.errors import ModelError, first_line
 from model.core.files import sha256
 from model.runtime.downloading import PATIENCE_SECONDS, Progress, download_file
@@ -47,9 +49,9 @@ def locate(name: str) -> Path:
         return folder
     from huggingface_hub import try_to_load_from_cache
 
-    for config in _CONFIGS:
+    for revision, config in product((REVISIONS.get(name), None), _CONFIGS):
         try:
-            cached = try_to_load_from_cache(name, config)
+            cached = try_to_load_from_cache(name, config, revision=revision)
         except ValueError:
             raise ModelError(f"there is no folder {name}") from None
         if isinstance(cached, str) and any(Path(cached).parent.glob("*.safetensors")):
@@ -93,20 +95,28 @@ class WeightsFile(NamedTuple):
     """The files of the same name in other commits, which are often the same."""
 
 
-def _listed(name: str, patterns: list[str]) -> list[str]:
+def _listed(name: str, patterns: list[str]) -> tuple[str | None, list[str]]:
+    """The revision to fetch, and its files that match."""
     import huggingface_hub as client
+    from huggingface_hub.errors import HfHubHTTPError
 
-    files = [] if client.is_offline_mode() else client.list_repo_files(name)
-    return [file for file in files if any(fnmatch(file, pattern) for pattern in patterns)]
+    revision, files = REVISIONS.get(name), []
+    if revision and not client.is_offline_mode():
+        with suppress(HfHubHTTPError):  # a mirror may have only the newest
+            files = client.list_repo_files(name, revision=revision)
+    if not files and not client.is_offline_mode():
+        revision, files = None, client.list_repo_files(name)
+    return revision, [file for file in files if any(fnmatch(file, x) for x in patterns)]
 
 
 def weights_on_hub(name: str, patterns: list[str]) -> Iterator[WeightsFile]:
     """Raises whatever the hub's client does, except when told to stay offline."""
     import huggingface_hub as client
 
-    for file in _listed(name, patterns):
-        plan = client.hf_hub_download(name, file, dry_run=True)
-        url = client.hf_hub_url(name, file)
+    revision, files = _listed(name, patterns)
+    for file in files:
+        plan = client.hf_hub_download(name, file, revision=revision, dry_run=True)
+        url = client.hf_hub_url(name, file, revision=revision)
         if len(digest := client.get_hf_file_metadata(url).etag or "") == 64:
             path = Path(plan.local_path)
             snapshots = path.parents[file.count("/") + 1]
@@ -134,9 +144,10 @@ def download_files(name: str, weights: list[str], others: list[str], progress: P
     try:
         for file in weights_on_hub(name, weights):
             _fetch(file, progress)
-        for rest in sorted(_listed(name, others + weights), key=_CONFIGS.__contains__):
-            if not _is_intact(Path(hf_hub_download(name, rest))):
-                hf_hub_download(name, rest, force_download=True)
+        revision, files = _listed(name, others + weights)
+        for rest in sorted(files, key=_CONFIGS.__contains__):
+            if not _is_intact(Path(hf_hub_download(name, rest, revision=revision))):
+                hf_hub_download(name, rest, revision=revision, force_download=True)
     except Exception as error:
         raise ModelError(f"{name} could not be downloaded: {first_line(error)}") from error
 

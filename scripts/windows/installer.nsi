@@ -85,6 +85,9 @@ Function UseGraphicsCard
   Pop $0
   ${If} $0 != 0
     MessageBox MB_OK|MB_ICONEXCLAMATION "The graphics card could not be set up, so qc-assistant will use the processor. To try again, run this installer again." /SD IDOK
+  ${Else}
+    nsExec::ExecToLog '"$INSTDIR\python\python.exe" "$INSTDIR\python\onnxruntime_build.py"'
+    Pop $0
   ${EndIf}
 FunctionEnd
 
@@ -128,6 +131,7 @@ Section Uninstall
   RMDir /r "$INSTDIR\python"
   Delete "$INSTDIR\guide.txt"
   Delete "$INSTDIR\licence.txt"
+  Delete "$INSTDIR\licences.txt"
   Delete "$INSTDIR\qc-assistant.nvda-addon"
   Delete "$INSTDIR\qc-assistant.cmd"
   Delete "$INSTDIR\uninstall.exe"

@@ -8,7 +8,7 @@ import tempfile
 import venv
 from pathlib import Path
 
-from scripts.windows import addon, runtime
+from scripts.windows import addon, licences, runtime
 from scripts.windows.runtime import ROOT, call
 
 LAUNCHER = '@"%~dp0python\\python.exe" -m assistant %*\r\n'
@@ -34,9 +34,12 @@ def build(folder: Path, compressed: bool = True) -> Path:
     with tempfile.TemporaryDirectory() as scratch:
         files = Path(scratch, "files")
         runtime.lay_out(files / "python", find_uv(Path(scratch)))
-        shutil.copy(ROOT / "scripts" / "pytorch_build.py", files / "python")
+        for script in ("pytorch_build.py", "onnxruntime_build.py"):
+            shutil.copy(ROOT / "scripts" / script, files / "python")
         shutil.copy(ROOT / "docs" / "guide.md", files / "guide.txt")
         shutil.copy(ROOT / "LICENSE", files / "licence.txt")
+        bundled = licences.listed(files / "python" / "Lib" / "site-packages")
+        (files / "licences.txt").write_text(bundled, encoding="utf-8")
         addon.build(files).rename(files / "qc-assistant.nvda-addon")
         (files / "qc-assistant.cmd").write_bytes(LAUNCHER.encode())
         paths = [path for path in files.rglob("*") if path.is_file()]

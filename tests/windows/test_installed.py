@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import select
 import shutil
 import struct
@@ -43,6 +44,11 @@ def test_it_installs_for_one_user_with_its_own_runtime_and_a_shortcut_key(instal
     names = {path.name.split("-")[0].replace("_", "-") for path in packages.iterdir()}
     assert "torch" in names
     assert not names & {"train", *project()["tool"]["qc-assistant"]["training-only"]}
+    bundled = (installed.folder / "licences.txt").read_text(encoding="utf-8")
+    assert all(
+        re.search(rf"(?m)^{name} .*LGPL", bundled) for name in ("num2words", "soxr", "pi.heif")
+    )
+    assert not [*packages.rglob("*x265*")]
     assert all((packages.parents[1] / x).exists() for x in ("msvcp140.dll", "vcruntime140_1.dll"))
     with installed.setup.open("rb") as setup:
         assert b'level="asInvoker"' in setup.read(1_000_000)
@@ -168,6 +174,19 @@ def test_a_conversation_by_voice_window_hot_key_and_nvda(
             pulse.play_samples(person("When does the gate close?"))
             app.expect("answer", "18:35")
             assert "Notepad" in desktop.focused_title()
+
+            gesture[2:] = ["NVDA+alt+w"]
+            wine.run(installed.python, *gesture, cwd=installed.folder)
+            assert "Gate 47" in app.expect("description", "Notepad")["text"]
+            for name, then in (
+                ("Help", "About Notepad"),
+                ("About Notepad", "OK"),
+                ("OK", "closed"),
+            ):
+                desktop.press("ctrl+o")
+                time.sleep(1)
+                pulse.play_samples(person(f"Press {name}."))
+                app.spoken("description", then)
 
             wine.run(*program[1:], "--single")
             app.expect("notice", phrases.ALREADY_RUNNING)

@@ -25,13 +25,17 @@ _LOOKS_OF = {
 
 def check(query: Query, claim: Claim) -> Iterator[Support]:
     scene, request, text = query.page.scene, query.request, claim.draft.value
-    lit = any(line.on_display for line in claim.lines)
+    lit, clause = any(line.on_display for line in claim.lines), claim.draft.clause
     reading = request.chance(*READINGS, "display") > 0.5
     if claim.labelled or not claim.lines or not figures_in(text):
         return
     if not (lit or (reading and len(scene.words) < PANEL_WORDS)):
         return
-    shown = (x for x in figures_shown(scene) if x.lines[0] in claim.lines)
+    shown = [x for x in figures_shown(scene) if x.lines[0] in claim.lines]
+    said = [x for x in figures_shown(scene) if x.figure in re.findall(r"-?\d[\d.:]*", clause)]
+    if lit and said[1:] and all(x.label and x.label not in clause for x in said):
+        yield Support("contradicts")  # several readings are of no use without their labels
+        return
     printed = " ".join(
         [*(x.text for x in claim.draft.evidence), *(f"{x.label} {x.text}" for x in shown)]
     )
@@ -50,4 +54,7 @@ def is_asked_for(query: Query, printed: str) -> bool:
     """`printed` is a figure with the words and the unit beside it."""
     units = " ".join(unit_name(x.text) for x in values_in(printed) if x.form == "quantity")
     named = query.page.named(re.sub(r"\d", "", printed)).get(query.request.intent, 0) > LIKELY
-    return named or bool(shared_words(query.request.subject or query.words, f"{printed} {units}"))
+    words = query.request.subject or query.words
+    short = re.findall(r"\b[A-Z]{2,5}\b", printed)  # a panel has room only for OUT or TEMP
+    abridged = any(word.startswith(x.lower()) for x in short for word in words)
+    return named or abridged or bool(shared_words(words, f"{printed} {units}"))

@@ -72,6 +72,8 @@ def _reading(query: Query, shown: list[Shown]) -> Claim:
     claim = _shows(phrases.listed(list(dict.fromkeys(texts))), said)
     if named or not query.request.subject:
         return claim
+    if said[1:] and all(one.label for one in said):
+        return replace(claim, chance=UNNAMED)
     # A shirt's number can pass for a display, so only a question about a display gets a guess.
     return replace(claim, chance=UNNAMED * max(query.request.chance("display"), UNNAMED))
 

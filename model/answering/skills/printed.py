@@ -120,7 +120,8 @@ def _with_the_rest_on_it(query: Query, choice: Choice) -> Claim:
         return claim_of(query, choice)
     said = page.layout.in_order([sentence, *others[:MOST_OTHERS]])
     text = quotation(said)
-    return Claim.about(lines_of(said), phrases.SAYS.format(text=text), text, choice.chance)
+    claim = Claim.about(lines_of(said), phrases.SAYS.format(text=text), text, choice.chance)
+    return replace(claim, weighed=True)
 
 
 def _by_role(query: Query) -> Claim | None:

@@ -8,6 +8,8 @@ from model.core.request import Request
 from model.core.scene import Line, Scene
 
 _FIGURE = re.compile(r"[^\w\s]?-?\.?\d(?:[\d .,:]*\d)?")
+ALONG_A_ROW = 5
+"""In a figure's heights. Its label may stand this far off, as leading digits may be unlit."""
 
 
 class Shown(NamedTuple):
@@ -57,6 +59,10 @@ def _gap(a: Line, b: Line) -> float:
     return abs(complex(across, down)) / b.page.height
 
 
+def _is_level(word: Line, figure: Line) -> bool:
+    return figure.page.top < word.page.centre[1] < figure.page.bottom
+
+
 def _is_a_unit(text: str) -> bool:
     parts = re.sub(r"(?i)^mm ?hg$", "mm", text.strip("/ ")).split("/")
     return (
@@ -78,21 +84,33 @@ def _labelled(scene: Scene, line: Line, shown: list[Line]) -> Shown:
             + abs(word.page.centre[1] - figure.page.centre[1]) / figure.page.height
         )
 
+    def is_before(word: Line) -> bool:
+        return word.page.centre[0] < line.page.left
+
     near = [
         x
         for x in scene.lines
         if x not in shown
-        and _gap(x, line) < 1.5
+        and _gap(x, line) < (ALONG_A_ROW if _is_level(x, line) else 1.5)
         and x.confidence > 0.7
-        and not re.search(r"\d", x.text)
+        and not re.search(r"\d\d|(?<![^\W\d])\d", x.text)  # a label such as CO2 may have a digit
         and min(shown, key=lambda figure: distance(x, figure)) is line
     ]
     near.sort(key=lambda x: distance(x, line))
-    units = [x for x in near if _is_a_unit(x.text) and _gap(x, line) < 0.8]
-    units = units if len({x.text for x in units}) == 1 and not after else []
-    labels = [x for x in near if not _is_a_unit(x.text) and len(x.words) <= 2 and len(x.text) > 1][
-        :1
+    labelled = any(map(is_before, near))
+    follows = [
+        x for x in near if labelled and x.page.left > line.page.centre[0] and x.text.islower()
     ]
+    units = [x for x in near if (_is_a_unit(x.text) or x in follows) and _gap(x, line) < 0.8]
+    units = units if len({x.text for x in units}) == 1 and not after else []
+    labels = [
+        x
+        for x in near
+        if x not in units
+        and (is_before(x) or not _is_a_unit(x.text))
+        and len(x.words) <= 2
+        and len(x.text) > 1
+    ][:1]
     unit, label = (
         after or (units[0].text if units else ""),
         before or (labels[0].text if labels else ""),

@@ -110,6 +110,8 @@ class RapidEngine:
         from rapidocr import RapidOCR
 
         onnxruntime.disable_telemetry_events()  # those that it would hand to Windows
+        if cuda:
+            import torch  # noqa: F401 - it loads the CUDA libraries that ONNX Runtime then uses
         self._ocr = RapidOCR(
             params={
                 "Global.log_level": "critical",

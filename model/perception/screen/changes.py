@@ -21,8 +21,8 @@ SHARP, STILL, DENSE = 60, 12, 40
 """In levels of grey. The last is for a blurred map of edges."""
 NARROWEST = 3
 """Pixels: a caret is no wider."""
-MOVING = 0.03
-"""With this share of the picture changing, it is a film."""
+MOVING, MOVES = 0.01, 3
+"""With this share of the picture changing, so many times running, it is a film."""
 FILM_WIDTH, LINE_HEIGHT = 512, 44
 """Pixels. A film, or a strip, is searched at no larger a size than this."""
 INTACT, GONE = 0.995, 0.6
@@ -35,6 +35,13 @@ class Change(NamedTuple):
     kind: Literal["line", "figure", "highlight"]
     """A figure is a line of which only the numbers changed, as those of a progress bar do."""
     piece: Piece
+
+
+class _Edges(NamedTuple):
+    steady: np.ndarray
+    new: np.ndarray
+    faint: np.ndarray
+    """All of them, down to half the sharpness."""
 
 
 @dataclass(eq=False)
@@ -54,7 +61,7 @@ def _edges(levels: np.ndarray, least: int = SHARP) -> np.ndarray:
 
 
 def _rows_with_print(new: np.ndarray, film: bool) -> list[tuple[int, int]]:
-    """One digit is enough, but not a caret. In a film, stray edges are common, so it takes a word."""
+    """One digit is enough, but not a caret. A film has many stray edges, so it takes a word."""
     if film:
         new = new & (cv2.blur(new.astype(np.uint8) * 255, (31, 7)) > DENSE)
     spans = runs(new.any(1), 12)
@@ -69,7 +76,7 @@ def _in_lines(places: list[Rect]) -> list[Rect]:
     for row in in_rows(places):
         lines.append(places[row[0]])
         for place in (places[n] for n in row[1:]):
-            if place.left - (last := lines[-1]).right < 0.4 * place.height:
+            if place.left - (last := lines[-1]).right < 0.7 * place.height:
                 top, bottom = min(last.top, place.top), max(last.bottom, place.bottom)
                 lines[-1] = Rect(last.left, top, max(last.right, place.right), bottom)
             else:
@@ -84,9 +91,10 @@ class Tracker:
         self._last: np.ndarray = np.zeros((0, 0), np.uint8)
         self._read: np.ndarray = np.zeros((0, 0), bool)
         """The edges that have been looked at, and have stayed since."""
+        self._levels_read = self._last
         self._waiting_since: float | None = None
         self._image: Pixels | None = None
-        self._at = 0.0
+        self._at, self._moves = 0.0, 0
         self.settled = False
         """Nothing more will come of the picture that it was last given."""
 
@@ -101,22 +109,29 @@ class Tracker:
             one.seen_at = self._at
         self._at = now
         if not same:  # it is new, or has been resized
-            self._read = np.zeros(levels.shape, bool)
+            self._read, self._levels_read = np.zeros(levels.shape, bool), levels
             for one in self._known:
                 one.showing = False
             return []
         moved, faint = cv2.absdiff(levels, last) > STILL, _edges(levels, SHARP // 2)
-        film, edges = moved.mean() > MOVING, _edges(levels) & ~moved
+        self._moves = (self._moves + 1) * bool(moved.mean() > MOVING)
+        film, edges = self._moves >= MOVES, _edges(levels) & ~moved
         for one in (x for x in self._known if x.showing):
             one.showing = one.share_left(faint) > GONE
         self._read &= faint
-        changes = [] if film else self._highlights(image, faint)
+        changes = [] if self._moves else self._highlights(image, faint)
         if not film and moved.any() and self._is_still_being_drawn(now):
             return changes
         self._waiting_since, self.settled = None, not moved.any()
-        for top, bottom in _rows_with_print(edges & ~self._read, bool(film)):
-            changes += self._strip(image, top, bottom, edges, faint, bool(film))
-        self._read |= edges
+        new = edges & ~self._read
+        if not film:  # one digit for another makes few new edges
+            new |= edges & (cv2.absdiff(levels, self._levels_read) > SHARP / 2)
+        for top, bottom in _rows_with_print(new, film):
+            changes += self._strip(image, (top, bottom), _Edges(edges, new, faint), film)
+        self._read, self._levels_read = (
+            self._read | edges,
+            np.where(moved, self._levels_read, levels),
+        )
         recent = now - FLICKER_SECONDS
         self._known = [x for x in self._known if x.showing or x.seen_at > recent]
         return changes
@@ -127,26 +142,27 @@ class Tracker:
         return now - self._waiting_since < SETTLING_SECONDS
 
     def _strip(
-        self, image: Pixels, top: int, bottom: int, edges: np.ndarray, faint: np.ndarray, film: bool
+        self, image: Pixels, rows: tuple[int, int], edges: _Edges, film: bool
     ) -> list[Change]:
         """The whole width is searched, as only a word of a line may be new."""
+        top, bottom = rows
         margin = min(bottom - top, LINE_HEIGHT) // 2 + 6
         strip = Rect(0, top, image.shape[1], bottom).grown(0, margin)
-        zoom = min(FILM_WIDTH / image.shape[1], 1) if film else 1
+        zoom = min(FILM_WIDTH / image.shape[1], 1) if film else None
         places = [x.moved(0, strip.top) for x in find_lines(self._engine, strip.cut(image), zoom)]
         changes = []
         for place in _in_lines(places):
             cut = strip.top > 0 and place.top <= strip.top
             cut = cut or len(image) > strip.bottom <= place.bottom
-            new = place.cut(edges) & ~place.cut(self._read)
-            if cut or new.any(0).sum() <= NARROWEST or (film and self._is_intact(place, faint)):
+            narrow = place.cut(edges.new).any(0).sum() <= NARROWEST
+            if cut or narrow or (film and self._is_intact(place, edges.faint)):
                 continue
             reading = self._engine.recognise(place.cut(image))
             piece = Piece(" ".join(reading.text.split()), place, reading.confidence)
             if piece.confidence >= LEAST_CONFIDENCE and len(squashed(piece.text)) > (
                 1 if film else 0
             ):
-                changes += self._noted(piece, place.cut(edges).copy(), look_of(image, place))
+                changes += self._noted(piece, place.cut(edges.steady).copy(), _look(image, place))
         return changes
 
     def _is_intact(self, place: Rect, edges: np.ndarray) -> bool:
@@ -166,6 +182,7 @@ class Tracker:
         for one in here:
             one.showing = False
         self._known = [x for x in self._known if x not in same or x.showing]
+        look = next((x.look for x in same if x in here), look)  # `_highlights` has yet to see it
         self._known.append(_Known(piece, edges, look, self._at))
         if same:
             return []
@@ -180,7 +197,7 @@ class Tracker:
         """A highlight leaves one line, which then looks like the rest, and comes to another."""
         showing, changed = [x for x in self._known if x.showing], []
         for one in (x for x in showing if x.share_left(edges) > GONE):
-            look = look_of(image, one.piece.place)
+            look = _look(image, one.piece.place)
             if not _is_alike(look, one.look):
                 changed.append(one)
             one.look = look
@@ -188,8 +205,25 @@ class Tracker:
             return []
         usual = commonest(image[::8, ::8])
         odd = [x for x in changed if sum(_is_alike(x.look, y.look) for y in showing) == 1]
+        odd = [x for x in odd if _is_on_a_plain_ground(image, x)]
         odd.sort(key=lambda one: not differs(one.look.ground, usual))
         return [Change("highlight", one.piece) for one in odd[:1]]
+
+
+def _middle(place: Rect) -> Rect:
+    """The detector's margin may reach into the next row."""
+    return place.grown(-2, -place.height / 4)
+
+
+def _look(image: Pixels, place: Rect) -> Look:
+    return look_of(image, _middle(place))
+
+
+def _is_on_a_plain_ground(image: Pixels, line: _Known) -> bool:
+    return bool(
+        (np.abs(_middle(line.piece.place).cut(image) - line.look.ground).max(-1) < STILL).mean()
+        > 0.3
+    )
 
 
 def _is_alike(first: Look, second: Look) -> bool:

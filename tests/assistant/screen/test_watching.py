@@ -13,7 +13,7 @@ from model.perception.screen.changes import Tracker
 from tests.support.dialogs import buttons
 
 
-def news(watch, seconds=30):
+def news(watch, seconds=15):
     due = time.monotonic() + seconds
 
     def check():

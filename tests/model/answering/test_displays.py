@@ -48,3 +48,15 @@ def test_a_number_worn_on_a_thing_is_not_called_a_reading(models):
     reply = answering.answer(models, scene, "What number is on the player's shirt?")
     assert "28" in reply.text
     assert "it shows" not in reply.text.lower()
+
+
+def test_each_of_several_readings_keeps_its_label(models):
+    def said(rows, *questions):
+        scene = read_scene(models, display(rows))
+        return [answering.answer(models, scene, question).text for question in questions]
+
+    weather = [("IN", "21.4", ""), ("OUT", "-3.2", ""), ("HUMIDITY", "56", "%")]
+    outside, inside = said(weather, "What's the temperature outside?", "How warm is it indoors?")
+    assert outside.endswith("shows OUT -3.2.") and inside.endswith("shows IN 21.4.")
+    (oxygen,) = said([("SpO2", "97", "%"), ("PR", "64", "bpm")], "What's my oxygen level?")
+    assert "SpO2 97" in oxygen and ("64" not in oxygen or "PR 64 bpm" in oxygen)

@@ -4,6 +4,7 @@ import zlib
 import numpy as np
 import pytest
 from PIL import Image
+from pillow_heif import as_plugin
 
 from model.core.documents import open_document
 from model.core.errors import InputError
@@ -12,6 +13,9 @@ from model.perception.perceiver import read_scene
 from tests.support.pictures import SOUP, label
 
 PICTURE = Image.fromarray(label(SOUP))
+# The app can only decode these, so another package writes them.
+Image.register_save("HEIF", as_plugin._save)
+Image.register_save_all("HEIF", as_plugin._save_all)
 
 
 def difference(path, expected=PICTURE):
@@ -113,6 +117,8 @@ def test_avif_opens(tmp_path):
 @pytest.mark.parametrize("primary", [0, 1])
 def test_each_picture_of_a_heic_is_a_page(tmp_path, primary):
     first, second = (Image.new("RGB", (64, 48), colour) for colour in ("red", "blue"))
-    first.save(tmp_path / "two.heic", save_all=True, append_images=[second], primary_index=primary)
+    first.save(
+        tmp_path / "two.heic", "HEIF", save_all=True, append_images=[second], primary_index=primary
+    )
     document = open_document(tmp_path / "two.heic")
     assert [document.image(n)[9, 9].argmax() for n in range(len(document))] == [0, 2]

@@ -75,6 +75,16 @@ def test_weights_that_the_hubs_client_fetched_are_kept_unless_damaged(mirror):
     assert call("hub.download('our/model')").returncode == 0 and file.read_bytes() == weights
 
 
+@pytest.mark.parametrize("pinned", ["1" * 40, "2" * 40])
+def test_a_pinned_revision_is_fetched_if_the_hub_has_it(mirror, pinned):
+    server, call, weights = mirror
+    server.head = "2" * 40  # it holds only the first
+    pin = f"hub.REVISIONS['our/model'] = {pinned!r}"
+    folder = Path(call(f"{pin}; print(hub.download('our/model'))").stdout.strip())
+    assert (folder / "model.safetensors").read_bytes() == weights
+    assert (folder.parents[1] / "refs" / "main").exists() == (pinned == server.head)
+
+
 def test_a_mirror_that_names_a_commit_which_it_lacks_still_serves_and_mends(mirror):
     server, call, weights = mirror
     server.head = "2" * 40

@@ -18,7 +18,9 @@ def show(spec):
     settings.props.gtk_font_name = f"{spec['font']} {spec['size']}"
     window, page = Gtk.Window(title=spec["title"]), Gtk.VBox()
     column, row = Gtk.VBox(spacing=6, margin=12), Gtk.HBox(spacing=6, halign=Gtk.Align.END)
-    message = Gtk.Label(label=spec["message"], wrap=True, max_width_chars=45, xalign=0)
+    message = Gtk.Label(
+        label=spec["message"], wrap=True, width_chars=40, max_width_chars=45, xalign=0
+    )
     column.add(message)
 
     def pressed(_, name):
@@ -60,6 +62,8 @@ def show(spec):
     window.add(page)
     window.move(*spec["at"])
     window.show_all()
+    if spec["rows"]:
+        rows.get_selected_row().grab_focus()
     shown[:] = window, message
 
 
