@@ -17,7 +17,7 @@ import numpy as np
 from model.core.pictures import load_picture, shrink
 from tests.support.person import Person
 from tests.support.pulse import Pulse, wait_until
-from tests.support.running import Live, returning_user
+from tests.support.running import Live, of_checkout, returning_user
 from tests.support.stream import StreamCamera
 
 
@@ -52,6 +52,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("questions", type=Path)
     parser.add_argument("--count", type=int, default=30)
+    parser.add_argument("--checkout", type=Path, help="time the code in this folder instead")
     given, flags = parser.parse_known_args()
     rows, person, times = chosen(given.questions, given.count), Person(), []
     sounds = [person(row["question"]) for row in rows]
@@ -61,9 +62,9 @@ def main():
         pulse = stack.enter_context(closing(Pulse()))
         camera = stack.enter_context(closing(StreamCamera(np.zeros((480, 640, 3), np.uint8))))
         options = ["--camera", camera.url, "--rate", 260, *flags]
-        app = stack.enter_context(
-            closing(Live(folder, *options, env=returning_user(folder, pulse)))
-        )
+        program, env = of_checkout(given.checkout)
+        env |= returning_user(folder, pulse)
+        app = stack.enter_context(closing(Live(folder, *options, env=env, program=program)))
         app.expect("ready")
         time.sleep(12)
         for row, picture, sound in zip(rows, pictures, sounds, strict=True):

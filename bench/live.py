@@ -20,7 +20,7 @@ from tests.support.desktop import Desktop
 from tests.support.person import Person
 from tests.support.pictures import MEDICINE, label, video
 from tests.support.pulse import Pulse, wait_until
-from tests.support.running import Live, returning_user
+from tests.support.running import Live, of_checkout, returning_user
 
 RATE, LOUD = 16000, 0.01
 QUESTIONS = (
@@ -53,12 +53,13 @@ def answer_delay(app, pulse, question, path):
     return answer["source"], app.expect("speech_start", id=answer["id"], anywhere=True)["t"] - asked
 
 
-def measure(folder, pulse, recorded, device, desktop):
+def measure(folder, pulse, recorded, device, desktop, checkout):
     camera = video(folder / "label.avi", [(label(MEDICINE), 3)])
     silent, launched = len(recorded()), time.time()
-    env = {**(desktop.env if desktop else {}), **returning_user(folder, pulse)}
+    program, env = of_checkout(checkout)
+    env |= {**(desktop.env if desktop else {}), **returning_user(folder, pulse)}
     options = ["--camera", camera, "--device", device]
-    with closing(Live(folder, *options, env=env, window=bool(desktop))) as app:
+    with closing(Live(folder, *options, env=env, window=bool(desktop), program=program)) as app:
         ready = app.expect("ready")["t"]
         yield "launch to first sound, s", (np.abs(recorded()[silent:]) > LOUD).argmax() / RATE
         yield "launch to ready, s", ready - launched
@@ -83,6 +84,7 @@ def main():
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--window", action="store_true", help="with the window, under Xvfb")
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--checkout", type=Path, help="time the code in this folder instead")
     given, figures = parser.parse_args(), {}
     for _ in range(given.runs):
         with ExitStack() as stack:
@@ -90,7 +92,9 @@ def main():
             pulse = stack.enter_context(closing(Pulse()))
             desktop = stack.enter_context(closing(Desktop())) if given.window else None
             recorded = stack.enter_context(pulse.recording())
-            for name, value in measure(folder, pulse, recorded, given.device, desktop):
+            for name, value in measure(
+                folder, pulse, recorded, given.device, desktop, given.checkout
+            ):
                 figures.setdefault(name, []).append(value)
     for name, values in figures.items():
         print(f"{name}: median {statistics.median(values):.2f}, worst {max(values):.2f}")

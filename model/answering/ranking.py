@@ -14,8 +14,8 @@ from model.core.errors import ModelError
 from model.core.request import CAPTIONER, Candidate
 from model.core.timing import stage
 
-ENOUGH = 0.88
-"""With a passage this likely, no slower reader is asked."""
+ENOUGH = 0.88, 0.7
+"""With a passage this likely after the first round, or after a later one, no more are run."""
 WORTH_OF_BREVITY = 0.1
 """A part of the best passage is said in its place, if its chance is within this much."""
 LEAST_TO_CHOOSE = 0.2
@@ -60,7 +60,7 @@ def choose(models: Models, query: Query) -> list[Choice]:
     """Every passage that the print bears out, the likeliest first."""
     candidates: list[Candidate] = []
     choices: list[Choice] = []
-    for proposed in rounds(models, query):
+    for number, proposed in enumerate(rounds(models, query)):
         candidates += proposed
         with stage("selector"):
             passages = verified(query, candidates)
@@ -74,7 +74,7 @@ def choose(models: Models, query: Query) -> list[Choice]:
                 for one in choices
                 if one.caption
             ]
-        if best and is_settled(best.chance):
+        if best and is_settled(best.chance, number):
             break
     return choices
 
@@ -88,9 +88,9 @@ def _briefest_first(choices: list[Choice], sure: float) -> list[Choice]:
     return sorted(choices, key=lambda one: one is not briefest)
 
 
-def is_settled(chance: float) -> bool:
+def is_settled(chance: float, round_number: int) -> bool:
     """The selector's thresholds are fitted to this rule, so no other may end the rounds."""
-    return chance >= ENOUGH
+    return chance >= ENOUGH[round_number > 0]
 
 
 def ranked(

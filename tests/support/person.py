@@ -9,7 +9,6 @@ from assistant.devices import piper
 class Person:
     def __init__(self, name=piper.VOICES[0]):
         self._voice = piper.Piper(piper.locate(name))
-        self._voice._config["inference"].update(noise_scale=0, noise_w=0)
 
     def __call__(self, text, rate=165):
         """16 kHz samples, which end at the last sound."""

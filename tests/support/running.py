@@ -77,6 +77,14 @@ def returning_user(folder, pulse):
     return {**pulse.env, "XDG_CONFIG_HOME": str(folder), "XDG_DATA_HOME": str(folder)}
 
 
+def of_checkout(folder):
+    """The program and environment for another release, or with None for this one."""
+    if folder is None:
+        return PROGRAM, {}
+    env = {"PYTHONPATH": str(folder), "HF_ASSETS_CACHE": str(Path(folder, "converted"))}
+    return [sys.executable, "-P", "-m", "assistant"], env
+
+
 def run(*arguments, env=None, program=PROGRAM):
     command = [*program, *map(str, arguments)]
     env = {**os.environ, **(env or {})}

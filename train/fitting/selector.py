@@ -73,10 +73,10 @@ def _calibration(folds: list[Selector], cases: list[Case]) -> tuple[float, float
 
 def _outcome(selector: Selector, case: Case) -> tuple[float, bool, bool]:
     """The chosen claim's chance, whether it is right, and whether its print is beyond doubt."""
-    for one in case["rounds"]:
+    for number, one in enumerate(case["rounds"]):
         chances = selector.chances(one["rows"]).tolist()
         best = max(zip(chances, one["right"], one["plain"], strict=True), default=(0, False, False))
-        if is_settled(best[0]):
+        if is_settled(best[0], number):
             break
     return best
 
