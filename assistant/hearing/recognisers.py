@@ -75,7 +75,7 @@ def load_recogniser(
             return Vosk(vosk_models.locate(settings.vosk))
         folder = hub.verify(settings.whisper)
         network = _network(folder, settings.int8, device, notify)
-        return Whisper(folder, network, settings.wake_word, commands)
+        return Whisper(folder, network, settings, commands)
     except ModelError:
         raise
     except Exception as error:

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from assistant.core.settings import Settings
 from assistant.devices.playback import RATE
+from assistant.hearing.expectation import Expectation
 from assistant.hearing.near_misses import as_known_word, with_names
 from assistant.hearing.whisper_networks import Network
 from model.core.errors import CancelCheck, never_cancelled
@@ -28,7 +30,7 @@ SHORTEST_WINDOW, SPARE_SECONDS, WHOLE_WINDOW = 10, 5, 30
 
 class Whisper:
     def __init__(
-        self, folder: Path, network: Network, wake_word: str, commands: Sequence[str]
+        self, folder: Path, network: Network, settings: Settings, commands: Sequence[str]
     ) -> None:
         self._network, self._one_word = network, [x for x in commands if " " not in x]
         self._tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -38,7 +40,8 @@ class Whisper:
         ids: list[Any] = [self._tokenizer.token_to_id(f"<|{mark}|>") for mark in marks]
         self._before, self._end, *self._start = ids
         self._banned = [x for x in config.get("suppress_tokens") or () if x < self._end]
-        called = [f"{wake_word}, describe"] * bool(wake_word)
+        self._expected = Expectation(settings.fitted("word_pairs"), self._tokenizer, self._end)
+        called = [f"{settings.wake_word}, describe"] * bool(settings.wake_word)
         self._prompt = self._tokens(". ".join([*called, *commands, OF_QUESTIONS]))
 
     def transcribe(
@@ -78,7 +81,7 @@ class Whisper:
         for _ in range(12 + 6 * len(samples) // RATE):
             logits = step(tokens[-1:] or prompt)[: self._end + 1]
             logits[self._banned + [self._end] * (not tokens)] = -np.inf
-            token = int(logits.argmax())
+            token = int((logits + self._expected.after(*tokens[-1:])).argmax())
             chances.append(-np.log(np.exp(logits - logits[token]).sum()))
             if token == self._end:
                 break

@@ -25,6 +25,7 @@ from train.data.labelled_rows import rows_with
 from train.data.utterances import Example, Utterances
 from train.fitting.adapters import adapt
 from train.fitting.descent import Schedule, descend
+from train.fitting.word_pairs import count_word_pairs
 
 RANK, BATCH, SORTED_BATCHES = 24, 48, 8
 RATE, MOST_ENDINGS = 2e-3, 6000
@@ -104,6 +105,7 @@ def fit_utterances(path: Path, real: Sequence[str], steps: int, start: Path | No
     descend(network, next_loss, Schedule(steps, RATE / 2 if start else RATE, 0.05, 1.0), path)
     arrays = {name.removeprefix("bert."): x.detach().half().numpy() for name, x in learnt.items()}
     save_weights(path, arrays, {"classes": data.classes})
+    count_word_pairs(path.with_name("word_pairs.safetensors"))
     refit_ending(path, data, min(10 * steps, MOST_ENDINGS))
     with torch.inference_mode():
         chosen = network.eval()([text for text, _ in data.kept_back])[:, :-1].argmax(1)

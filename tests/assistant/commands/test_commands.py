@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -200,3 +201,16 @@ def test_a_full_disk_under_the_events_file_is_told_once():
         log.write("notice", "Ready.")
     log.close()
     assert len(told) == 1 and "No space left" in told[0]
+
+
+@pytest.mark.slow
+def test_on_a_cpu_pytorch_is_not_imported_once_the_models_are_converted(models, medicine_file):
+    _ = models.captioner, models.detector, models.features, models.extractor, models.vlm
+    code = (
+        "import sys, assistant.app.wiring; from model import ModelChoice, Reader;"
+        "reader = Reader(ModelChoice(device='cpu', depth='', concepts=''));"
+        "asked = ['', 'When does it expire?', 'Where is the cup?'];"
+        "print(*(reader.ask(sys.argv[1], x).inputs for x in asked), 'torch' in sys.modules)"
+    )
+    inputs = "('text',) ('text',) ('text', 'objects', 'concepts')"
+    assert run("-c", code, medicine_file, program=[sys.executable]).stdout == f"{inputs} False\n"
