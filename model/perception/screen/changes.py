@@ -64,7 +64,7 @@ def _rows_with_print(new: np.ndarray, film: bool) -> list[tuple[int, int]]:
     """One digit is enough, but not a caret. A film has many stray edges, so it takes a word."""
     if film:
         new = new & (cv2.blur(new.astype(np.uint8) * 255, (31, 7)) > DENSE)
-    spans = runs(new.any(1), 12)
+    spans = runs(new.sum(1) > 0, 12)
     return [
         (a, b) for a, b in spans if b - a > 3 and new[a:b].any(0).sum() > NARROWEST * (1 + 3 * film)
     ]

@@ -14,8 +14,8 @@ from tests.support.pictures import SOUP, label
 
 PICTURE = Image.fromarray(label(SOUP))
 # The app can only decode these, so another package writes them.
-Image.register_save("HEIF", as_plugin._save)
-Image.register_save_all("HEIF", as_plugin._save_all)
+Image.register_save("HEIF", as_plugin._save_heif)
+Image.register_save_all("HEIF", as_plugin._save_all_heif)
 
 
 def difference(path, expected=PICTURE):
