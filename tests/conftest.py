@@ -1,3 +1,4 @@
+import hashlib
 import os
 from contextlib import ExitStack, closing
 
@@ -55,7 +56,26 @@ def private_settings(tmp_path, tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def models():
-    return Models(Settings(), lambda _: None)
+    """Many tests draw the same picture, and the real OCR is run on each only once."""
+    models = Models(Settings(), lambda _: None)
+    models.ocr.detect, models.ocr.recognise = (
+        _once_for_each_picture(models.ocr.detect, 100),
+        _once_for_each_picture(models.ocr.recognise, 10_000),
+    )
+    return models
+
+
+def _once_for_each_picture(read, most):
+    kept = {}
+
+    def remembering(image, *rest):
+        key = image.shape, hashlib.sha1(np.ascontiguousarray(image)).digest(), rest
+        kept[key] = result = kept.pop(key, None) or read(image, *rest)
+        if len(kept) > most:
+            kept.pop(next(iter(kept)))
+        return result
+
+    return remembering
 
 
 @pytest.fixture(scope="session")

@@ -12,6 +12,7 @@ from assistant.core.messages import (
     Mode,
     Notice,
     PictureOpened,
+    WatchBegun,
     Watched,
     WindowSeen,
 )
@@ -123,7 +124,7 @@ class ScreenJobs:
                 screen.close()
                 raise
             self._watch = mode, screen, watch
-            self.hold_the_watched()
+            self._post(WatchBegun(mode.id, _opened(job, workable(watch.shot.image))))
             self._post(Notice(watch.opening()))
         news = self._watch[2].wait(check)
         self.hold_the_watched()

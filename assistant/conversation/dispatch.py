@@ -39,7 +39,7 @@ def request(state: State, text: str, command: Command | None, typed: bool) -> No
         state.reply(phrases.NOT_QUITTING)
     elif command:
         command.obey(state)
-    elif press := parse_press(text):
+    elif press := parse_press(text, state.on_screen):
         state.press(replace(press, sure=deliberate))
     else:
         _in_other_words(state, text, typed)

@@ -49,9 +49,12 @@ def _bare(text: str) -> str:
     return " ".join(re.sub(r"[\"\u201c\u201d]|[,.?!]+(?= |$)", "", text).split())
 
 
-def parse_press(text: str) -> Press | None:
+def parse_press(text: str, on_screen: bool = False) -> Press | None:
     """As in "press Try again". All that follows is the name: "Install now" is not "Install"."""
-    for how, verb in _CLICKS.items() if len(text) <= MAX_NAME else ():
+    asks = text.rstrip().endswith("?") and not re.match(
+        r"(?i)\W*\w+ you\b", text
+    )  # "Push or pull?"
+    for how, verb in _CLICKS.items() if len(text) <= MAX_NAME and (on_screen or not asks) else ():
         if found := re.fullmatch(rf"(?i){BEFORE}(?:{verb}):? (?P<name>.+)", _bare(text)):
             return Press(how, found["name"])
     return None

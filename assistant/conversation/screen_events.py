@@ -19,16 +19,15 @@ def react(state: State, event: m.ScreenEvent) -> None:
         case m.Picked(how, look, choice):
             state.to_confirm = None
             state.press(m.Press(how, look=look, choice=choice))
+        case m.WatchBegun(mode, opened) if state.mode and state.mode.id == mode:
+            state.hold_screen(opened)
         case m.Watched() if state.mode and state.mode.id == event.mode:
             _say_news(state, event)
 
 
 def take_in(state: State, seen: m.WindowSeen, answer: Answer | None) -> None:
-    """Its picture is held for questions. A watch goes on."""
-    mode = state.mode if state.watching else None
     if seen.opened:
-        state.hold(True, seen.opened)
-    state.mode = mode
+        state.hold_screen(seen.opened)
     state.do(m.ShowControls(seen.look, seen.rows, seen.focus))
     if seen.offer:
         state.await_yes(seen.offer)

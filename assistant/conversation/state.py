@@ -144,7 +144,6 @@ class State:
         self.stop()
         self.hold(False)
         self.mode = m.Mode(next(self.ids), kind, target, self.settings.camera_faces)
-        self.held = self.on_screen = kind == "watch"
         for text in filter(None, (opening, "" if self.ready else self.why_not_ready())):
             self.say(m.Say(text))
 
@@ -157,6 +156,12 @@ class State:
         if self.downloaded is None:
             return phrases.STILL_STARTING
         return phrases.STILL_DOWNLOADING.format(percent=self.downloaded)
+
+    def hold_screen(self, opened: m.PictureOpened) -> None:
+        """For questions. A watch goes on."""
+        mode = self.mode if self.watching else None
+        self.hold(True, opened)
+        self.mode = mode
 
     def hold(self, on: bool, opened: m.PictureOpened | None = None) -> None:
         if opened or (self.held and not on):

@@ -148,6 +148,11 @@ class Watched(ScreenEvent):
     last: bool = False
 
 
+class WatchBegun(ScreenEvent):
+    mode: int
+    opened: PictureOpened
+
+
 class Press(_Record):
     how: Click
     name: str = ""

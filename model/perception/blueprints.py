@@ -77,15 +77,9 @@ def depth(folder: Path) -> Blueprint:
 
     processor: Any = AutoImageProcessor.from_pretrained(folder, local_files_only=True)
     network = AutoModelForDepthEstimation.from_pretrained(folder, local_files_only=True)
-    side, step = processor.size["height"], getattr(processor, "ensure_multiple_of", 1)
-    square = not getattr(processor, "keep_aspect_ratio", False)
-    facts = {
-        "inverse": getattr(network.config, "depth_estimation_type", "relative") == "relative",
-        "side": side,
-        "step": step,
-        "square": square,
-    }
-    example = _picture(side, side if square else side + step)
+    relative = getattr(network.config, "depth_estimation_type", "relative") == "relative"
+    facts = {"inverse": relative, "side": processor.size["height"]}
+    example = _picture(facts["side"], facts["side"])
     parts = {"estimate": Part(lambda pixels: [network(pixels).predicted_depth], [example])}
     return Blueprint(network, parts, facts | _levels(processor))
 

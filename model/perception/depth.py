@@ -6,7 +6,7 @@ import numpy as np
 
 from model.core.errors import CancelCheck
 from model.core.scene import Box, Pixels
-from model.perception.seeing import Notify, as_input, fitted_size, opened
+from model.perception.seeing import Notify, as_input, opened
 
 
 class DepthEstimator:
@@ -14,9 +14,9 @@ class DepthEstimator:
         self._run = opened("depth", folder, device, notify)
 
     def estimate(self, image: Pixels, check: CancelCheck) -> np.ndarray:
+        """The picture is made square, as the network is converted for one size."""
         facts = self._run.facts
-        side, step = facts["side"], facts["step"]
-        size = (side, side) if facts["square"] else fitted_size(image, side, 2 * side, step)
+        size = facts["side"], facts["side"]
         (predicted,) = self._run("estimate", as_input(self._run, image, size), check=check)
         return to_depth_map(predicted[0], facts["inverse"])
 

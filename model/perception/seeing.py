@@ -28,11 +28,11 @@ def opened(
     return runner_for(folder, plan, device, notify, extra)
 
 
-def fitted_size(image: Pixels, shortest: int, longest: int, step: int = 1) -> tuple[int, int]:
+def fitted_size(image: Pixels, shortest: int, longest: int) -> tuple[int, int]:
     """A width and a height in its own proportions, as large as both limits allow."""
     scale = min(shortest / min(image.shape[:2]), longest / max(image.shape[:2]))
     width, height = (max(side * scale, longest / THINNEST) for side in image.shape[1::-1])
-    return max(round(width / step), 1) * step, max(round(height / step), 1) * step
+    return round(width), round(height)
 
 
 def as_input(

@@ -1,5 +1,6 @@
 """Runs SmolVLM2 in 8-bit integers on the CPU. A cancel loses none of the work on a picture."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -28,6 +29,8 @@ PICTURE = (
 )
 CHUNK = 128
 """Tokens read between two chances to cancel."""
+KEPT_PICTURES = 32
+"""A page or a side that is come back to is not encoded again. Each takes 250 kB."""
 
 
 @dataclass
@@ -39,6 +42,11 @@ class _Progress:
     stages_done: int = 0
     tokens: list[int] = field(default_factory=list)
     """Those that `past` holds."""
+    digest: bytes = b""
+
+
+def _digest(pixels: np.ndarray) -> bytes:
+    return hashlib.sha256(pixels.data).digest()
 
 
 def pixels_of(scene: Scene) -> np.ndarray:
@@ -70,6 +78,7 @@ class Int8Runner:
             if "rank" in x.shape
         }
         self._progress: _Progress | None = None
+        self._pictures: dict[bytes, np.ndarray] = {}
 
     @classmethod
     def load(cls, source: Path, identity: Identity) -> "Int8Runner":
@@ -145,14 +154,17 @@ class Int8Runner:
     def _encoded(self, scene: Scene, check: CancelCheck) -> _Progress:
         """A copy of the work so far, as a reply that is half read may still be using it."""
         if self._progress is None or self._progress.image is not scene.image:
-            self._progress = _Progress(scene.image, pixels_of(scene), self._empty)
+            pixels = pixels_of(scene)
+            self._progress = _Progress(scene.image, pixels, self._empty, digest=_digest(pixels))
+            if (known := self._pictures.get(self._progress.digest)) is not None:
+                self._progress.picture, self._progress.stages_done = known, len(self._stages)
         work = self._progress = replace(self._progress)
         for encoder in self._stages[work.stages_done :]:
             check()
-            work.picture, work.stages_done = (
-                encoder.run(None, {"x": work.picture})[0],
-                work.stages_done + 1,
-            )
+            work.picture = encoder.run(None, {"x": work.picture})[0]
+            work.stages_done += 1
+        self._pictures[work.digest] = work.picture
+        self._pictures = dict(list(self._pictures.items())[-KEPT_PICTURES:])
         return work
 
     def _feed(

@@ -18,7 +18,7 @@ from model.answering.text.matching import has_word, likeness, share_asked, share
 from model.answering.text.page import LIKELY, Field, Page
 from model.answering.text.quoting import is_broken
 from model.answering.text.tables import is_a_body_row, spelt_out, with_headings, with_times
-from model.answering.text.values import NO_YEAR, amount_of, days_meant
+from model.answering.text.values import NO_YEAR, amount_of, days_meant, dimension
 from model.answering.understanding.requests import CLEAR
 from model.core.layout import Lines, Statement, lines_of, quotation
 from model.core.request import KIND_OF, Candidate
@@ -335,7 +335,8 @@ def _is_another_item(query: Query, passage: Passage) -> bool:
     request, page = query.request, query.page
     absent = [word for word in request.subject if not has_word(word, page.scene.text)]
     if request.intent == "strength":
-        return any(len(x) > 6 and page.named(x).get("medicine", 0) > LIKELY for x in absent)
+        other = any(len(x) > 6 and page.named(x).get("medicine", 0) > LIKELY for x in absent)
+        return other or _is_only_a_volume(passage.text)
     listed = [x for x in page.fields if x.form in ("amount", "quantity", "number")]
     if request.chance("price", "nutrient") < 0.5 or len(listed) < 3 or not request.subject:
         return False
@@ -351,6 +352,12 @@ def _is_another_item(query: Query, passage: Passage) -> bool:
     vector, label = page.intents.vector, passage.label.casefold()
     alike = any(float(vector(word) @ vector(label)) > SYNONYM for word in query.words)
     return not (alike or shared_words(query.words, f"{own} {label}"))
+
+
+def _is_only_a_volume(text: str) -> bool:
+    """ "150 ml" is how much a bottle holds. A strength has a weight, a share or units too."""
+    units = re.findall(r"\d ?([^\W\d_]+|%)", text)
+    return {dimension(unit) for unit in units} == {dimension("ml")}
 
 
 def _names_a_sibling(question: str, label: str, absent: list[str]) -> bool:

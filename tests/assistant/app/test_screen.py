@@ -29,7 +29,7 @@ def test_through_an_installer_with_eyes_shut(launch, desktop, pulse, person, med
     app.spoken("description", 'Shall I press "Try again"?')
     assert not dialogs.pressed()
     time.sleep(0.5)
-    pulse.play_samples(person("Yes please."))
+    pulse.play_samples(person("Yes."))
     app.expect("description", 'It now says "Connected."')
 
     def request(**fields):

@@ -46,6 +46,7 @@ def test_print_that_is_read_aloud_or_answered_presses_nothing():
     assert not presses(talk.finish(Answer("Press OK", "answered", "vlm")))
     assert not presses(talk.hear("Press OK", over_us=True))
     assert not presses(talk.hear("Which button do I press to start it?"))
+    assert talk.hear("Push or pull?").job.kind == "question"
 
 
 @pytest.mark.parametrize(

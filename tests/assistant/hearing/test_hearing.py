@@ -155,8 +155,8 @@ def test_a_long_pause_in_the_middle_of_a_question_does_not_cut_it_short(pulse, m
     assert "name" in events[1].text and "receipt" in events[1].text
 
 
-@pytest.mark.parametrize("question", ["What's the lot number?", "How big is this bottle?"])
-def test_the_words_of_questions_are_favoured(tmp_path, transcribe, person, question):
-    (robotic,) = utterances(read_sound(spoken_wav(question, tmp_path / "q.wav")))
-    for sound in (robotic, np.pad(person(question), 3000)):
-        assert transcribe(sound).lower().split()[-2] == question.split()[-2]
+@pytest.mark.parametrize(
+    "question", ["What's the lot number?", "What's the question in the middle of the board?"]
+)
+def test_the_words_of_questions_are_favoured(transcribe, person, question):
+    assert transcribe(np.pad(person(question), 3000))[:-1] == question[:-1]

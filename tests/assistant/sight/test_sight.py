@@ -1,4 +1,5 @@
 import threading
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -113,7 +114,7 @@ class TestLookAlikeBottles:
     @pytest.mark.parametrize("other", LOOK_ALIKES)
     def test_a_swap_before_the_answer_is_recalled_is_noticed(self, models, other):
         hand = Hand(BOTTLE)
-        jobs = Jobs(models, CurrentPicture(hand, models), hand, print)
+        jobs = Jobs(models, CurrentPicture(hand, models), hand, Mock(), print)
         answer = jobs.do(Job(1, "question", "What's the dose?"), never_cancelled).answer
         recall = Job(2, "recall", "repeat", recalled=answer)
         assert not jobs.do(recall, never_cancelled).out_of_view
@@ -122,7 +123,7 @@ class TestLookAlikeBottles:
 
     def test_a_description_that_was_cancelled_at_the_last_moment_is_given_again(self, models):
         hand, finished = Hand(BOTTLE), []
-        jobs = Jobs(models, subject := CurrentPicture(hand, models), hand, print)
+        jobs = Jobs(models, subject := CurrentPicture(hand, models), hand, Mock(), print)
         subject.confirmed = lambda answer, *_: finished.append(answer) or answer
 
         def check():
@@ -163,7 +164,7 @@ class TestLookAlikeBottles:
 
     def test_a_swap_while_the_user_talks_gets_the_new_bottles_answer(self, models):
         hand = Hand(BOTTLE)
-        jobs = Jobs(models, subject := CurrentPicture(hand, models), hand, print)
+        jobs = Jobs(models, subject := CurrentPicture(hand, models), hand, Mock(), print)
         subject.prepare(never_cancelled)
         hand.lines = LOOK_ALIKES[0]
         done = jobs.do(Job(1, "question", "What's the dose?"), never_cancelled)
@@ -171,7 +172,7 @@ class TestLookAlikeBottles:
 
     def test_a_warning_that_only_the_look_alike_bears_is_found(self, models):
         hand = Hand(BOTTLE)
-        jobs = Jobs(models, subject := CurrentPicture(hand, models), hand, print)
+        jobs = Jobs(models, subject := CurrentPicture(hand, models), hand, Mock(), print)
         subject.scene(never_cancelled)
         hand.lines = [*BOTTLE, "Contains peanut oil."]
         subject.prepare(never_cancelled)

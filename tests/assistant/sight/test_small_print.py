@@ -1,5 +1,7 @@
 """A letter before a webcam: merged from several frames, or swept in parts."""
 
+from unittest.mock import Mock
+
 import cv2
 import numpy as np
 
@@ -38,7 +40,7 @@ class Webcam:
 
 
 def jobs_for(models, webcam, post=print):
-    return Jobs(models, CurrentPicture(webcam, models), webcam, post)
+    return Jobs(models, CurrentPicture(webcam, models), webcam, Mock(), post)
 
 
 def test_a_page_is_read_from_merged_frames(models):

@@ -201,7 +201,7 @@ class TestOtherPrint:
             ("How much did I pay?", "The total is $8.10."),
             ("How much change did I get?", "The change is $1.90."),
             ("How much was the lamp oil?", 'It says "Lamp oil $7.50".'),
-            ("What shop is this?", 'It says "Kestrel Stores".'),
+            ("What shop is this?", "The shop is Kestrel Stores."),
             ("What's the total and the date?", "The total is $8.10, and the date is 03/04/2026."),
         ],
     )

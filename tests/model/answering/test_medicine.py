@@ -165,3 +165,11 @@ def test_bands_in_months_are_ages_and_none_of_them_is_an_adults(ask):
 
 def test_a_date_that_lost_its_year_is_not_sure(ask):
     assert ask(["EXP 18/09/"], "When does it expire?").status != "answered"
+
+
+def test_what_a_bottle_holds_is_never_its_strength(models):
+    def said(*lines):
+        return answering.answer(models, typed(*lines, "150 ml"), "How strong is it?").text
+
+    assert "37.5 mg per 5 ml" in said("Oral solution 37.5 mg per 5 ml", "Take 5 ml at bedtime.")
+    assert "150" not in said("Oral solution", "Take 5 ml at bedtime.")

@@ -76,7 +76,6 @@ def test_a_date_printed_up_the_side_is_read(models):
 
 @pytest.fixture(scope="module")
 def depth_folder(tmp_path_factory):
-    """Its pictures keep their proportions, as those of the published depth model do."""
     return Path(random_models.depth_anything(tmp_path_factory.mktemp("depth")))
 
 
@@ -163,7 +162,7 @@ def test_onnx_runtime_sees_what_pytorch_does(models, stop_sign, depth_folder, ki
     }[kind]()
     plan, quick = getattr(blueprints, kind)(folder), opened(kind, folder, "cpu", pytest.fail)
     assert isinstance(quick, Exported)
-    size = {"concepts": (32, 32)}.get(kind, (420, 280))
+    size = {"concepts": (32, 32), "depth": (56, 56)}.get(kind, (420, 280))
     pixels, boxes = as_input(quick, stop_sign, size), np.float32([[0.1, 0.2, 0.5, 0.9]] * 3)
     for name, part in plan.parts.items():
         inputs = (pixels, boxes)[: len(part.example)]
