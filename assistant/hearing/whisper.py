@@ -17,11 +17,11 @@ from assistant.hearing.whisper_networks import Network
 from model.core.errors import CancelCheck, never_cancelled
 
 OF_QUESTIONS = (
-    "Questions on the dose, expiry date, nuts, total or brand,"
-    " that start with who's, what's, when does or how much."
+    "Who's, what's, when does and how much start questions"
+    " on the dose, expiry date, nuts, brand or total of a thing."
 )
-"""Whisper takes the commands and then this as what was said before.
-It holds no whole question, which Whisper would parrot when it cannot make out a voice.
+"""Whisper takes the commands and then this as what was said before. It holds no whole question,
+which Whisper would parrot, and ends with no opening of one, which it would take as said already.
 """
 CUTTING_IN = "Stop. Stop."
 MIN_LOG_PROBABILITY, SURE_LOG_PROBABILITY = -1.0, -0.6
