@@ -20,7 +20,7 @@ from model.captioner.vocabulary import (
     Vocabulary,
 )
 
-LEAST_TO_PASS = 0.85
+LEAST_TO_PASS = 0.6
 Stepper = Callable[[list[int], Steps], np.ndarray]
 """Takes one more step on these rows of its last call, and gives the scores of every choice."""
 

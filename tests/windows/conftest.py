@@ -73,5 +73,5 @@ def installed(wine):
 def test_tools(wine):
     """What the tests import, for Windows, in a folder that is not part of the install."""
     tools, uv = wine.folder / "tools", Path(sys.executable).with_name("uv")
-    runtime.install_wheels(uv, tools, "pytest", "hypothesis", "psutil")
+    runtime.install_wheels(uv, tools, "pytest", "hypothesis", "pillow-heif")
     return tools

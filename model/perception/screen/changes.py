@@ -119,10 +119,11 @@ class Tracker:
         for one in (x for x in self._known if x.showing):
             one.showing = one.share_left(faint) > GONE
         self._read &= faint
-        changes = [] if self._moves else self._highlights(image, faint)
+        fading = bool((cv2.absdiff(levels, last) > 1).mean() > MOVING)
+        changes = [] if fading else self._highlights(image, faint)
         if not film and moved.any() and self._is_still_being_drawn(now):
             return changes
-        self._waiting_since, self.settled = None, not moved.any()
+        self._waiting_since, self.settled = None, not (fading or moved.any())
         new = edges & ~self._read
         if not film:  # one digit for another makes few new edges
             new |= edges & (cv2.absdiff(levels, self._levels_read) > SHARP / 2)
@@ -206,7 +207,7 @@ class Tracker:
         usual = commonest(image[::8, ::8])
         odd = [x for x in changed if sum(_is_alike(x.look, y.look) for y in showing) == 1]
         odd = [x for x in odd if _is_on_a_plain_ground(image, x)]
-        odd.sort(key=lambda one: not differs(one.look.ground, usual))
+        odd.sort(key=lambda one: -np.abs(one.look.ground - usual).sum())
         return [Change("highlight", one.piece) for one in odd[:1]]
 
 

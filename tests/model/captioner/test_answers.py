@@ -10,7 +10,11 @@ import pytest
 
 import model
 from model import answering
+from model.answering.captioning import hints_for
 from model.answering.models import Models
+from model.answering.query import Query
+from model.answering.text.page import Page
+from model.answering.understanding.requests import understand
 from model.captioner.caption import Caption, Clause
 from model.captioner.captioner import Captioner
 from model.captioner.checkpoint import load_checkpoint, save_checkpoint
@@ -18,7 +22,7 @@ from model.captioner.initial import initial_caption
 from model.captioner.tokens import spell_out, tokenise
 from model.core import phrases
 from model.core.catalogue import ModelChoice
-from model.core.errors import Cancelled, ModelError
+from model.core.errors import Cancelled, ModelError, never_cancelled
 from model.core.scene import Box, SceneObject
 from model.perception.perceiver import complete_scene
 from model.runtime import hub
@@ -64,8 +68,10 @@ class TestTheShippedModel:
     @pytest.mark.parametrize("beam", [1, 4])
     def test_several_questions_get_one_sentence_with_the_tokens_copied(self, alone, receipt, beam):
         asked = ["Which shop was this?", "When does it expire?", "How much did I spend?"]
-        caption = alone.captioner.caption(receipt, asked, "a receipt", beam)
-        assert caption.sentence == "A receipt from Kestrel Stores with a total of $8.10."
+        page, requests = Page(receipt, alone.intents), understand(alone.intents, " ".join(asked))
+        hints = [hints_for(alone, Query(page, request, never_cancelled)) for request in requests]
+        caption = alone.captioner.caption(receipt, asked, "a receipt", beam, hints=hints)
+        assert caption.sentence == 'A receipt from Kestrel Stores, and it says "$8.10".'
         copied = [[token.text for token in clause.copied] for clause in caption.clauses]
         assert copied == [["Kestrel", "Stores"], [], ["$8.10"]]
         assert all(0.5 < clause.confidence <= 1 for clause in caption.clauses)

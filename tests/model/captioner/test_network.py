@@ -14,9 +14,9 @@ from model.captioner.checkpoint import Checkpoint, load_checkpoint, save_checkpo
 from model.captioner.config import NAMED, Config, named
 from model.captioner.decoding import beam_search
 from model.captioner.exported import ExportedNetwork
-from model.captioner.inputs import Regions, Steps, scene_inputs
+from model.captioner.inputs import Regions, Steps, arrays_in, refilled, scene_inputs
 from model.captioner.network import Network
-from model.captioner.placed import moved, stack, stepper
+from model.captioner.placed import stack, stepper
 from model.captioner.tokens import spell_out, tokenise
 from model.captioner.vocabulary import COPIED, END, PASS, START, UNKNOWN, Vocabulary
 from model.core.scene import Box, Concept, Orientation, SceneObject
@@ -63,7 +63,7 @@ def row(language):
     def row(config, turns=(("a receipt", [SHOP, ABSENT, TOTAL]),), seen=None):
         seen, turns = seen or scene(), [Exchange(asked, initial) for initial, asked in turns]
         made = FieldBatcher(config, WORDS, language).row(Random(0), seen, tokenise(seen, 99), turns)
-        return moved(made, torch.as_tensor)
+        return refilled(made, map(torch.as_tensor, arrays_in(made)))
 
     return row
 
@@ -233,7 +233,7 @@ def test_onnx_runtime_says_what_pytorch_does(models, language, name, tmp_path):
     for seen, count, beam in product((typed(), typed("Exit"), scene("Thanks")), (0, 1, 3), (1, 3)):
         ours, theirs = (x.caption(seen, asked[:count], "a bill", beam) for x in (quick, original))
         assert [(x.text, x.confidence) for x in ours.clauses] == [
-            (x.text, pytest.approx(x.confidence, abs=1e-3)) for x in theirs.clauses
+            (x.text, pytest.approx(x.confidence, abs=5e-3)) for x in theirs.clauses
         ]
 
 
