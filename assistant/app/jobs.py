@@ -74,10 +74,10 @@ class Jobs:
         self._screen.keep_only(job.mode)
         if job.kind in ("window", "screen", "press"):
             return self._screen.do(job, check)
-        if job.mode and job.mode.kind == "watch":
-            if job.kind == "step":
-                return self._screen.watch(job, job.mode, check)
-            self._screen.hold_the_watched()
+        if job.kind == "step" and job.mode and job.mode.kind == "watch":
+            return self._screen.watch(job, job.mode, check)
+        if job.kind == "question":
+            self._screen.look_afresh(job, check)
         if job.kind == "step":
             return self._step(job, check)
         if job.kind == "read" and isinstance(self._task, Sweep):

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from contextlib import closing
 from functools import cached_property
+from typing import Literal
+
+import numpy as np
 
 from assistant.core import phrases
 from assistant.core.messages import (
@@ -32,14 +35,18 @@ from model.core.phrases import MODEL_MISSING, PARTS
 from model.core.pictures import workable
 from model.core.scene import Pixels
 from model.perception.ocr.engines import Engine
+from model.perception.screen.as_scene import scene_of
+from model.perception.screen.controls import Item
 
 
 def _answer(text: str) -> Answer:
     return Answer(text, "answered", "ocr")
 
 
-def _opened(job: Job, image: Pixels) -> PictureOpened:
-    return PictureOpened(image, "screen", "read" if job.question == "read" else "describe")
+def _opened(job: Job, image: Pixels, items: list[Item] | None = None) -> PictureOpened:
+    scene = scene_of(image, items) if items else None
+    then: Literal["describe", "read"] = "read" if job.question == "read" else "describe"
+    return PictureOpened(image if scene else workable(image), "screen", then, scene=scene)
 
 
 class ScreenJobs:
@@ -49,6 +56,7 @@ class ScreenJobs:
         self._models, self._window, self._post = models, window, post
         self._picture, self._terminal = picture, our_terminal()
         self._last: WindowLook | None = None
+        self._holds_a_window = False
         self._watch: tuple[Mode, Screen, Watch] | None = None
 
     @property
@@ -82,10 +90,10 @@ class ScreenJobs:
                 text, look, offer = self._tell_of(screen, job.question, check)
             aside.takes_focus_back = not (look and look.shot.window.popup)  # that would close it
         check()
-        self._last = look
+        self._last, self._holds_a_window = look, True
         if look is None:
             return JobDone(job.id, _answer(text), seen=WindowSeen(None))
-        opened = _opened(job, workable(look.shot.image))
+        opened = _opened(job, look.shot.image, look.items)
         rows = tuple(telling.named(item, with_kind=True) for item in look.items)
         seen = WindowSeen(opened, look.number, rows, offer, focus=job.question == "choose")
         return JobDone(job.id, _answer(text) if text else None, seen=seen)
@@ -105,6 +113,7 @@ class ScreenJobs:
     def _whole(self, job: Job) -> JobDone:
         with self._window.out_of_the_way(wanted=job.area is None):
             image = grab_screen(job.area, self._screen)
+        self._holds_a_window = False
         return JobDone(job.id, None, seen=WindowSeen(_opened(job, image)))
 
     def keep_only(self, mode: Mode | None) -> None:
@@ -123,15 +132,24 @@ class ScreenJobs:
             except DesktopError:
                 screen.close()
                 raise
-            self._watch = mode, screen, watch
-            self._post(WatchBegun(mode.id, _opened(job, workable(watch.shot.image))))
+            self._watch, self._holds_a_window = (mode, screen, watch), True
+            self._post(WatchBegun(mode.id, _opened(job, watch.shot.image)))
             self._post(Notice(watch.opening()))
         news = self._watch[2].wait(check)
-        self.hold_the_watched()
         self._post(Watched(mode.id, *news))  # not with the job, which a question may have replaced
         return JobDone(job.id, None)
 
-    def hold_the_watched(self) -> None:
-        """A question is about the window as it was last seen."""
-        if self._watch:
-            self._picture.hold(True, PictureOpened(workable(self._watch[2].shot.image), "screen"))
+    def look_afresh(self, job: Job, check: CancelCheck) -> None:
+        """A question about a window that is held is about how that is now."""
+        held = self._picture.held
+        if not (held and held.origin == "screen" and self._holds_a_window):
+            return
+        with closing(self._screen()) as screen:
+            windows = screen.system.windows()
+            front = screen.front(windows)
+            covered = front is not None and screen.shot(front, windows).covered
+            with self._window.out_of_the_way(covered):
+                shot = front_shot(screen)
+        if not (held.scene and np.array_equal(shot.image, held.image)):
+            look = look_at(shot, self._engine, check)
+            self._picture.hold(True, _opened(job, shot.image, look.items))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-BEFORE = r"((hey|ok|okay|now|and|um|uh|please|just|(can|could|would|will) you) )*"
+BEFORE = r"((hey|ok|okay|now|and|um|uh|please|just|then|go ahead and|(can|could|would|will) you) )*"
 AFTER = r"( (please|now|thanks|thank you|for me))*"
 Obey = Callable[[Any], None]
 """It is given the conversation's `State`."""

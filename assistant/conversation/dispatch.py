@@ -43,6 +43,8 @@ def request(state: State, text: str, command: Command | None, typed: bool) -> No
         state.press(replace(press, sure=deliberate))
     else:
         _in_other_words(state, text, typed)
+        if isinstance(pending, m.Offer):
+            state.say(m.Say(phrases.NOT_PRESSED))
 
 
 def chosen(state: State, offer: m.Offer, text: str) -> int | None:

@@ -19,13 +19,17 @@ _SEARCH = re.compile(
 )
 _TO_A_PAGE = re.compile(rf"{BEFORE}((go|turn|move|skip|jump)( back)? to |read |open )?(please )?")
 _NOT_A_THING = re.compile(r"^(out|what|when|who|how|if|whether)\b|\band\b", re.IGNORECASE)
-_CLICKS: dict[Click, str] = {
-    "double-click": r"double[- ]?(?:click|press|tap)",
-    "right-click": r"(?:right|write)[- ]?click",
-    "press": r"press|(?:left[- ]?)?click|push|hit",
-    "tick": r"tick",
-    "untick": r"un-?(?:tick|check)",
+_CLICKS: dict[Click, tuple[str, str]] = {
+    "double-click": (r"double[- ]?(?:click|press|tap)", ""),
+    "right-click": (r"(?:right|write)[- ]?click", ""),
+    "press": (
+        r"press|(?:left[- ]?)?click|push|hit",
+        r"|tap|open|select|choose|pick|(?:go|switch) to(?! page)",
+    ),
+    "tick": (r"tick", r"|check(?=.* (?:check)?box$)"),
+    "untick": (r"un-?(?:tick|check)", ""),
 }
+"""Their verbs, and those that mean it only while the screen is held."""
 _WHEN_IT_SAYS = re.compile(
     rf"{BEFORE}((tell|alert|warn) me|let me know|wait|watch) (when|if|once|until|till)"
     rf" (it|(the|this|my) (window|screen)) (says|shows|reads)"
@@ -54,16 +58,21 @@ def parse_press(text: str, on_screen: bool = False) -> Press | None:
     asks = text.rstrip().endswith("?") and not re.match(
         r"(?i)\W*\w+ you\b", text
     )  # "Push or pull?"
-    for how, verb in _CLICKS.items() if len(text) <= MAX_NAME and (on_screen or not asks) else ():
-        if found := re.fullmatch(rf"(?i){BEFORE}(?:{verb}):? (?P<name>.+)", _bare(text)):
+    if len(text) > MAX_NAME or (asks and not on_screen):
+        return None
+    for how, (verbs, more) in _CLICKS.items():
+        wording = rf"(?i){BEFORE}(?:{verbs}{more * on_screen}):? (?P<name>.+)"
+        if found := re.fullmatch(wording, _bare(text)):
             return Press(how, found["name"])
     return None
 
 
 def parse_choice(text: str, names: tuple[str, ...]) -> int | None:
-    """Which of these "the second one" or "number 2" is. A name will do, if only one has it."""
+    """Which of these "the second one" or "number 2" is, or "the music one" if only one has that."""
     said = " ".join(tokens(text))
-    named = [n for n, name in enumerate(names) if tokens(name) == tokens(text)]
+    words = set(tokens(text)) - set("the one beside under by for to please".split())
+    named = [n for n, name in enumerate(names) if words and words <= set(tokens(name))]
+    named *= not (words & {"no", "not", "yes"} or any(map(str.isdecimal, words)))
     for n in range(len(names)):
         last = "|last" * (n == len(names) - 1)
         number = rf"(number )?({n + 1}|{_NUMBERS[n]})|(the )?({_ORDINALS[n]}{last})( one)?"

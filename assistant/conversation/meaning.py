@@ -44,9 +44,10 @@ class Interpreter:
         chances, unfinished = self.model.meant(text), self.model.unfinished(text)
         best = max(COMMANDS.values(), key=lambda one: chances.get(one.name, 0))
         likely = chances.get(best.name, 0) >= LIKELY_COMMAND and not best.unless(tokens(text))
-        known = (parse_order, parse_search, asks_to_sum_up, parse_press, parse_awaited)
-        likely &= parse_page(text) is None and not any(parse(text) for parse in known)
-        for_the_screen = parse_awaited(text) or (self.on_screen and parse_press(text))
+        known = (parse_order, parse_search, asks_to_sum_up, parse_awaited)
+        press = parse_press(text, self.on_screen)
+        likely &= parse_page(text) is None and not (press or any(parse(text) for parse in known))
+        for_the_screen = parse_awaited(text) or (self.on_screen and press)
         overheard = 0 if for_the_screen else chances[OVERHEARD]
         return Meaning(best if likely else None, False, overheard, chances[ENDING], unfinished)
 

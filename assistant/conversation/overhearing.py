@@ -57,7 +57,9 @@ def _take(state: State, text: str, meaning: Meaning) -> None:
     earlier = state.history
     dispatch.request(state, text, meaning.command, typed=False)
     state.unclear = False
-    state.last_taken = None if meaning.command or parse_press(text) else (text, meaning, earlier)
+    state.last_taken = (
+        None if meaning.command or parse_press(text, state.on_screen) else (text, meaning, earlier)
+    )
 
 
 def _unclear(state: State) -> None:

@@ -104,6 +104,8 @@ class State:
         self.stop()
         if isinstance(self.pending, m.Offer):
             self.to_confirm = None
+        if self.watching:  # it may have been silent anyway
+            self.say(m.Say(phrases.STOPPED_WATCHING))
         if self.mode and self.mode.kind != "scan":
             self.mode = None
 

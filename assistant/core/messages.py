@@ -9,7 +9,7 @@ from assistant.core.cues import Cue
 from assistant.core.settings import Settings
 from model.core.answer import Answer
 from model.core.history import History
-from model.core.scene import Pixels
+from model.core.scene import Pixels, Scene
 
 if TYPE_CHECKING:
     from model.core.documents import Document
@@ -75,6 +75,8 @@ class PictureOpened(Event):
     """The file of pages that it is from."""
     caveat: str = ""
     """Is said before each reply about it."""
+    scene: Scene | None = field(default=None, compare=False, repr=False)
+    """If it has been read already."""
 
 
 class AimJudged(Event):
@@ -170,6 +172,7 @@ class Offer(_Record):
     look: int
     items: tuple[int, ...]
     names: tuple[str, ...]
+    """Each as it was told to the user."""
 
 
 class WindowSeen(_Record):

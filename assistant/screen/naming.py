@@ -19,6 +19,8 @@ class Match(NamedTuple):
     items: list[Item]
     exact: bool
     """There is one, it has just this name, and no other could be meant."""
+    named: bool
+    """They have just this name."""
 
 
 def _spoken(text: str) -> str:
@@ -39,8 +41,10 @@ def _readings(name: str) -> list[str]:
 def _likeness(name: str, item: Item) -> float:
     said, printed = tokens(name), tokens(item.text)
     inside = f" {' '.join(said)} " in f" {' '.join(printed)} "
+    # As in "press Restore for Music".
+    among = item.is_control and f" {' '.join(printed)} " in f" {' '.join(said)} "
     sounds = metaphone(_spoken(name)) == metaphone(_spoken(item.text)) != ""
-    return max(fuzz.ratio(_spoken(name), _spoken(item.text)), 85 * inside, 80 * sounds)
+    return max(fuzz.ratio(_spoken(name), _spoken(item.text)), 85 * inside, 80 * (sounds or among))
 
 
 def match(name: str, items: list[Item]) -> Match:
@@ -56,4 +60,6 @@ def match(name: str, items: list[Item]) -> Match:
         near = [x for x in near if x.is_control]
     best = sorted(near, key=lambda x: -scores[x])[:MOST_CHOICES]
     choices = [x for x in items if x in exact or x in best]
-    return Match(choices, len(choices) == len(exact) == 1 and exact[0].confidence >= CLEAR)
+    return Match(
+        choices, len(choices) == len(exact) == 1 and exact[0].confidence >= CLEAR, bool(exact)
+    )

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
@@ -20,6 +21,7 @@ from model.perception.ocr.engines import Engine
 from model.perception.screen.controls import Item
 from model.perception.screen.pieces import Rect, grey
 
+TICKED_KINDS = ("tick box", "option")
 UNCHANGED = 0.985
 """How well a control's pixels match those that were read. Its glow may pulse."""
 REACTING_SECONDS, PATIENCE_SECONDS, LOOK_EVERY = 0.3, 2.5, 0.15
@@ -35,7 +37,7 @@ class Presser:
     def __init__(self, engine: Engine, tell: Callable[[str], None]) -> None:
         self._engine, self._tell = engine, tell
         self._restless: tuple[int, list[Rect]] = 0, []
-        """The look that was last asked about again, and the places that had changed by then."""
+        """A look, and the rows whose changes the user had heard of by then."""
 
     def press(
         self, screen: Screen, order: Press, last: WindowLook | None, check: CancelCheck
@@ -65,36 +67,40 @@ class Presser:
         return self._afterwards(screen, look, check)
 
     def _by_name(self, order: Press, look: WindowLook, last: WindowLook | None) -> Item | Outcome:
-        items, exact = match(order.name, look.items)
+        items, exact, named = match(order.name, look.items)
         title = telling.title_of(look.shot.window)
-        if order.how in ("tick", "untick"):
-            items = [x for x in items if x.kind in ("tick box", "option")]
+        if order.how in ("tick", "untick") and any(x.kind not in TICKED_KINDS for x in items):
+            order, exact = replace(order, how="press"), False
+        missing = phrases.NO_SUCH_CONTROL.format(name=order.name, title=title)
         if not items:
-            missing = phrases.NO_SUCH_CONTROL.format(name=order.name, title=title)
             controls = telling.controls(look.items, telling.MOST_CONTROLS)
-            return Outcome(f"{missing} {controls}".rstrip(), look)
-        elsewhere = last is not None and last.shot.window.id != look.shot.window.id
-        if exact and order.sure and not (items[0].greyed or elsewhere):
+            return Outcome(f"{missing} {phrases.NOT_PRESSED} {controls}".rstrip(), look)
+        self._restless = 0, []
+        news = self._unheard(last, look) if last else ""
+        if exact and order.sure and not (items[0].greyed or news):
             return items[0]
-        opening = telling.summary(look) if elsewhere else ""
-        return _asking(order, look, items, opening, title * (last is None))
+        opening = f"{news} {missing * (not named)}".strip()
+        return _asking(order, look, items, opening, title * (last is None and named))
+
+    def _unheard(self, last: WindowLook, look: WindowLook) -> str:
+        """The same button under another message is another choice. A ticking clock is let pass."""
+        if last.shot.window.id != look.shot.window.id:
+            return telling.summary(look)
+        known = self._restless[1] if self._restless[0] == last.number else []
+        had = {squashed(x.text) for x in last.items}
+        new = [x for x in look.items if squashed(x.text) not in had]
+        self._restless = look.number, known + [x.place.grown(10**4, 2) for x in new]
+        if all(any(row.holds(x.place) for row in known) for x in new):
+            return ""
+        return f"{phrases.PLACE_CHANGED} {telling.what_changed(last, look, closed=False)}".rstrip()
 
     def _as_chosen(self, order: Press, offered: WindowLook, look: WindowLook) -> Item | Outcome:
-        """The same button under another message is another choice. A ticking clock is let pass."""
         wanted, window = offered.items[order.choice or 0], look.shot.window
         same = [x for x in look.items if x.text == wanted.text and x.place.holds(wanted.place)]
         if not same or window.id != offered.shot.window.id:
             return Outcome(f"{phrases.PLACE_CHANGED} {telling.summary(look)}", look)
-        known = self._restless[1] if self._restless[0] == offered.number else []
-        had = {(squashed(x.text), x.place.top // x.place.height) for x in offered.items}
-        new = [
-            x for x in look.items if (squashed(x.text), x.place.top // x.place.height) not in had
-        ]
-        if all(any(row.holds(x.place) for row in known) for x in new):
-            return same[0]
-        self._restless = look.number, known + [x.place.grown(10**4, 2) for x in new]
-        changed = telling.what_changed(offered, look, closed=False)
-        return _asking(order, look, same[:1], f"{phrases.PLACE_CHANGED} {changed}".rstrip())
+        news = self._unheard(offered, look)
+        return _asking(order, look, same[:1], news) if news else same[0]
 
     def _afterwards(self, screen: Screen, before: WindowLook, check: CancelCheck) -> Outcome:
         """A program may take a moment, and only light its button up meanwhile."""
@@ -134,7 +140,7 @@ def _asking(
         wording = phrases.SHALL_I_IN if title else phrases.SHALL_I
         question = wording.format(how=order.how, name=telling.named(items[0]), title=title)
     numbers = tuple(map(look.items.index, items))
-    offer = Offer(order.how, look.number, numbers, tuple(x.text for x in items))
+    offer = Offer(order.how, look.number, numbers, tuple(names))
     return Outcome(f"{opening} {question}".lstrip(), look, offer)
 
 

@@ -9,7 +9,7 @@ from assistant.screen.looking import WindowLook
 from model.core.words import printable, squashed
 from model.perception.screen.controls import Item
 
-MOST_WORDS, MOST_CONTROLS, CLEAR = 60, 8, 0.85
+MOST_WORDS, MOST_CONTROLS, CLEAR = 60, 12, 0.85
 
 
 def title_of(window: AppWindow) -> str:
@@ -121,7 +121,7 @@ def told_apart(look: WindowLook, choices: Sequence[Item]) -> list[str]:
         above = [x for x in others if x.place.bottom <= item.place.top]
         near = min(
             level,
-            key=lambda x: (x.is_control, abs(x.place.left - item.place.left)),
+            key=lambda x: (x.kind == "button", x.place.left),  # a row starts with its name
             default=above[-1] if above else None,
         )
         if near is None:

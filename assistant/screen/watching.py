@@ -1,5 +1,6 @@
 """Watches a window, with the menus and dialogs that it opens, and gives its new print."""
 
+import re
 import time
 from typing import NamedTuple
 
@@ -62,6 +63,11 @@ class Watch:
                 time.sleep(QUICKEST)
 
     def _holds(self, text: str) -> bool:
+        """ "40% complete" is not yet "complete"."""
+        if re.search(r"(?<![\d.,])\d\d?([.,]\d+)? ?%", text) and not re.search(
+            r"\d", self._awaited
+        ):
+            return False
         wanted, words = squashed(self._awaited), tokens(text)
         spans = (words[a:b] for a in range(len(words)) for b in range(a + 1, len(words) + 1))
         return any("".join(span) == wanted for span in spans)

@@ -101,9 +101,9 @@ class CurrentPicture:
     def scene(self, check: CancelCheck, settle: bool = True) -> Scene:
         """The held picture, or what is in view now. A Scene is kept only if nothing changed."""
         held = self._scene_is_of = self.held
-        if held and held.document:
+        if held and (held.document or held.scene):
             pages = self.pages()
-            self._scene = pages.scene(pages.current, check)
+            self._scene = held.scene or pages.scene(pages.current, check)
             self.shown = held, self._scene.image
             self._on_read(self._scene)
             return self._scene

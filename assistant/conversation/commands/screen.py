@@ -55,7 +55,8 @@ def choose(state: State) -> None:
 
 
 @command(
-    rf"(watch|monitor) ({_WINDOW}|(my|the) screen)|read (the )?(subtitles|captions)",
+    rf"(watch|monitor) ({_WINDOW}|(my|the) screen)|read (the )?(subtitles|captions)"
+    r"|(tell me|let me know) when (its|it is|it has|it) (done|finish(ed|es)|complete|changes)",
     "Screen/&Watch this window",
     "Ctrl+Shift+T",
     on_screen=r"watch( (it|this|that))?",

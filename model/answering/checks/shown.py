@@ -8,9 +8,10 @@ from model.answering.query import Query
 from model.answering.text.matching import shared_words
 from model.answering.text.mentions import figures_in
 from model.answering.text.page import LIKELY
-from model.answering.text.shown import figures_shown
+from model.answering.text.shown import figures_shown, is_a_panel
 from model.answering.text.values import unit_name, values_in
 from model.core import phrases
+from model.core.scene import Scene
 
 PANEL_WORDS = 60
 """With more words in view it is a page, whose figures the selector knows by their layout."""
@@ -25,17 +26,16 @@ _LOOKS_OF = {
 
 def check(query: Query, claim: Claim) -> Iterator[Support]:
     scene, request, text = query.page.scene, query.request, claim.draft.value
-    lit, clause = any(line.on_display for line in claim.lines), claim.draft.clause
+    lit = any(line.on_display for line in claim.lines)
     reading = request.chance(*READINGS, "display") > 0.5
+    if claim.lines and not claim.labelled and _loses_labels(scene, claim.draft.clause, lit):
+        yield Support("contradicts")
+        return
     if claim.labelled or not claim.lines or not figures_in(text):
         return
     if not (lit or (reading and len(scene.words) < PANEL_WORDS)):
         return
     shown = [x for x in figures_shown(scene) if x.lines[0] in claim.lines]
-    said = [x for x in figures_shown(scene) if x.figure in re.findall(r"-?\d[\d.:]*", clause)]
-    if lit and said[1:] and all(x.label and x.label not in clause for x in said):
-        yield Support("contradicts")  # several readings are of no use without their labels
-        return
     printed = " ".join(
         [*(x.text for x in claim.draft.evidence), *(f"{x.label} {x.text}" for x in shown)]
     )
@@ -48,6 +48,15 @@ def check(query: Query, claim: Claim) -> Iterator[Support]:
         yield Support("agrees")
     elif request.subject or not (lit or looks):
         yield Support("silent", hedge=hedge)
+
+
+def _loses_labels(scene: Scene, clause: str, lit: bool) -> bool:
+    """Several readings are of no use unless each is said with its own."""
+    figures = re.findall(r"-?\d[\d.:]*", clause)
+    if len(figures) < 2 or not (lit or is_a_panel(scene)):
+        return False
+    said = [x for x in figures_shown(scene) if x.figure in figures]
+    return len(said) > 1 and all(x.label and f"{x.label} {x.figure}" not in clause for x in said)
 
 
 def is_asked_for(query: Query, printed: str) -> bool:

@@ -12,7 +12,7 @@ from model.answering.policy import Basis
 from model.answering.query import Query
 from model.answering.skills.skill import Skill
 from model.answering.text.page import LIKELY
-from model.answering.text.shown import Shown, figures_shown
+from model.answering.text.shown import Shown, figures_shown, is_a_panel
 from model.core import phrases
 from model.core.answer import Finding
 from model.core.scene import Scene
@@ -34,7 +34,8 @@ _PRESSURE = pattern(r"\bsys|\bdia\b|diast|mm ?hg|blood pressure|\bbp\b|pulse")
 def _fit(query: Query) -> float:
     """With a display in view, a question for any number may be about that."""
     request = query.request
-    lit = any(line.on_display for line in query.page.scene.lines)
+    scene = query.page.scene
+    lit = any(line.on_display for line in scene.lines) or is_a_panel(scene)
     figure = request.chance(*READINGS, "size") + request.chance("read", "text") * (
         not request.subject
     )

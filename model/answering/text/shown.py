@@ -8,6 +8,7 @@ from model.core.request import Request
 from model.core.scene import Line, Scene
 
 _FIGURE = re.compile(r"[^\w\s]?-?\.?\d(?:[\d .,:]*\d)?")
+PANEL_LINES = 16
 ALONG_A_ROW = 5
 """In a figure's heights. Its label may stand this far off, as leading digits may be unlit."""
 
@@ -46,6 +47,12 @@ def figures_shown(scene: Scene, request: Request | None = None) -> list[Shown]:
             request.intent == "read"
         )
     return sorted(shown, key=lambda one: one.lines[0].page.top)
+
+
+def is_a_panel(scene: Scene) -> bool:
+    """Little but several large figures, each with its own label and unit, in any type."""
+    shown = figures_shown(scene) if len(scene.lines) < PANEL_LINES else []
+    return len(shown) > 1 and all(one.label and one.unit for one in shown)
 
 
 def _is_beside(line: Line, others: list[Line]) -> bool:

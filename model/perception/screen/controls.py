@@ -66,7 +66,7 @@ def read_window(
     looks = {x.place: look_of(image, x.place) for x in items}
     items = [_by_its_face(x, items, faces, looks[x.place], image) for x in items]
     items = _with_lists(_with_bars(items, faces, looks, image), faces, looks, menu)
-    return _joined(_with_states(items, looks), faces)
+    return _with_labels(_joined(_with_states(items, looks), faces))
 
 
 def _pieces(image: Pixels, places: list[Rect]) -> Iterator[tuple[Rect, Holder | None]]:
@@ -111,6 +111,7 @@ def _with_bars(
         bar = [items[n] for n in row]
         gaps = np.array([x.place.left for x in bar[1:]]) - [x.place.right for x in bar[:-1]]
         names = all(len(x.text.split()) <= NAME_WORDS and x.text[-1] not in ":." for x in bar)
+        names = names and not any(x.text[0].islower() for x in bar)
         bare = [x for x in bar if x.kind == "text"]
         plain = all(x.kind in ("text", "button") for x in bar)
         if not (bare and len(gaps) and names and plain and gaps.max() < 6 * bar[0].place.height):
@@ -197,4 +198,17 @@ def _joined(items: list[Item], faces: dict[Rect, Rect]) -> list[Item]:
         else:
             whole.append(item)
             ends.append(place)
+    return whole
+
+
+def _with_labels(items: list[Item]) -> list[Item]:
+    """A field is named by the words before it, with what it holds."""
+    whole = items[:1]
+    for item in items[1:]:
+        label = whole[-1]
+        level = abs(label.place.centre[1] - item.place.centre[1]) < item.place.height
+        if item.kind == "field" and label.kind == "text" and level:
+            whole[-1] = replace(item, text=f"{label.text.rstrip(':')}: {item.text}")
+        else:
+            whole.append(item)
     return whole

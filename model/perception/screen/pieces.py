@@ -16,6 +16,8 @@ INK = 28
 """Levels of grey between a letter and its ground, even if it is greyed out."""
 GAP = 0.85
 """In heights of a line's letters. A space between words is about half of this."""
+PITCHES = 1.7
+"""The same, in steps from letter to letter. It is the wider in type of a fixed width."""
 
 
 class Rect(NamedTuple):
@@ -99,7 +101,9 @@ def split(levels: np.ndarray, line: Rect) -> Iterator[Rect]:
     rows = letters_in(levels, line)
     tall = rows._replace(top=max(rows.top - 1, 0), bottom=rows.bottom + 1)
     inked = np.ptp(tall.cut(levels), axis=0) > INK
-    for start, end in runs(inked, GAP * max(rows.height, 0.6 * line.height)):
+    steps = np.diff([start for start, _ in runs(inked)])
+    pitch = min(float(np.percentile(steps, 40)), rows.height) if len(steps) > 3 else 0
+    for start, end in runs(inked, max(GAP * rows.height, GAP * 0.6 * line.height, PITCHES * pitch)):
         yield rows._replace(left=line.left + start, right=line.left + end)
 
 

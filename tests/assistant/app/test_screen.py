@@ -50,8 +50,13 @@ def test_through_an_installer_with_eyes_shut(launch, desktop, pulse, person, med
     assert dialogs.pressed() == ["Try again", "Install"]
 
     desktop.wait_for_window("qc-assistant")
+    dialogs.say("Error code 4471.")
+    desktop.press("ctrl+1")
+    desktop.enter("What is the error code?")
+    app.expect("answer", "4471")
+    desktop.wait_for_window("qc-assistant")
     desktop.enter("tell me when it says finished")
     app.expect("notice", "I'll tell you when")
-    for text in ("Nearly there.", "Setup has finished."):
+    for text in ("It is 40% finished.", "Setup has finished."):
         dialogs.say(text)
     assert app.expect("answer")["text"] == 'The window now says "Setup has finished."'

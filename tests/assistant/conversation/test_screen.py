@@ -8,7 +8,10 @@ from model.core.answer import Answer
 from tests.support.talk import Talk
 
 WINDOW = m.PictureOpened(None, "screen")
-ONE, TWO = m.Offer("press", 7, (3,), ("Yes",)), m.Offer("press", 7, (1, 4), ("Remove", "Remove"))
+ONE, TWO = (
+    m.Offer("press", 7, (3,), ("Yes",)),
+    m.Offer("press", 7, (1, 4), ("Remove, beside Music", "Remove, beside Photos")),
+)
 
 
 def presses(talk):
@@ -56,6 +59,8 @@ def test_print_that_is_read_aloud_or_answered_presses_nothing():
         (TWO, "the second one", 4),
         (TWO, "Number 1.", 1),
         (TWO, "too", 4),
+        (TWO, "the photos one", 4),
+        (TWO, "not the music one", None),
         (TWO, "yes", None),
         (TWO, "Remove", None),
         (TWO, "three", None),
@@ -81,6 +86,16 @@ def test_buttons_are_the_screens_only_while_that_is_held():
     assert offered(None).hear("What buttons are there?").job.question == "buttons"
 
 
+def test_more_verbs_press_while_the_screen_is_held(models):
+    talk = Talk(models.utterances).send(WINDOW)
+    for said, name in {
+        "open the file menu": "the file menu",
+        "go ahead and hit next": "next",
+    }.items():
+        assert presses(talk.send(m.Typed(said))) == [m.Press("press", name, True)]
+    assert not presses(Talk().hear("Open until when"))
+
+
 def test_a_watch_needs_no_camera_and_outlasts_voices_and_questions():
     talk = Talk().send(m.CameraState("Lost.")).hear("Watch this window")
     mode = talk.job.mode
@@ -88,7 +103,8 @@ def test_a_watch_needs_no_camera_and_outlasts_voices_and_questions():
     assert talk.send(m.UserStarted(), m.Watched(mode.id, "Hello.")).said == ["Hello."]
     talk.send(m.Heard("What is the error?")).finish(Answer("None.", "answered", "ocr"))
     assert (talk.job.kind, talk.job.mode) == ("step", mode)
-    assert not talk.hear("stop").send(m.Watched(mode.id, "Late.")).said
+    assert talk.hear("stop").said == [phrases.STOPPED_WATCHING]
+    assert not talk.send(m.Watched(mode.id, "Late.")).said
 
 
 def test_a_highlight_cuts_in_and_a_flood_is_owned_up_to():

@@ -7,6 +7,8 @@ from assistant.devices.desktop.screen import Screen
 from assistant.devices.desktop.system import DesktopError
 from assistant.screen.looking import front_shot
 from assistant.screen.naming import match
+from model import answering
+from model.perception.screen.as_scene import scene_of
 from model.perception.screen.controls import Item
 from model.perception.screen.pieces import Rect
 from tests.support.dialogs import buttons
@@ -54,6 +56,11 @@ def test_a_menu_is_opened_and_chosen_from(user, program, toolkit):
     assert dialogs.pressed() == ["File", "Save as"]
 
 
+def test_type_of_a_fixed_width_is_not_cut_at_its_spaces(user, program):
+    program().show(message="Gate 47 closes at 18:35", font="DejaVu Sans Mono", size=16)
+    assert 'It says "Gate 47 closes at 18:35".' in user.look()
+
+
 def test_a_row_takes_a_double_click_and_a_right_click(user, program):
     dialogs, rows = program(), ["Documents", "Pictures", "Music"]
     dialogs.show(message="Folders", rows=rows, row=1, then={"right Pictures": "Menu"})
@@ -67,12 +74,13 @@ def test_whatever_is_in_doubt_is_asked_about_first(user, program):
     dialogs, controls = program(), [*CONTROLS, ("link", "Cancel", False, False)]
     dialogs.show(title="Setup", message=FAILED, controls=controls, then={"Cancel": "Cancelled."})
     assert user.press("try again", sure=False) == 'Shall I press "Try again", in "Setup"?'
-    assert user.press("try") == user.press("tri agane") == 'Shall I press "Try again"?'
+    for name in ("try", "tri agane", "try again for the download"):
+        assert user.press(name) == f'I can\'t find "{name}" in "Setup". Shall I press "Try again"?'
     assert user.press("install") == 'Shall I press "Install, greyed out"?'
     assert user.press("format the disk").startswith('I can\'t find "format the disk" in "Setup"')
     assert user.press("cancel") == (
-        'Number 1: Cancel, link, under "Open the log". Number 2: Cancel, button, beside "Install".'
-        " Which number shall I press?"
+        'Number 1: Cancel, link, under "Open the log". Number 2: Cancel, button, beside'
+        ' "Try again". Which number shall I press?'
     )
     assert not dialogs.pressed()
     assert user.choose(1) == 'It now says "Cancelled."' and dialogs.pressed() == ["Cancel"]
@@ -85,6 +93,8 @@ def test_a_yes_is_not_carried_over_to_another_message_or_window(user, program):
     dialogs.say("Erase all photos?")
     again = user.choose()
     assert phrases.PLACE_CHANGED in again and again.endswith('photos?" Shall I press "Yes"?')
+    dialogs.say("Erase all your mail?")
+    assert user.press("yes").endswith('mail?" Shall I press "Yes"?')
     dialogs.show(message="Send your password?", **asked)
     assert user.choose().startswith(phrases.PLACE_CHANGED)
     dialogs.show(message="Restart the computer?", **asked)
@@ -115,6 +125,14 @@ def test_it_looks_again_just_before_the_click(user, program):
 
     assert user.press("keep", check=swap).startswith(phrases.PLACE_CHANGED)
     assert not dialogs.pressed()
+
+
+def test_a_question_knows_what_is_ticked(user, program, models):
+    program().show(message=FAILED, controls=CONTROLS)
+    user.look()
+    scene = scene_of(user.last.shot.image, user.last.items)
+    said = answering.answer(models, scene, "Which boxes are ticked?").text
+    assert "Remember my choice" in said and "Open the log" not in said
 
 
 def test_our_own_window_is_passed_over_and_blanked(user, program):

@@ -1,6 +1,8 @@
 """Seven-segment displays, with real perception."""
 
+import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from model import answering
 from model.perception.perceiver import read_scene
@@ -60,3 +62,14 @@ def test_each_of_several_readings_keeps_its_label(models):
     assert outside.endswith("shows OUT -3.2.") and inside.endswith("shows IN 21.4.")
     (oxygen,) = said([("SpO2", "97", "%"), ("PR", "64", "bpm")], "What's my oxygen level?")
     assert "SpO2 97" in oxygen and ("64" not in oxygen or "PR 64 bpm" in oxygen)
+
+
+def test_a_panel_in_ordinary_type_keeps_each_label_with_the_figure_under_it(models):
+    picture = Image.new("RGB", (1000, 400), "white")
+    for left, name, figure in ((120, "INDOOR", "21.4\u00b0C"), (560, "OUTDOOR", "-3.6\u00b0C")):
+        ImageDraw.Draw(picture).text((left, 100), name, "black", ImageFont.load_default(34))
+        ImageDraw.Draw(picture).text((left, 150), figure, "black", ImageFont.load_default(90))
+    said = answering.answer(
+        models, read_scene(models, np.asarray(picture)), "How cold is it outside?"
+    )
+    assert "OUTDOOR -3.6" in said.text and "OUTDOOR; 21" not in said.text

@@ -81,9 +81,8 @@ def test_bad_rows_and_pictures_are_reported_and_skipped(trained):
 def test_the_app_uses_a_new_checkpoint(trained, medicine_file):
     chosen = ["--answerer", "captioner", "--checkpoint", trained[0], "--json"]
     done = run("ask", medicine_file, "Who wrote it?", *chosen)
-    assert (
-        done.returncode == 0 and not done.stderr and json.loads(done.stdout)["inputs"] == ["text"]
-    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert json.loads(done.stdout)["inputs"] == ["text"]
     captioner = Models(ModelChoice(checkpoint=str(trained[0])), pytest.fail).captioner
     assert captioner.config.width == 32
     assert "Kestrel" in captioner.caption(typed("Kestrel"), []).sentence
