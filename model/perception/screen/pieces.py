@@ -16,8 +16,7 @@ INK = 28
 """Levels of grey between a letter and its ground, even if it is greyed out."""
 GAP = 0.85
 """In heights of a line's letters. A space between words is about half of this."""
-PITCHES = 1.7
-"""The same, in steps from letter to letter. It is the wider in type of a fixed width."""
+ON_A_GRID, FEWEST_LETTERS = 0.8, 8
 
 
 class Rect(NamedTuple):
@@ -96,14 +95,22 @@ def letters_in(levels: np.ndarray, line: Rect) -> Rect:
     return line._replace(top=line.top + top, bottom=line.top + bottom)
 
 
+def _fixed_width(inked: np.ndarray, height: int) -> float:
+    """Of each letter, if they all lie on one grid, as in a terminal. A space is as wide. Else 0."""
+    middles, widths = np.mean(runs(inked) or [(0, 0)], axis=1), np.linspace(0.5, 1.1, 240) * height
+    fits = np.abs(np.exp(2j * np.pi * middles / widths[:, None]).mean(1))
+    return float(widths[fits.argmax()]) * (
+        len(middles) >= FEWEST_LETTERS and fits.max() > ON_A_GRID
+    )
+
+
 def split(levels: np.ndarray, line: Rect) -> Iterator[Rect]:
     """At gaps wider than a space, as in a menu bar. A border is no letter: it has no ends here."""
     rows = letters_in(levels, line)
     tall = rows._replace(top=max(rows.top - 1, 0), bottom=rows.bottom + 1)
     inked = np.ptp(tall.cut(levels), axis=0) > INK
-    steps = np.diff([start for start, _ in runs(inked)])
-    pitch = min(float(np.percentile(steps, 40)), rows.height) if len(steps) > 3 else 0
-    for start, end in runs(inked, max(GAP * rows.height, GAP * 0.6 * line.height, PITCHES * pitch)):
+    gap = max(GAP * max(rows.height, 0.6 * line.height), 2 * _fixed_width(inked, rows.height))
+    for start, end in runs(inked, gap):
         yield rows._replace(left=line.left + start, right=line.left + end)
 
 

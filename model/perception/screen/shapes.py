@@ -85,8 +85,10 @@ def holder_at(image: Pixels, start: Rect) -> Holder | None:
             continue
         fill = cv2.contourArea(cv2.convexHull(outline)) / ((width - 1) * (height - 1))
         solid = cv2.contourArea(outline) / ((width - 1) * (height - 1))
-        after = drawn[y + 2 : y + height - 2, x + width : x + width + max(height // 5, 3)]
-        apart = place.right <= start.left or after.mean() < 0.2  # a focus ring may be near
+        rows, space = drawn[y + 2 : y + height - 2], max(height // 4, 3)
+        before, after = rows[:, max(x - space, 0) : x], rows[:, x + width : x + width + space]
+        # A dotted ring may stand near, to show the focus.
+        apart = max(before.mean(0).max(), after.mean(0).max() * (place.right > start.left)) < 0.6
         if solid > 0.66 and apart:
             found.append(_holder(image, place, fill < 0.87))
     return max(filter(None, found), key=lambda one: one.place.width, default=None)

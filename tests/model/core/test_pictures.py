@@ -1,3 +1,4 @@
+import io
 import struct
 import zlib
 
@@ -118,7 +119,8 @@ def test_avif_opens(tmp_path):
 def test_each_picture_of_a_heic_is_a_page(tmp_path, primary):
     first, second = (Image.new("RGB", (64, 48), colour) for colour in ("red", "blue"))
     first.save(
-        tmp_path / "two.heic", "HEIF", save_all=True, append_images=[second], primary_index=primary
+        data := io.BytesIO(), "HEIF", save_all=True, append_images=[second], primary_index=primary
     )
+    (tmp_path / "two.heic").write_bytes(data.getvalue())  # under Wine, x265 logs to an open file
     document = open_document(tmp_path / "two.heic")
     assert [document.image(n)[9, 9].argmax() for n in range(len(document))] == [0, 2]
