@@ -14,7 +14,7 @@ from model.core.words import squashed, tokens
 from model.perception.ocr.engines import Engine
 from model.perception.screen.changes import Change, Tracker
 
-QUICKEST, SLOWEST, SHARE = 0.05, 0.25, 0.012
+QUICKEST, SLOWEST, SHARE = 0.05, 0.25, 0.006
 """Seconds between pictures. A still window is given about this share of a core."""
 WINDOWS_EVERY, FIGURES_EVERY, GONE_SECONDS = 1.0, 5.0, 1.5
 

@@ -23,6 +23,8 @@ NARROWEST = 3
 """Pixels: a caret is no wider."""
 MOVING, MOVES = 0.01, 3
 """With this share of the picture changing, so many times running, it is a film."""
+CUT, FLAT = 0.15, 0.7
+"""The share of a picture that a cut changes, and of a program's pixels that are like the next."""
 FILM_WIDTH, LINE_HEIGHT = 512, 44
 """Pixels. A film, or a strip, is searched at no larger a size than this."""
 INTACT, GONE = 0.995, 0.6
@@ -68,6 +70,17 @@ def _rows_with_print(new: np.ndarray, film: bool) -> list[tuple[int, int]]:
     return [
         (a, b) for a, b in spans if b - a > 3 and new[a:b].any(0).sum() > NARROWEST * (1 + 3 * film)
     ]
+
+
+def _scenery(levels: np.ndarray, changed: np.ndarray) -> np.ndarray:
+    """After a cut, all of the new shot but the place of its subtitles. Its signs are not news."""
+    scenery = np.zeros_like(changed)
+    if changed.mean() > CUT and (np.diff(levels) == 0)[changed[:, 1:]].mean() < FLAT:
+        rows, columns = (np.flatnonzero(changed.mean(axis) > CUT / 2) for axis in (1, 0))
+        shot = scenery[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        shot[:] = True
+        shot[int(0.72 * len(shot)) :, int(0.4 * shot.shape[1]) : int(0.6 * shot.shape[1])] = False
+    return scenery
 
 
 def _in_lines(places: list[Rect]) -> list[Rect]:
@@ -125,8 +138,10 @@ class Tracker:
             return changes
         self._waiting_since, self.settled = None, not (fading or moved.any())
         new = edges & ~self._read
+        since = cv2.absdiff(levels, self._levels_read)
         if not film:  # one digit for another makes few new edges
-            new |= edges & (cv2.absdiff(levels, self._levels_read) > SHARP / 2)
+            new |= edges & (since > SHARP / 2)
+        new &= ~_scenery(levels, (since > STILL) & ~moved)
         for top, bottom in _rows_with_print(new, film):
             changes += self._strip(image, (top, bottom), _Edges(edges, new, faint), film)
         self._read, self._levels_read = (

@@ -73,6 +73,21 @@ def test_each_subtitle_is_given_once_though_the_film_moves(models):
     assert said == list(filter(None, lines))
 
 
+def test_a_sign_in_a_new_shot_is_not_read_but_its_subtitle_is(models):
+    shot = Image.fromarray(frame("Wait here.", 400))
+    ImageDraw.Draw(shot).text(
+        (60, 60),
+        "HARBOUR HOTEL",
+        "white",
+        ImageFont.load_default(40),
+        stroke_width=3,
+        stroke_fill="black",
+    )
+    tracker, frames = Tracker(models.ocr), [frame("", 0)] * 3 + [np.asarray(shot)] * 3
+    said = [x.piece.text for n, one in enumerate(frames) for x in tracker.step(one, n / 5)]
+    assert said == ["Wait here."]
+
+
 def test_only_what_changed_is_read(models, monkeypatch):
     def page(*lines):
         picture = Image.new("RGB", (500, 300), "white")
