@@ -199,7 +199,7 @@ def test(arguments: list[str]) -> int:
     prepare(testing=True)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # each of hundreds of starts would compile
     lint = [[BIN / name, *options] for name, *options in map(str.split, LINTERS)]
-    pytest = [BIN / "pytest", "--durations=60", "-m"]
+    pytest = [BIN / "pytest", "--durations=12", "-m"]
     if arguments == ["--quick"]:
         os.environ["HF_HUB_CACHE"] = str(VENV / "no-models")  # so a test that needs one says so
         return side_by_side(lint, [BIN / "pytest", "-q", "-m", "not slow"])
