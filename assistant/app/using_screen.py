@@ -9,12 +9,13 @@ import numpy as np
 
 from assistant.core import phrases
 from assistant.core.messages import (
-    Event,
     Job,
     JobDone,
+    Message,
     Mode,
     Notice,
     PictureOpened,
+    ShowText,
     WatchBegun,
     Watched,
     WindowSeen,
@@ -28,6 +29,7 @@ from assistant.screen.watching import Watch
 from assistant.sight.current_picture import CurrentPicture
 from assistant.sight.opening import grab_screen
 from assistant.window.link import Window
+from model.answering import page_text
 from model.answering.models import Models
 from model.core.answer import Answer
 from model.core.errors import CancelCheck, ModelError
@@ -51,7 +53,11 @@ def _opened(job: Job, image: Pixels, items: list[Item] | None = None) -> Picture
 
 class ScreenJobs:
     def __init__(
-        self, models: Models, window: Window, picture: CurrentPicture, post: Callable[[Event], None]
+        self,
+        models: Models,
+        window: Window,
+        picture: CurrentPicture,
+        post: Callable[[Message], None],
     ) -> None:
         self._models, self._window, self._post = models, window, post
         self._picture, self._terminal = picture, our_terminal()
@@ -94,6 +100,7 @@ class ScreenJobs:
         if look is None:
             return JobDone(job.id, _answer(text), seen=WindowSeen(None))
         opened = _opened(job, look.shot.image, look.items)
+        self._post(ShowText(page_text(opened.scene) if opened.scene else ""))
         rows = tuple(telling.named(item, with_kind=True) for item in look.items)
         seen = WindowSeen(opened, look.number, rows, offer, focus=job.question == "choose")
         return JobDone(job.id, _answer(text) if text else None, seen=seen)
@@ -146,9 +153,10 @@ class ScreenJobs:
             return
         with closing(self._screen()) as screen:
             windows = screen.system.windows()
-            front = screen.front(windows)
-            covered = front is not None and screen.shot(front, windows).covered
-            with self._window.out_of_the_way(covered):
+            if (front := screen.front(windows)) is None:  # its last picture is still held
+                self._post(Notice(phrases.WINDOW_CLOSED))
+                return
+            with self._window.out_of_the_way(screen.shot(front, windows).covered):
                 shot = front_shot(screen)
         if not (held.scene and np.array_equal(shot.image, held.image)):
             look = look_at(shot, self._engine, check)

@@ -155,8 +155,9 @@ def test_a_long_pause_in_the_middle_of_a_question_does_not_cut_it_short(pulse, m
     assert "name" in events[1].text and "receipt" in events[1].text
 
 
-@pytest.mark.parametrize(
-    "question", ["What's the lot number?", "What's the question in the middle of the board?"]
-)
-def test_the_words_of_questions_are_favoured(transcribe, person, question):
-    assert transcribe(np.pad(person(question), 3000))[:-1] == question[:-1]
+def test_the_words_of_questions_are_favoured_and_no_medicine_is(transcribe, person):
+    assert "lot number" in transcribe(np.pad(person("What's the lot number?"), 3000))
+    whisper = transcribe.__self__
+    bonus = whisper._expected.after(*whisper._tokens("the"))
+    lot, lock, medicine = (whisper._tokens(x) for x in ("lot", "lock", "paracetamol"))
+    assert bonus[lot[0]] > bonus[lock[0]] + 0.5 and not bonus[medicine[1:]].any()

@@ -136,7 +136,7 @@ def test_pictures_the_screen_and_hot_keys(app, desktop, pulse, tmp_path):
     desktop.press("alt+Tab")
     desktop.wait_for_window("qc-assistant")
     desktop.press("ctrl+shift+s")
-    app.expect("description", "From this computer's screen")
+    app.expect("description", 'In front is "Another program"')
     desktop.wait_for_window("qc-assistant")
     text = desktop.control("Text in view")["text"]
     assert "tulip42" in text and "Transcript" not in text
