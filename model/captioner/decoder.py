@@ -92,7 +92,8 @@ class Cueing(nn.Module):
     def forward(self, state: Tensor, cues: Tensor, own: Tensor) -> Tensor:
         """(B, S, 2N). `own` is (B, S, Q)."""
         weights = (own[..., None] * self.weigh(state)[:, :, None]).flatten(2)
-        return (weights @ cues.transpose(-2, -1).flatten(1, 2)).repeat_interleave(2, -1)
+        # Given dim=-1 here, the ONNX exporter changes every other -1 in the graph as well.
+        return (weights @ cues.transpose(-2, -1).flatten(1, 2)).repeat_interleave(2, dim=2)
 
 
 class Decoder(nn.Module):

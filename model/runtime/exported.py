@@ -38,9 +38,10 @@ def exported(source: Path, plan: Callable[[], Blueprint], extra: Path | None) ->
     """None if it cannot be converted, or the cache cannot be written. That only costs speed."""
 
     def convert(_: object, folder: Path) -> None:
-        from model.runtime.tracing import export
+        from model.runtime.tracing import check_agreement, export
 
-        export(plan(), folder)
+        export(planned := plan(), folder)
+        check_agreement(planned, Exported(folder))
 
     try:
         return converted(source, convert, Exported, extra=extra)

@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -57,3 +57,12 @@ def export(plan: Blueprint, folder: Path) -> None:
                 dynamo=False,
             )
     (folder / FACTS).write_text(json.dumps(plan.facts))
+
+
+def check_agreement(plan: Blueprint, graphs: Callable[..., list[np.ndarray]]) -> None:
+    """The exporter can write a wrong graph without a word. This raises, so that it is not used."""
+    original = Placed(plan, "cpu", print)
+    for name, part in plan.parts.items():
+        results = zip(graphs(name, *part.example), original(name, *part.example), strict=True)
+        for ours, theirs in results:
+            np.testing.assert_allclose(ours, theirs, rtol=1e-3, atol=1e-3)

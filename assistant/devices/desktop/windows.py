@@ -17,6 +17,8 @@ from assistant.devices.desktop.system import AppWindow, Button, DesktopError
 
 assert sys.platform == "win32"
 
+MENU = "#32768"
+"""The class of the system's own open menus."""
 SCENERY = ("Progman", "WorkerW", "Shell_TrayWnd", "Shell_SecondaryTrayWnd", "tooltips_class32")
 SCENERY += ("SysShadow", "#32769")
 SMALLEST, PER_MONITOR, CLOAKED, QUERY = 16, -4, 14, 0x1000
@@ -71,7 +73,8 @@ class Desktop:
         menus = win32api.GetSystemMetrics(win32con.SM_CYMENU) * bool(win32gui.GetMenu(handle))
         bare = style & win32con.WS_POPUP and style & win32con.WS_CAPTION != win32con.WS_CAPTION
         active = handle == win32gui.GetForegroundWindow()
-        popup = bool(bare and extra & win32con.WS_EX_TOOLWINDOW and not active)
+        tool = bare and extra & win32con.WS_EX_TOOLWINDOW and not active
+        popup = bool(tool) or win32gui.GetClassName(handle) == MENU
         area = left, top - menus, left + width, top + height
         title = "" if popup else win32gui.GetWindowText(handle)
         process = win32process.GetWindowThreadProcessId(handle)[1]

@@ -19,7 +19,7 @@ from model.core.files import sha256
 if TYPE_CHECKING:
     from model.runtime.int8.graph import Weights
 
-VERSION = 3
+VERSION = 4
 MAX_TOKENS = 2048
 """A converted SmolVLM holds this many, for the prompt and the reply together."""
 T = TypeVar("T")

@@ -233,7 +233,7 @@ def test_onnx_runtime_says_what_pytorch_does(models, language, name, tmp_path):
     for seen, count, beam in product((typed(), typed("Exit"), scene("Thanks")), (0, 1, 3), (1, 3)):
         ours, theirs = (x.caption(seen, asked[:count], "a bill", beam) for x in (quick, original))
         assert [(x.text, x.confidence) for x in ours.clauses] == [
-            (x.text, pytest.approx(x.confidence, abs=5e-3)) for x in theirs.clauses
+            (x.text, pytest.approx(x.confidence, abs=1e-4)) for x in theirs.clauses
         ]
 
 
