@@ -71,7 +71,7 @@ class TestTheShippedModel:
         page, requests = Page(receipt, alone.intents), understand(alone.intents, " ".join(asked))
         hints = [hints_for(alone, Query(page, request, never_cancelled)) for request in requests]
         caption = alone.captioner.caption(receipt, asked, "a receipt", beam, hints=hints)
-        assert caption.sentence == 'A receipt from Kestrel Stores, and it says "$8.10".'
+        assert caption.sentence == "A receipt from Kestrel Stores with a total of $8.10."
         copied = [[token.text for token in clause.copied] for clause in caption.clauses]
         assert copied == [["Kestrel", "Stores"], [], ["$8.10"]]
         assert all(0.5 < clause.confidence <= 1 for clause in caption.clauses)
