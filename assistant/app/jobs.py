@@ -41,6 +41,7 @@ from model.core.request import KINDS, STAMPED
 from model.core.scene import Pixels, Scene, joined
 from model.core.words import squashed
 from model.perception.aiming import judge_aim
+from model.perception.perceiver import looked_closer, may_hold_more
 
 Task = LiveReading | Scan | Search | Sweep
 DOUBTFUL = 0.95
@@ -100,12 +101,20 @@ class Jobs:
     def prepare(self, check: CancelCheck) -> None:
         """Checks or reads the view while the user is still talking."""
         if self._mode is None and (scene := self._picture.prepare(check)):
-            work_ahead(self._models, scene, check)
+            self._work_ahead(scene, check)
 
     def use_idle_time(self, check: CancelCheck) -> None:
         scene = self._picture.last_read
         if self._mode is None and scene and not scene.quality.flaw:
-            work_ahead(self._models, scene, check)
+            scene = self._work_ahead(scene, check)
+            if may_hold_more(scene):  # only dates and displays need this, so it comes last
+                looked_closer(self._models, scene, check)
+
+    def _work_ahead(self, scene: Scene, check: CancelCheck) -> Scene:
+        """On the Scene that a question would be put to."""
+        scene = self._picture.clearer(scene, check) if scene.too_small else scene
+        work_ahead(self._models, scene, check)
+        return scene
 
     def _obey(self, job: Job, order: Order, check: CancelCheck) -> Answer:
         """The view is needed only for "forget that", if no thing has just been named."""

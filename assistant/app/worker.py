@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from assistant.app.jobs import Jobs
 from assistant.core import console, phrases
@@ -33,7 +34,7 @@ class Worker:
             self._changed.notify()
 
     def make_way(self, question_coming: bool) -> None:
-        """Someone has begun to talk: gets ready for a question, after any idle work towards it."""
+        """Someone has begun to talk: leaves any idle work, and gets ready for a question."""
         with self._changed:
             self._preparing = question_coming
             self._changed.notify()
@@ -59,8 +60,12 @@ class Worker:
                 elif preparing:
                     _unasked(self._jobs.prepare, _cancel_check(cancelled))
                 elif not self._closed:
-                    _unasked(self._jobs.use_idle_time, _cancel_check(cancelled))
+                    _unasked(self._jobs.use_idle_time, partial(self._give_way, cancelled))
             timeout = IDLE_SECONDS if job else None
+
+    def _give_way(self, cancelled: threading.Event) -> None:
+        if cancelled.is_set() or self._preparing:
+            raise Cancelled
 
     def _outcome(self, job: Job, check: CancelCheck) -> JobDone | JobFailed:
         started = time.perf_counter()

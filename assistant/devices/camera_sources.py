@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -60,6 +61,7 @@ class _Capture:
     longest_repeat: float | None = None
     _capture: cv2.VideoCapture
     _decoded_at = 0.0
+    _gives_jpegs = False
 
     def read(self, interval: float = DECODE_EVERY) -> Pixels | None:
         """Frames between those that are wanted are taken, but not decoded, which costs the most.
@@ -68,7 +70,10 @@ class _Capture:
         """
         while self._grab():
             if time.monotonic() - self._decoded_at >= interval:
-                ok, frame = self._capture.retrieve()
+                ok, data = self._capture.retrieve()
+                frame = _decoded(data) if ok and self._gives_jpegs else data
+                if ok and frame is None:
+                    continue  # one that was damaged on its way
                 self._decoded_at = time.monotonic()
                 return np.asarray(frame, np.uint8) if ok else None
         return None
@@ -78,6 +83,14 @@ class _Capture:
         while len(frames) < count and (frame := self.read()) is not None:
             frames.append(frame)
         return frames
+
+    def _open_with_ffmpeg(self, address: str, options: Sequence[int] = ()) -> bool:
+        """FFmpeg decodes every frame. JPEGs stand alone, so we take those as they are."""
+        capture = self._capture = cv2.VideoCapture(address, cv2.CAP_FFMPEG, options)
+        jpegs = capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"MJPG")
+        upright = not capture.get(cv2.CAP_PROP_ORIENTATION_META)
+        self._gives_jpegs = jpegs and upright and capture.set(cv2.CAP_PROP_FORMAT, -1)
+        return capture.isOpened()
 
     def _grab(self) -> bool:
         return self._capture.grab()
@@ -140,8 +153,7 @@ class Stream(_Capture):
     def open(self) -> None:
         limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 2 * STREAM_PATIENCE_MS]
         limits += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, STREAM_PATIENCE_MS]
-        self._capture = cv2.VideoCapture(self._url, cv2.CAP_FFMPEG, limits)
-        if not self._capture.isOpened():
+        if not self._open_with_ffmpeg(self._url, limits):
             raise CameraError(phrases.NO_CAMERA)
 
 
@@ -152,8 +164,7 @@ class Video(_Capture):
         self._path = path.resolve()
 
     def open(self) -> None:
-        self._capture = cv2.VideoCapture(str(self._path), cv2.CAP_FFMPEG)
-        if not self._capture.isOpened():
+        if not self._open_with_ffmpeg(str(self._path)):
             raise CameraError(phrases.NO_CAMERA)
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         self._interval = 1 / rate if 0.5 <= rate <= 240 else 1 / 25
@@ -166,8 +177,7 @@ class Video(_Capture):
         if super()._grab():
             return True
         self.close()
-        self._capture = cv2.VideoCapture(str(self._path), cv2.CAP_FFMPEG)
-        return super()._grab()
+        return self._open_with_ffmpeg(str(self._path)) and super()._grab()
 
 
 class Still:
@@ -204,6 +214,10 @@ class Still:
 
     def close(self) -> None:
         self._loaded = None
+
+
+def _decoded(jpeg: np.ndarray) -> np.ndarray | None:
+    return cv2.imdecode(jpeg, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
 
 
 def _backend() -> int:

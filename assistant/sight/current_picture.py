@@ -12,7 +12,7 @@ from assistant.core.messages import PictureOpened
 from assistant.devices.camera_sources import DECODE_EVERY
 from assistant.sight.gathering import Gathering
 from model.answering.freshness import (
-    same_pixels,
+    changed_lines,
     same_text,
     still_in_place,
     still_printed,
@@ -22,9 +22,9 @@ from model.answering.models import Models
 from model.core.answer import Answer, Evidence
 from model.core.errors import CancelCheck
 from model.core.scene import Line, Pixels, Scene
+from model.perception.alignment import Comparison
 from model.perception.barcodes import read_barcodes
 from model.perception.merging import FRAMES, merged
-from model.perception.ocr.engines import Engine
 from model.perception.pages import Pages
 from model.perception.perceiver import closest_look, read_scene
 
@@ -78,6 +78,10 @@ class CurrentPicture:
         self.taken_at = 0.0
         """When the frame behind the last Scene was taken, by the monotonic clock."""
         self._held_at = -math.inf
+        self._begun: Pixels | None = None
+        """A frame whose reading was cancelled. Going on with it is quicker than starting again."""
+        self._burst: tuple[Scene, list[Pixels]] | None = None
+        """More frames of a Scene's view, or the one that they made. They outlast a cancel."""
         self._clearer: tuple[Scene, Scene, float] | None = None
         """A Scene, the one that was merged from more frames of its view, and when."""
 
@@ -109,8 +113,10 @@ class CurrentPicture:
             return self._scene
         frame = held.image if held else self._frame(check, SETTLE_SECONDS if settle else -1)
         self.taken_at = time.monotonic()
-        if self._scene is None or not same_pixels(self._scene.image, frame):
-            fresh = read_scene(self._models, frame, check)
+        if self._scene is None or not Comparison(self._scene.image, frame).all_same:
+            if self._begun is None or not Comparison(self._begun, frame).all_same:
+                self._begun = frame
+            fresh, self._begun = read_scene(self._models, self._begun, check), None
             if held or self._scene is None or not _same_view(self._scene, fresh):
                 self._scene = fresh
         self._on_read(self._scene)
@@ -125,10 +131,14 @@ class CurrentPicture:
         if self._clearer and scene in self._clearer[:2]:
             self._clearer = *self._clearer[:2], since
             return self._clearer[1]
-        frames = self._frames.burst(FRAMES, check) if self._frames.still_since < since else []
-        if not frames or self._frames.still_since >= since:
-            return scene
-        better = max(scene, read_scene(self._models, merged(frames, check), check), key=_legibility)
+        if self._burst is None or self._burst[0] is not scene:
+            frames = self._frames.burst(FRAMES, check) if self._frames.still_since < since else []
+            if not frames or self._frames.still_since >= since:
+                return scene
+            self._burst = scene, list(frames)
+        if len(frames := self._burst[1]) > 1:
+            frames[:] = [merged(frames, check)]
+        better = max(scene, read_scene(self._models, frames[0], check), key=_legibility)
         self._clearer = scene, better, since
         self._on_read(better)
         return better
@@ -189,29 +199,30 @@ class CurrentPicture:
         if self._clearer and self._clearer[0] is not scene is self._clearer[1]:
             # One frame is too poor for this print, so the first reading's largest lines stand in.
             first, _, since = self._clearer
-            lines, engine = [] if first.too_small else _clearest_lines(first), self._models.ocr
+            lines = [] if first.too_small else _clearest_lines(first)
             unmoved = self._frames.still_since < since
-            return unmoved and (not (lines and engine) or self._in_place(engine, first, lines))
+            return unmoved and (not lines or self._in_place(first, lines))
         closer, boxes = closest_look(scene), {line.box for line in scene.lines}
         closely = closer is not scene and not boxes.issuperset(one.box for one in answer.evidence)
         lines = telling_lines(answer, closer if closely else scene)
-        engine = self._models.ocr if len(lines) <= QUICK_LINES else None
-        if engine and self._in_place(engine, scene, lines):
+        if self._in_place(scene, lines):
             return True
         for take in (self._frames.newest, self._frames.sharpest):  # one shaken frame proves nothing
             frame = take()
             if frame is None:
                 return False
-            if same_pixels(scene.image, frame):
+            if not changed_lines(scene, lines, frame):
                 return True
             if still_printed(lines, read_scene(self._models, frame, check, closely)):
                 return True
         return False
 
-    def _in_place(self, engine: Engine, scene: Scene, lines: list[Line]) -> bool:
-        frame = self._frames.newest()
-        if frame is None or same_pixels(scene.image, frame):
-            return frame is not None
+    def _in_place(self, scene: Scene, lines: list[Line]) -> bool:
+        frame, engine = self._frames.newest(), self._models.ocr
+        if frame is None or engine is None:
+            return False
+        if len(lines := changed_lines(scene, lines, frame)) > QUICK_LINES:
+            return False
         # One shaken frame proves nothing. But an older one may be from before a swap.
         takes = (lambda: frame, self._next_frame, self._next_frame)
         for take in takes:
@@ -228,10 +239,10 @@ class CurrentPicture:
     def _is_unchanged(self, scene: Scene) -> bool:
         """Lately read, not moved since, and with its clearest large print still in place."""
         unmoved = self._frames.still_since < self.taken_at > time.monotonic() - REUSE_SECONDS
-        if self.held or self._scene_is_of or self.doubted or not (unmoved and self._models.ocr):
+        if self.held or self._scene_is_of or self.doubted or not unmoved:
             return False
         lines = _clearest_lines(scene)
-        return bool(lines) and self._in_place(self._models.ocr, scene, lines)
+        return bool(lines) and self._in_place(scene, lines)
 
     def _frame(self, check: CancelCheck, patience: float) -> Pixels:
         started = time.monotonic()

@@ -2,24 +2,15 @@
 
 import re
 
-import cv2
 from rapidfuzz import fuzz
 
 from model.answering.text.headline import described_lines
 from model.core.answer import Answer
-from model.core.scene import Line, Pixels, Scene, joined
+from model.core.scene import Box, Line, Pixels, Scene, joined
 from model.core.words import numbers, squashed
+from model.perception.alignment import Comparison
 from model.perception.ocr.engines import Engine
 from model.perception.ocr.frames import read_again
-
-NOISE_LEVELS = 12
-
-
-def same_pixels(a: Pixels, b: Pixels) -> bool:
-    """True only if no spot differs by more than sensor noise. One changed digit is enough."""
-    if a is b or a.shape != b.shape:
-        return a is b
-    return bool(cv2.absdiff(cv2.blur(a, (3, 3)), cv2.blur(b, (3, 3))).max() <= NOISE_LEVELS)
 
 
 def same_text(a: Scene, b: Scene) -> bool:
@@ -39,6 +30,19 @@ def telling_lines(answer: Answer, scene: Scene) -> list[Line]:
 def still_printed(lines: list[Line], fresh: Scene) -> bool:
     """Whether they are all in the fresh frame, with the same numbers."""
     return _holds(fresh, [line.text for line in lines])
+
+
+def changed_lines(scene: Scene, lines: list[Line], frame: Pixels) -> list[Line]:
+    """Those that may look different in a later frame, with room for a digit or a "not" added."""
+    comparison, (height, width) = Comparison(scene.image, frame), scene.image.shape[:2]
+
+    def around(line: Line) -> Box:
+        room = line.page.height * max(height, width)
+        across, down = room / width, room / height
+        left, top, right, bottom = line.box
+        return Box(left - across, top - down, right + across, bottom + down)
+
+    return [line for line in lines if not comparison.is_same(around(line))]
 
 
 def still_in_place(engine: Engine, scene: Scene, line: Line, frame: Pixels) -> bool:

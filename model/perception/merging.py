@@ -11,12 +11,12 @@ import numpy as np
 
 from model.core.errors import CancelCheck, never_cancelled
 from model.core.scene import Pixels
+from model.perception.alignment import alignment, corners_of
 from model.perception.quality import sharpness
 
 FRAMES = 8
 ENLARGED, LARGEST = 1.5, 2880
 """Frames lie a part of a pixel apart, so together they fill a finer grid."""
-CORNERS, FEWEST_CORNERS = 600, 20
 WINDOW, WIDE_WINDOW = 7, 41
 """Pixels: over which two frames are compared, and over which the print's contrast is judged."""
 NOISE, AGREEMENT, GLARE = 30.0, 0.55, 6.0
@@ -29,7 +29,7 @@ def merged(frames: Sequence[Pixels], check: CancelCheck = never_cancelled) -> Pi
     frames = [x for x in frames if x.shape == frames[-1].shape]
     first, *others = sorted(frames, key=sharpness, reverse=True)
     grey, size = cv2.cvtColor(first, cv2.COLOR_RGB2GRAY), first.shape[1::-1]
-    corners = cv2.goodFeaturesToTrack(cv2.blur(grey, (3, 3)), CORNERS, 0.05, 12)
+    corners = corners_of(grey)
     scale = min(max(LARGEST / max(size), 1), ENLARGED)
     large = round(size[0] * scale), round(size[1] * scale)
     enlarge = np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])
@@ -42,7 +42,7 @@ def merged(frames: Sequence[Pixels], check: CancelCheck = never_cancelled) -> Pi
     for frame in (first, *(x for x in others if not np.array_equal(x, first))):
         check()
         own = cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY)
-        if (move := np.eye(3) if frame is first else _alignment(grey, own, corners)) is None:
+        if (move := np.eye(3) if frame is first else alignment(grey, own, corners)) is None:
             continue
         aligned = cv2.warpPerspective(own, move, size, borderMode=cv2.BORDER_REPLICATE)
         weight = _Look(aligned).weight_beside(reference)
@@ -61,19 +61,6 @@ def merged(frames: Sequence[Pixels], check: CancelCheck = never_cancelled) -> Pi
         cv2.GaussianBlur(total, (0, 0), BLUR * scale),
     )
     return np.asarray(cv2.addWeighted(total, 1 + amount, soft, -amount, 0).clip(0, 255), np.uint8)
-
-
-def _alignment(
-    grey: np.ndarray, other: np.ndarray, corners: np.ndarray | None
-) -> np.ndarray | None:
-    """From the other frame to the first. It follows the page, as print has the most corners."""
-    if corners is None or len(corners) < FEWEST_CORNERS:
-        return None
-    moved, found, _ = cv2.calcOpticalFlowPyrLK(grey, other, corners, corners.copy(), maxLevel=4)
-    if found.sum() < FEWEST_CORNERS:
-        return None
-    move, fitting = cv2.findHomography(moved[found > 0], corners[found > 0], cv2.RANSAC, 1.0)
-    return move if move is not None and fitting.sum() > 0.4 * len(corners) else None
 
 
 class _Look:

@@ -9,12 +9,13 @@ from weakref import WeakKeyDictionary
 from model.core import phrases
 from model.core.catalogue import OPTIONAL_PARTS
 from model.core.errors import ModelError
-from model.core.scene import Scene
+from model.core.scene import Pixels, Scene
 from model.perception.concepts import ConceptRanker
 from model.perception.depth import DepthEstimator
 from model.perception.held import Matcher
 from model.perception.objects import Appearance, Detector
 from model.perception.ocr.engines import Engine, PaddleEngine, RapidEngine
+from model.perception.ocr.remembering import RememberingEngine
 from model.perception.seeing import Notify
 from model.runtime import hub
 from model.runtime.loading import Loader
@@ -23,6 +24,8 @@ T = TypeVar("T")
 
 
 class PerceptionModels(Loader):
+    _ocr_at_work: RememberingEngine | None = None
+
     @cached_property
     def ocr(self) -> Engine | None:
         import onnxruntime
@@ -34,6 +37,14 @@ class PerceptionModels(Loader):
         folder = Path(self.choice.ocr_folder).expanduser() if self.choice.ocr_folder else None
         chosen = PaddleEngine if self.choice.ocr == "paddleocr" else RapidEngine
         return self._first("ocr", [lambda: chosen(folder, cuda), RapidEngine])
+
+    def ocr_for(self, picture: Pixels) -> Engine:
+        if self.ocr is None:
+            raise ModelError(phrases.MODEL_MISSING.format(part=phrases.PARTS["ocr"]))
+        work = self._ocr_at_work
+        if work is None or work.picture is not picture or work.engine is not self.ocr:
+            work = self._ocr_at_work = RememberingEngine(self.ocr, picture)
+        return work
 
     def ocr_to_cpu(self, error: Exception) -> None:
         """After the GPU has failed it."""

@@ -4,8 +4,7 @@ import re
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from model.core import phrases
-from model.core.errors import CancelCheck, ModelError, never_cancelled
+from model.core.errors import CancelCheck, never_cancelled
 from model.core.scene import Concept, Pixels, Scene
 from model.perception.depth import depth_of
 from model.perception.models import PerceptionModels
@@ -24,17 +23,15 @@ def read_scene(
 ) -> Scene:
     """Quality and text, which nearly every answer needs."""
     blank = Scene(image, measure_quality(image))
-    if models.ocr is None:
-        raise ModelError(phrases.MODEL_MISSING.format(part=phrases.PARTS["ocr"]))
     try:
-        scene = recognise_text(models.ocr, blank, check, closely)
+        scene = recognise_text(models.ocr_for(image), blank, check, closely)
     except TooMuchTextError:
         return Scene(image, replace(blank.quality, flaw="crowded"))
     except Exception as error:
         if not re.search("cuda|cudnn|cublas|failed to allocate", str(error), re.IGNORECASE):
             raise
         models.ocr_to_cpu(error)
-        scene = recognise_text(models.ocr, blank, check, closely)
+        scene = recognise_text(models.ocr_for(image), blank, check, closely)
     # In a hopeless picture, anything short of a clear word is made up.
     if scene.quality.flaw and not any(x.confidence > 0.95 and len(x.text) > 3 for x in scene.lines):
         return replace(scene, lines=(), in_full=())

@@ -32,7 +32,7 @@ class StreamCamera:
     def show(self, picture):
         random = np.random.default_rng(0)
         shaken = [handheld(picture, random)[..., ::-1] for _ in range(3)]
-        self._frames = [cv2.imencode(".jpg", frame)[1].tobytes() for frame in shaken]
+        self.frames = [cv2.imencode(".jpg", frame)[1].tobytes() for frame in shaken]
 
     def _serve(self, request):
         if self.state == "unplugged":
@@ -44,7 +44,7 @@ class StreamCamera:
             if self.state == "unplugged":
                 return
             if self.state in ("working", "repeating"):
-                frame = self._frames[number % 3 if self.state == "working" else 0]
+                frame = self.frames[number % 3 if self.state == "working" else 0]
                 head = (
                     f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(frame)}\r\n\r\n"
                 )

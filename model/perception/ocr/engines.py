@@ -83,16 +83,13 @@ def _onnx(folder: Path | None, part: str) -> Path:
     return folder / part / "inference.onnx" if folder else _bundled(part)
 
 
-class _Session:
-    """Stands in for rapidocr's own session, which is up to twice as slow on a CPU.
+class _Shrinking:
+    """Runs the detector, and gives the pool of memory back after a large picture."""
 
-    Memory is pooled within a run, and the pool is given back after a large picture.
-    """
-
-    def __init__(self, path: Path) -> None:
+    def __init__(self, network: Any) -> None:
         import onnxruntime
 
-        self._session = session(path)
+        self._session = network
         self._input = self._session.get_inputs()[0].name
         self._shrinking = onnxruntime.RunOptions()
         self._shrinking.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
@@ -107,6 +104,7 @@ class RapidEngine:
 
     def __init__(self, folder: Path | None = None, cuda: bool = False) -> None:
         import onnxruntime
+        from omegaconf import flag_override
         from rapidocr import RapidOCR
 
         onnxruntime.disable_telemetry_events()  # those that it would hand to Windows
@@ -126,11 +124,15 @@ class RapidEngine:
                 "EngineConfig.onnxruntime.cuda_ep_cfg.cudnn_conv_algo_search": CUDNN_SEARCH,
             }
         )
+        if not cuda:  # its own sessions are up to twice as slow on a CPU
+            for part, settings in {"det": self._ocr.cfg.Det, "rec": self._ocr.cfg.Rec}.items():
+                with flag_override(settings, "allow_objects", True):
+                    settings.session = session(_onnx(folder, part))
         blank = np.zeros((48, 48, 3), np.uint8)  # rapidocr opens each model on its first use
         self._ocr(blank, use_det=True, use_cls=False, use_rec=False)
         self.recognise(blank)
-        for part, model in {"det": self._ocr.text_det, "rec": self._ocr.text_rec}.items():
-            model.session = model.session if cuda else _Session(_onnx(folder, part))
+        if not cuda:
+            self._ocr.text_det.session = _Shrinking(self._ocr.cfg.Det.session)
 
     def detect(self, image: Pixels, least_side: int = MIN_DETECTION_SIDE) -> Detection:
         detector = self._ocr.text_det

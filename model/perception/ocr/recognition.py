@@ -30,7 +30,7 @@ from model.perception.ocr.crops import (
 from model.perception.ocr.curves import straightened
 from model.perception.ocr.detection import detect, from_afar, with_small_print
 from model.perception.ocr.displays import with_displays
-from model.perception.ocr.engines import MIN_DETECTION_SIDE, Detection, Engine, Reading
+from model.perception.ocr.engines import Engine, Reading
 from model.perception.ocr.figures import compared, read_figures
 from model.perception.ocr.lines import TextRegion, set_out
 from model.perception.ocr.marks import with_marks
@@ -55,31 +55,11 @@ class TooMuchTextError(Exception):
     pass
 
 
-class _CachingEngine:
-    """The lines that were read to find the orientation are not read again."""
-
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._readings: dict[tuple[tuple[int, ...], int], Reading] = {}
-
-    def detect(self, image: Pixels, least_side: int = MIN_DETECTION_SIDE) -> Detection:
-        with stage("text finding"):
-            return self._engine.detect(image, least_side)
-
-    def recognise(self, crop: Pixels) -> Reading:
-        key = crop.shape, hash(crop.tobytes())
-        if key not in self._readings:
-            with stage("text reading"):
-                self._readings[key] = self._engine.recognise(crop)
-        return self._readings[key]
-
-
 def recognise_text(
     engine: Engine, scene: Scene, check: CancelCheck = never_cancelled, closely: bool = False
 ) -> Scene:
     """With its print. `closely` takes seconds more, for what is faint, dotted or very small."""
     image = scene.image
-    engine = _CachingEngine(engine)
     detection = detect(engine, image)
     check()
     orientation = find_orientation(engine, image, detection.quads, check)

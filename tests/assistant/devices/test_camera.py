@@ -115,6 +115,23 @@ class TestCamera:
         source.open()
         assert [source.read().mean() > 100 for _ in range(5)] == [False, True, False, True, False]
 
+    @pytest.mark.parametrize(("name", "codec"), [("v.avi", "MJPG"), ("v.mp4", "mp4v")])
+    def test_a_video_keeps_its_size_and_colours(self, tmp_path, name, codec):
+        blue = np.full((48, 64, 3), (200, 90, 30), np.uint8)
+        writer = cv2.VideoWriter(str(tmp_path / name), cv2.VideoWriter.fourcc(*codec), 50, (64, 48))
+        for _ in range(3):
+            writer.write(blue)
+        writer.release()
+        with closing(source_for(str(tmp_path / name))) as source:
+            source.open()
+            assert all(cv2.absdiff(source.read(), blue).max() < 8 for _ in range(2))
+
+    def test_a_damaged_frame_of_a_stream_is_passed_over(self):
+        with closing(StreamCamera(label(SOUP))) as far, closing(Stream(far.url)) as stream:
+            stream.open()
+            far.frames[1] = far.frames[1][:40]
+            assert all(stream.read(0).shape == label(SOUP).shape for _ in range(12))
+
     def test_a_file_that_is_no_video_is_bad_input(self, tmp_path):
         (tmp_path / "notes.mp4").write_text("not a video")
         with pytest.raises(InputError, match=r"notes\.mp4 is not a video"):

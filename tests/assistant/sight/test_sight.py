@@ -14,6 +14,7 @@ from model import answering
 from model.core import timing
 from model.core.errors import Cancelled, never_cancelled
 from model.core.phrases import from_earlier
+from model.perception.perceiver import read_scene
 from tests.support.pictures import MEDICINE, SOUP, handheld, held_up, label, with_code
 
 
@@ -193,7 +194,33 @@ class TestLookAlikeBottles:
         hand.lines = LOOK_ALIKES[0]
         assert reads_it_all() and not reads_it_all()
         subject.doubted = True
+        assert not reads_it_all()
+        hand.lines = [*hand.lines, ("Contains peanut oil.", 20)]
         assert reads_it_all()
+
+    @pytest.mark.parametrize("lines", [BOTTLE, LOOK_ALIKES[0]])
+    def test_a_cancelled_reading_goes_on_unless_the_print_has_changed(self, models, lines):
+        hand, frames = Hand(BOTTLE), []
+        hand.sharpest = lambda: frames.append(hand.newest()) or frames[-1]
+        subject = CurrentPicture(hand, models)
+        with timing.recording() as read, pytest.raises(Cancelled):
+            subject.scene(lambda: "text reading" in read and Mock(side_effect=Cancelled)())
+        hand.lines = lines
+        scene = subject.scene(never_cancelled)
+        assert lines[2] in scene.text and (scene.image is frames[0]) == (lines is BOTTLE)
+        with timing.recording() as read:
+            assert read_scene(models, scene.image).text == scene.text
+        assert "text finding" not in read
+
+    def test_a_question_about_a_date_finds_the_closer_look_done_in_idle_time(self, models):
+        hand = Hand(BOTTLE)
+        jobs = Jobs(models, CurrentPicture(hand, models), hand, Mock(), print)
+        hand.burst = lambda *_: []
+        jobs.do(Job(1, "glance"), never_cancelled)
+        jobs.use_idle_time(never_cancelled)
+        with timing.recording() as read:
+            answer = jobs.do(Job(2, "question", "When does it expire?"), never_cancelled).answer
+        assert answer.status == "declined" and "text finding" not in read
 
     @pytest.mark.parametrize("turns", [0, 1])
     def test_an_unchanged_label_is_confirmed_without_reading_the_whole_frame(self, models, turns):

@@ -221,9 +221,8 @@ def test_a_dropped_file_is_opened_and_a_web_link_is_not(monkeypatch, medicine_fi
 
 def test_the_guide_lists_every_command_and_key():
     guide = (ROOT / "docs/guide.md").read_text()
-    cells = [
-        cell for row in re.findall(r"^\| (.+?) \|", guide, re.MULTILINE) for cell in row.split(", ")
-    ]
+    rows = re.findall(r"^\| (.+?) \|", guide, re.MULTILINE)
+    cells = [cell for row in rows for cell in re.split(", | or ", row)]
     assert set(COMMANDS.values()) - set(map(parse_command, cells)) == {
         COMMANDS["yes"],
         COMMANDS["no"],
