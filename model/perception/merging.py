@@ -50,17 +50,22 @@ def merged(frames: Sequence[Pixels], check: CancelCheck = never_cancelled) -> Pi
         fine = cv2.warpPerspective(
             frame, enlarge @ move, large, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
         )
-        total += fine * cv2.resize(weight, large)[..., None]
+        total += cv2.multiply(fine, _for_each_colour(weight, large), dtype=cv2.CV_32F)
         weights, count = weights + weight, count + 1
     if count < 2:
         return first
-    total /= cv2.resize(weights, large)[..., None]
+    total /= _for_each_colour(weights, large)
     # Noise falls with the root of the count, and that leaves room to undo some of the lens's blur.
     amount, soft = (
         SHARPENING * min(count / FRAMES, 1) ** 0.5,
         cv2.GaussianBlur(total, (0, 0), BLUR * scale),
     )
     return np.asarray(cv2.addWeighted(total, 1 + amount, soft, -amount, 0).clip(0, 255), np.uint8)
+
+
+def _for_each_colour(weight: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """NumPy is slow to broadcast over so short an axis."""
+    return cv2.cvtColor(cv2.resize(weight, size), cv2.COLOR_GRAY2RGB)
 
 
 class _Look:
