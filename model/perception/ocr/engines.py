@@ -15,6 +15,7 @@ import numpy as np
 from model.core.pictures import MEAN, SPREAD
 from model.core.scene import Pixels
 from model.runtime.int8.store import session
+from model.runtime.subnormals import flushed_session
 
 DETECTOR, RECOGNISER = "PP-OCRv6_small_det", "PP-OCRv6_small_rec"
 MIN_DETECTION_SIDE = 736
@@ -125,9 +126,9 @@ class RapidEngine:
             }
         )
         if not cuda:  # its own sessions are up to twice as slow on a CPU
-            for part, settings in {"det": self._ocr.cfg.Det, "rec": self._ocr.cfg.Rec}.items():
-                with flag_override(settings, "allow_objects", True):
-                    settings.session = session(_onnx(folder, part))
+            with flag_override(self._ocr.cfg, "allow_objects", True):
+                self._ocr.cfg.Det.session = flushed_session(_onnx(folder, "det"))
+                self._ocr.cfg.Rec.session = session(_onnx(folder, "rec"))
         blank = np.zeros((48, 48, 3), np.uint8)  # rapidocr opens each model on its first use
         self._ocr(blank, use_det=True, use_cls=False, use_rec=False)
         self.recognise(blank)
