@@ -40,7 +40,7 @@ class Effort(NamedTuple):
     trees: int
 
 
-FULL, SMOKE = Effort(1500, 1, 2, 120, True, 300), Effort(60, 6, 1, 10, False, 60)
+FULL, SMOKE = Effort(1500, 1, 2, 120, True, 300), Effort(40, 16, 1, 5, False, 60)
 
 
 class AnsweringRun:

@@ -44,7 +44,8 @@ def test_a_busy_camera(launch, tmp_path):
     (tmp_path / "video97").touch()
     busy = "import assistant.devices.camera_sources as s"
     busy += f"; s.DEVICE_FOLDER = s.Path({str(tmp_path)!r})"
-    launch("--camera", 97, env=on_start(tmp_path, busy)).spoken("error", phrases.CAMERA_BUSY)
+    app = launch("--camera", 97, *SMALL, env=on_start(tmp_path, busy))
+    app.spoken("error", phrases.CAMERA_BUSY)
 
 
 def test_a_camera_unplugged_or_frozen_and_then_back(launch):
@@ -149,12 +150,6 @@ def test_five_questions_in_100_ms_get_one_answer_to_the_last(launch, medicine_fi
     assert len(app.events("answer")) == 2
 
 
-def test_a_closed_standard_input_is_not_the_end(launch, medicine_file):
-    app = launch("--camera", medicine_file, *SMALL, stdin=subprocess.DEVNULL)
-    app.spoken("description", "Velmarin")
-    assert app.process.poll() is None
-
-
 @pytest.mark.parametrize(
     ("event", "delay"), [("notice", 0), ("speech_start", 0), ("speech_end", 1.5), ("ready", 1)]
 )
@@ -166,10 +161,10 @@ def test_ctrl_c_at_any_moment(launch, medicine_file, event, delay):
     assert app.ended_cleanly() == 130
 
 
-def test_a_kill_leaves_no_helper_behind(launch, medicine_file):
-    app = launch("--camera", medicine_file)
-    app.expect("ready")
-    assert len(app.survivors()) >= 4
+def test_a_closed_standard_input_is_not_the_end_and_a_kill_leaves_no_helper(launch, medicine_file):
+    app = launch("--camera", medicine_file, *SMALL, stdin=subprocess.DEVNULL)
+    app.spoken("description", "Velmarin")
+    assert app.process.poll() is None and len(app.survivors()) >= 4
     app.process.kill()
     assert app.ended_cleanly() == -signal.SIGKILL
 
