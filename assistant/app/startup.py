@@ -44,7 +44,7 @@ class Startup:
             self._post(m.Notice(phrases.TOUR))
         if absent := [PARTS[part] for part in models.absent()]:
             self._post(m.Notice(phrases.GOING_WITHOUT.format(parts=listed(absent))))
-        reading = threading.Thread(target=models.load_for_reading, daemon=True)
+        reading = threading.Thread(target=lambda: models.ocr, daemon=True)
         reading.start()
         self._interpreter.model = models.utterances
         try:
@@ -55,9 +55,9 @@ class Startup:
             self._fault(phrases.CANNOT_HEAR)
         else:
             on_listener(self.listener)
-        models.load_readers()
         reading.join()
-        models.load_for_answers()
+        if first or not models.loads_quickly:  # otherwise they load while the user takes aim
+            models.load_for_answers()
         if self.listener:
             self.listener.tried.wait(10)
         if complete:

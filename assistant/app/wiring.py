@@ -143,6 +143,7 @@ class App:
         shut = self._store.load().keeps_microphone_shut
         self._startup.run(self._speech, self._start_listening, shut)
         self._post(m.Ready(self._window.hot_key))
+        self._models.load_for_answers()
         self._spawn(self._load_the_rest)
         file = Path(self._settings.camera).expanduser()
         opened = open_file(str(file)) if self._watcher.shows_a_file else None

@@ -1,5 +1,6 @@
 """Every model that an answer can need: those of perception, the readers, and our own."""
 
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,6 +18,7 @@ from model.core.weights import load_weights
 from model.perception.models import PerceptionModels
 from model.runtime import hub
 from model.runtime.encoders import Encoder, encoder_in
+from model.runtime.int8.store import was_cold
 from model.vlm import Vlm
 from model.vlm.adapter import Adapter
 from model.vlm.loading import announcements, vlm_loaders
@@ -115,18 +117,19 @@ class Models(PerceptionModels):
     def memory(self) -> Memory:
         return Memory(self)
 
-    def load_for_reading(self) -> None:
-        """These mostly run Python, so they can load on a thread beside the networks."""
-        _ = self.ocr
-        prepare_parsers()
-
-    def load_readers(self) -> None:
-        _ = self.extractor, self.vlm, self.adapter, self.captioner
-
     def load_for_answers(self) -> None:
         """Ahead of the first question, so that it does not wait."""
-        self.load_readers()
-        _ = self.ocr, self.intents
+        parsers = threading.Thread(target=prepare_parsers, daemon=True)
+        parsers.start()  # they mostly run Python, and the networks mostly do not
+        _ = self.ocr, self.extractor, self.vlm, self.adapter, self.captioner
+        parsers.join()
+        _ = self.intents
+
+    @property
+    def loads_quickly(self) -> bool:
+        """Whether `load_for_answers` should take only a second or two."""
+        built_in = self.choice.vlm in ("auto", CPU_VLM) and self.choice.int8
+        return built_in and self.device == "cpu" and not was_cold.is_set()
 
     @property
     def perceives_all(self) -> bool:

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import tempfile
+import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache
@@ -23,6 +24,8 @@ VERSION = 4
 MAX_TOKENS = 2048
 """A converted SmolVLM holds this many, for the prompt and the reply together."""
 T = TypeVar("T")
+was_cold = threading.Event()
+"""Set once this process has had to convert a model, as it may then have to convert the rest."""
 
 
 @cache
@@ -78,6 +81,7 @@ def converted(
             if old != folder or not _loads(folder, load):
                 shutil.rmtree(old, ignore_errors=True)
         if not folder.exists():
+            was_cold.set()
             _write(files, convert, folder)
     return load(folder)
 
