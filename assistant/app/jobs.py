@@ -105,10 +105,13 @@ class Jobs:
 
     def use_idle_time(self, check: CancelCheck) -> None:
         scene = self._picture.last_read
-        if self._mode is None and scene and not scene.quality.flaw:
-            scene = self._work_ahead(scene, check)
-            if may_hold_more(scene):  # only dates and displays need this, so it comes last
-                looked_closer(self._models, scene, check)
+        if self._mode or not scene or scene.quality.flaw:
+            return
+        scene = self._work_ahead(scene, check)
+        if may_hold_more(scene):  # only dates and unclear print need the rest, so it comes last
+            looked_closer(self._models, scene, check)
+            if self._watcher.bursts_smoothly:
+                looked_closer(self._models, self._picture.clearer(scene, check), check)
 
     def _work_ahead(self, scene: Scene, check: CancelCheck) -> Scene:
         """On the Scene that a question would be put to."""

@@ -101,6 +101,8 @@ class _Capture:
 
 class Device(_Capture):
     longest_repeat: float | None = 3.0
+    has_larger = True
+    """Than the usual size, until a burst finds that it has none."""
 
     def __init__(self, index: int) -> None:
         self._index, self._node = index, DEVICE_FOLDER / f"video{index}"
@@ -111,7 +113,7 @@ class Device(_Capture):
         self._capture = cv2.VideoCapture(self._index - DIRECT_SHOW * direct, backend)
         if not self._capture.isOpened():
             raise self._refusal(there=sys.platform == "linux" and self._node.exists())
-        self._has_larger = True
+        self.has_larger = True
         self._ask_for(WANTED_SIZE)
         if not any(self._capture.grab() for _ in range(5)):
             self.close()
@@ -119,11 +121,11 @@ class Device(_Capture):
 
     def burst(self, count: int) -> list[Pixels]:
         """It goes back to the usual size, as the largest is often too slow to aim by."""
-        if not self._has_larger:
+        if not self.has_larger:
             return super().burst(count)
         usual = self._capture.get(cv2.CAP_PROP_FRAME_WIDTH)
         self._ask_for(LARGEST_SIZE)
-        self._has_larger = self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) > usual
+        self.has_larger = self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) > usual
         try:
             return super().burst(SETTLING_FRAMES + count)[SETTLING_FRAMES:]
         finally:

@@ -24,7 +24,7 @@ from model.core.errors import CancelCheck
 from model.core.scene import Line, Pixels, Scene
 from model.perception.alignment import Comparison
 from model.perception.barcodes import read_barcodes
-from model.perception.merging import FRAMES, merged
+from model.perception.merging import FRAMES, Merge
 from model.perception.pages import Pages
 from model.perception.perceiver import closest_look, read_scene
 
@@ -80,8 +80,8 @@ class CurrentPicture:
         self._held_at = -math.inf
         self._begun: Pixels | None = None
         """A frame whose reading was cancelled. Going on with it is quicker than starting again."""
-        self._burst: tuple[Scene, list[Pixels]] | None = None
-        """More frames of a Scene's view, or the one that they made. They outlast a cancel."""
+        self._burst: tuple[Scene, Merge | Pixels] | None = None
+        """A Scene, and the merging of more frames of it, or the result. It outlasts a cancel."""
         self._clearer: tuple[Scene, Scene, float] | None = None
         """A Scene, the one that was merged from more frames of its view, and when."""
 
@@ -135,10 +135,10 @@ class CurrentPicture:
             frames = self._frames.burst(FRAMES, check) if self._frames.still_since < since else []
             if not frames or self._frames.still_since >= since:
                 return scene
-            self._burst = scene, list(frames)
-        if len(frames := self._burst[1]) > 1:
-            frames[:] = [merged(frames, check)]
-        better = max(scene, read_scene(self._models, frames[0], check), key=_legibility)
+            self._burst = scene, Merge(frames)
+        if isinstance(picture := self._burst[1], Merge):
+            self._burst = scene, (picture := picture.picture(check))
+        better = max(scene, read_scene(self._models, picture, check), key=_legibility)
         self._clearer = scene, better, since
         self._on_read(better)
         return better

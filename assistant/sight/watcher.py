@@ -10,7 +10,7 @@ import numpy as np
 
 from assistant.core.messages import AimJudged, CameraState, Event, ViewLeft
 from assistant.devices.camera import Camera
-from assistant.devices.camera_sources import DECODE_EVERY, Still
+from assistant.devices.camera_sources import DECODE_EVERY, Device, Still
 from assistant.sight.views import ViewTracker, miniature, thumbnail
 from model.core.errors import CancelCheck
 from model.core.scene import Pixels
@@ -46,6 +46,12 @@ class Watcher:
     @property
     def shows_a_file(self) -> bool:
         return isinstance(self._camera.source, Still)
+
+    @property
+    def bursts_smoothly(self) -> bool:
+        """A camera that must change its size for a burst is blind for a second or two."""
+        source = self._camera.source
+        return not (isinstance(source, Device) and source.has_larger)
 
     def raw(self) -> Pixels | None:
         """The newest frame in the camera's own BGR order, which costs no copy."""

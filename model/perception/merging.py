@@ -24,43 +24,54 @@ NOISE, AGREEMENT, GLARE = 30.0, 0.55, 6.0
 BLUR, SHARPENING = 1.4, 2.2
 
 
-def merged(frames: Sequence[Pixels], check: CancelCheck = never_cancelled) -> Pixels:
-    """The sharpest as it is, if no other can be aligned with it."""
-    frames = [x for x in frames if x.shape == frames[-1].shape]
-    first, *others = sorted(frames, key=sharpness, reverse=True)
-    grey, size = cv2.cvtColor(first, cv2.COLOR_RGB2GRAY), first.shape[1::-1]
-    corners = corners_of(grey)
-    scale = min(max(LARGEST / max(size), 1), ENLARGED)
-    large = round(size[0] * scale), round(size[1] * scale)
-    enlarge = np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])
-    total, weights, count = (
-        np.zeros((*large[::-1], 3), np.float32),
-        np.zeros_like(grey, np.float32),
-        0,
-    )
-    reference = _Look(grey)
-    for frame in (first, *(x for x in others if not np.array_equal(x, first))):
-        check()
-        own = cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY)
-        if (move := np.eye(3) if frame is first else alignment(grey, own, corners)) is None:
-            continue
+class Merge:
+    """One that is cancelled goes on from the frame that it had reached."""
+
+    def __init__(self, frames: Sequence[Pixels]) -> None:
+        alike = (x for x in frames if x.shape == frames[-1].shape)
+        self._first, *others = sorted(alike, key=sharpness, reverse=True)
+        self._left = [self._first, *(x for x in others if not np.array_equal(x, self._first))]
+        self._grey = cv2.cvtColor(self._first, cv2.COLOR_RGB2GRAY)
+        self._corners, self._look = corners_of(self._grey), _Look(self._grey)
+        height, width = self._grey.shape
+        self._scale = min(max(LARGEST / max(height, width), 1), ENLARGED)
+        self._large = round(width * self._scale), round(height * self._scale)
+        self._total = np.zeros((*self._large[::-1], 3), np.float32)
+        self._weights, self._count = np.zeros_like(self._grey, np.float32), 0
+
+    def picture(self, check: CancelCheck = never_cancelled) -> Pixels:
+        """The sharpest frame as it is, if no other can be aligned with it."""
+        while self._left:
+            check()
+            self._add(self._left.pop(0))
+        if self._count < 2:
+            return self._first
+        mean = self._total / _for_each_colour(self._weights, self._large)
+        # Noise falls with the root of the count, which leaves room to undo some of the lens's blur.
+        amount = SHARPENING * min(self._count / FRAMES, 1) ** 0.5
+        soft = cv2.GaussianBlur(mean, (0, 0), BLUR * self._scale)
+        sharp = cv2.addWeighted(mean, 1 + amount, soft, -amount, 0)
+        return np.asarray(sharp.clip(0, 255), np.uint8)
+
+    def _add(self, frame: Pixels) -> None:
+        own, size = cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), frame.shape[1::-1]
+        move = np.eye(3) if frame is self._first else alignment(self._grey, own, self._corners)
+        if move is None:
+            return
         aligned = cv2.warpPerspective(own, move, size, borderMode=cv2.BORDER_REPLICATE)
-        weight = _Look(aligned).weight_beside(reference)
+        weight = _Look(aligned).weight_beside(self._look)
         weight *= cv2.warpPerspective(np.ones_like(own), move, size, flags=cv2.INTER_NEAREST)
+        scale, large = self._scale, self._large
+        enlarge = np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])
         fine = cv2.warpPerspective(
             frame, enlarge @ move, large, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
         )
-        total += cv2.multiply(fine, _for_each_colour(weight, large), dtype=cv2.CV_32F)
-        weights, count = weights + weight, count + 1
-    if count < 2:
-        return first
-    total /= _for_each_colour(weights, large)
-    # Noise falls with the root of the count, and that leaves room to undo some of the lens's blur.
-    amount, soft = (
-        SHARPENING * min(count / FRAMES, 1) ** 0.5,
-        cv2.GaussianBlur(total, (0, 0), BLUR * scale),
-    )
-    return np.asarray(cv2.addWeighted(total, 1 + amount, soft, -amount, 0).clip(0, 255), np.uint8)
+        self._total += cv2.multiply(fine, _for_each_colour(weight, large), dtype=cv2.CV_32F)
+        self._weights, self._count = self._weights + weight, self._count + 1
+
+
+def merged(frames: Sequence[Pixels], check: CancelCheck = never_cancelled) -> Pixels:
+    return Merge(frames).picture(check)
 
 
 def _for_each_colour(weight: np.ndarray, size: tuple[int, int]) -> np.ndarray:

@@ -67,7 +67,7 @@ class TestWatcher:
 class Hand:
     """Holds a picture up to the camera."""
 
-    steady, still_since = True, 0.0
+    steady, still_since, bursts_smoothly = True, 0.0, True
 
     def __init__(self, lines):
         self.lines, self._random = lines, np.random.default_rng(0)
@@ -212,10 +212,9 @@ class TestLookAlikeBottles:
             assert read_scene(models, scene.image).text == scene.text
         assert "text finding" not in read
 
-    def test_a_question_about_a_date_finds_the_closer_look_done_in_idle_time(self, models):
+    def test_a_question_about_a_date_finds_all_its_reading_done_in_idle_time(self, models):
         hand = Hand(BOTTLE)
         jobs = Jobs(models, CurrentPicture(hand, models), hand, Mock(), print)
-        hand.burst = lambda *_: []
         jobs.do(Job(1, "glance"), never_cancelled)
         jobs.use_idle_time(never_cancelled)
         with timing.recording() as read:

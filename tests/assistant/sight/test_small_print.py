@@ -4,15 +4,16 @@ from unittest.mock import Mock
 
 import cv2
 import numpy as np
+import pytest
 
 from assistant.app.jobs import Jobs
 from assistant.core import phrases
 from assistant.core.messages import Job, Mode, Notice
 from assistant.sight.current_picture import CurrentPicture
 from model import answering
-from model.core.errors import never_cancelled
+from model.core.errors import Cancelled, never_cancelled
 from model.core.phrases import TOO_SMALL
-from model.perception.merging import merged
+from model.perception.merging import Merge, merged
 from model.perception.mosaic import Mosaic
 from model.perception.perceiver import read_scene
 from tests.support.letters import filmed, letter, wrong_characters, wrong_words
@@ -75,6 +76,15 @@ def test_a_digit_that_changes_is_not_blended_and_glare_is_seen_past(models):
     ]
     assert "Litres 37.20" not in read_scene(models, frames[0]).text
     assert "Litres 37.20" in read_scene(models, merged(frames)).text
+
+
+def test_a_merge_that_was_cancelled_goes_on_to_the_same_picture():
+    random = np.random.default_rng(0)
+    frames = [handheld(label(["Pump number four", "Thank you"]), random) for _ in range(3)]
+    merge, rest = Merge(frames), Mock()
+    with pytest.raises(Cancelled):
+        merge.picture(Mock(side_effect=[None, None, Cancelled]))
+    assert np.array_equal(merge.picture(rest), merged(frames)) and rest.call_count == 1
 
 
 def part(middle, page=PAGE):
