@@ -96,6 +96,8 @@ class Jobs:
             if answer and (self._heard or not self._needs_a_fresh_look(job.question, answer)):
                 return JobDone(job.id, answer, heard=self._heard)
         answer = self._reply(job, self._picture.scene(check), check)
+        if job.kind == "question" and answer and self._has_just_changed(answer):
+            answer = self._reply(job, self._picture.scene(check), check)
         return JobDone(job.id, answer, heard=self._heard)
 
     def prepare(self, check: CancelCheck) -> None:
@@ -133,6 +135,11 @@ class Jobs:
         caution = sum(chances[name] for name in KINDS["caution"].split()) > 0.3
         missed = caution and answer.status != "answered" and self._picture.reused
         return missed or any(one.earlier for one in answer.evidence)
+
+    def _has_just_changed(self, answer: Answer) -> bool:
+        """Its print has gone from a view that stayed put, as a display's does."""
+        gone = bool(answer.evidence) and all(one.earlier for one in answer.evidence)
+        return gone and self._picture.is_unmoved and not (self._heard or self._mode)
 
     def _may_read_better(self, job: Job, answer: Answer) -> bool:
         """Its print was unclear, or it lacks a date or a batch, which are often stamped in dots."""

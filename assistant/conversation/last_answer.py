@@ -66,7 +66,7 @@ class LastAnswer:
         printed, status = [one.text for one in last.evidence if one.kind == "text"], last.status
         if printed:
             wording = phrases.READ_BACK if status == "answered" else phrases.READ_BACK_UNSURE
-            text = wording.format(text="; ".join(printed))
+            text = wording.format(text="; ".join(printed).replace(".; ", ". "))
         elif last.status == "declined":
             text = phrases.NOTHING_TO_CHECK
         elif last.source == "barcode" and last.value and status == "answered":

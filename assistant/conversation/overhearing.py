@@ -47,7 +47,9 @@ def hear(state: State, heard: m.Heard) -> None:
                 _take(state, text, meaning)
         elif called or _is_for_us(state, text, meaning):
             doubted = not called and attention.in_company(state.now)
-            if doubted and meaning.command and meaning.command.lasting:
+            if heard.clipped and not meaning.exact:  # the lost words may be "for a child"
+                state.say(m.Say(phrases.MISSED_THE_START))
+            elif doubted and meaning.command and meaning.command.lasting:
                 dispatch.ask_first(state, text, meaning.command)
             else:
                 _take(state, text, meaning)

@@ -108,6 +108,8 @@ class Heard(Event):
     """Nearly all of it came while our own voice was sounding."""
     gap: float = math.inf
     """The seconds of silence before it."""
+    clipped: bool = False
+    """It began while we spoke and could not listen."""
 
 
 class StopKey(Event):

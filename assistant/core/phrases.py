@@ -267,6 +267,7 @@ NOTHING_ASKED = 'I\'m not waiting for a yes or a no. For a button, say "press" a
 NOT_QUITTING = "Carrying on."
 GOODBYE = "Goodbye."
 NOTHING_TO_REPEAT = "I haven't answered anything yet."
+MISSED_THE_START = "I missed the start of that. Please say it again."
 NOT_UNDERSTOOD = "I didn't catch that. Please say it again."
 NOTHING_HEARD = "I didn't hear anything."
 YOU_SAID = "You said: {text}"

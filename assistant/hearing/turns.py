@@ -26,6 +26,8 @@ from model.core.errors import Cancelled
 
 CLEAR_OF_US = 5
 """With fewer blocks of voice after our own has died away, a turn may be nothing but its echo."""
+MISSED_BLOCKS, SAME_BREATH = 6, 0.3
+"""A turn has lost its start, if it begins so many seconds after so much voice went unheard."""
 
 
 class Speech(Protocol):
@@ -71,6 +73,7 @@ class Turns:
         self._attempt: _Attempt | None = None
         self._began = self._last_voice = self._gap = -math.inf
         self._clear, self._over_us, self._on_a_clean_line = 0, False, False
+        self._unheard, self._missed_at = 0, -math.inf
         self.names: Sequence[str] = ()
         """From the print in view."""
 
@@ -93,7 +96,11 @@ class Turns:
             voice = 0.0
         if own_voice:
             self._canceller.note(voice > SPEECH)
-        if ours and not self._canceller.works:
+        deaf = ours and not self._canceller.works
+        self._unheard = self._unheard + 1 if deaf and voice > SPEECH else 0
+        if self._unheard >= MISSED_BLOCKS:
+            self._missed_at = block.time
+        if deaf:
             self.end()
         else:
             self._follow(samples, voice, block.time, ours)
@@ -133,7 +140,8 @@ class Turns:
             ours = self._speech.playback.words(self._began - LONGEST_ECHO, self._last_voice)
             if self._on_a_clean_line and attempt.over_us:  # our own "stop" must not hide the user's
                 ours = re.sub(r"(?i)\bstop\w*", "", ours)
-            self._work.put(partial(self._report, attempt, ours, self._gap))
+            clipped = self._began - self._missed_at < SAME_BREATH
+            self._work.put(partial(self._report, attempt, ours, self._gap, clipped))
 
     def _begin(self, samples: np.ndarray) -> _Attempt:
         attempt = _Attempt(samples, self._over_us and self._clear < CLEAR_OF_US)
@@ -151,10 +159,10 @@ class Turns:
             console.debug(error)
             self._post(Fault(phrases.FAILED))
 
-    def _report(self, attempt: _Attempt, ours: str, gap: float) -> None:
+    def _report(self, attempt: _Attempt, ours: str, gap: float, clipped: bool) -> None:
         text, over_us = attempt.text, attempt.over_us
         echo = over_us if text is None else bool(ours) and is_echo(text, ours, over_us)
-        self._post(Heard("" if echo else text, over_us, gap))
+        self._post(Heard("" if echo else text, over_us, gap, clipped))
 
     def _drop_attempt(self) -> None:
         if self._attempt:

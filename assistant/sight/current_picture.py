@@ -30,6 +30,8 @@ from model.perception.perceiver import closest_look, read_scene
 
 SETTLE_SECONDS = 1.5
 FIRST_FRAME_SECONDS, REUSE_SECONDS = 5.0, 60.0
+CAMERA_LAG = 0.4
+"""The newest frame can be this many seconds behind what is in front of the camera."""
 PAGE_LINES = 8
 QUICK_LINES = 10
 """So few are read again in place, which is much quicker than reading the whole frame."""
@@ -159,8 +161,12 @@ class CurrentPicture:
     def take_prepared(self) -> Scene | None:
         """Once, and only if the view has not moved since."""
         prepared, self.prepared = self.prepared, False
-        unmoved = self._frames.steady and self._frames.still_since < self.taken_at
-        return self._scene if prepared and unmoved and not self.held else None
+        return self._scene if prepared and self.is_unmoved else None
+
+    @property
+    def is_unmoved(self) -> bool:
+        """Whether the camera's view has stayed put since the last Scene was taken from it."""
+        return self._frames.steady and self._frames.still_since < self.taken_at and not self.held
 
     @property
     def last_read(self) -> Scene | None:
@@ -196,6 +202,7 @@ class CurrentPicture:
     def _in_view(self, answer: Answer, scene: Scene, check: CancelCheck) -> bool:
         if not (answer := replace(answer, evidence=_printed(answer))).evidence:
             return True
+        time.sleep(max(self.taken_at + CAMERA_LAG - time.monotonic(), 0))
         if self._clearer and self._clearer[0] is not scene is self._clearer[1]:
             # One frame is too poor for this print, so the first reading's largest lines stand in.
             first, _, since = self._clearer

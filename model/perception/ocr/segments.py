@@ -17,6 +17,8 @@ VERSION = 1
 STRIDE, USUAL_HEIGHT = 8, 36
 SCALE_STEP, LEAST = 0.6, 0.4
 BEST_HEIGHTS, MOST_NUMBERS = (36, 52), 6
+DOUBTED = 0.55
+"""The chance of a point that is said, but never as sure."""
 PRIOR = -3
 """Added to the first output, as few cells hold a digit."""
 THERE, POINT, COLON, MINUS = range(4)
@@ -84,7 +86,16 @@ def _distinct(digits: list[_Digit]) -> list[_Digit]:
     for one in sorted(digits, key=merit, reverse=True):
         if not any(_overlap(one, other) for other in kept):
             kept.append(one)
-    return kept
+    return [_with_point_weighed(one, digits) for one in kept]
+
+
+def _with_point_weighed(digit: _Digit, digits: list[_Digit]) -> _Digit:
+    """A point that most looks at its digit missed may be noise, so it is kept only as a doubt."""
+    seen = [one.chances[POINT] > 0.5 for one in digits if _overlap(digit, one)]
+    chances = digit.chances.copy()
+    if np.mean(seen) < 0.5:
+        chances[POINT] = min(chances[POINT], DOUBTED)
+    return digit._replace(chances=chances)
 
 
 def _digits(image: Pixels, scale: float) -> Iterator[_Digit]:

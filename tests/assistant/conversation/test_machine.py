@@ -167,6 +167,12 @@ def test_a_voice_pauses_speech_which_goes_on_unless_something_was_asked():
     assert actions.index(m.StopSpeech()) < actions.index(m.PauseSpeech(False))
 
 
+def test_a_question_that_lost_its_start_is_asked_for_again_and_a_command_is_obeyed():
+    talk = Talk().hear("What is the dose?", clipped=True)
+    assert not talk.jobs and talk.said == [phrases.MISSED_THE_START]
+    assert Talk().hear("read everything", clipped=True).jobs
+
+
 def test_what_may_be_left_of_our_own_voice_is_never_a_question():
     assert not Talk().hear("What is the dose?", over_us=True).jobs
 

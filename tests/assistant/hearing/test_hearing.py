@@ -1,5 +1,6 @@
 import functools
 import json
+import queue
 import shutil
 import subprocess
 import threading
@@ -14,6 +15,7 @@ from assistant.conversation.commands import COMMANDS, EXPECTED_WORDS
 from assistant.conversation.grammar import is_filler, parse_command
 from assistant.conversation.meaning import Interpreter
 from assistant.core.settings import Settings
+from assistant.devices.microphone import BLOCK, AudioBlock
 from assistant.devices.playback import Playback
 from assistant.hearing import vosk_models
 from assistant.hearing.listener import Listener
@@ -153,6 +155,21 @@ def test_a_long_pause_in_the_middle_of_a_question_does_not_cut_it_short(pulse, m
         pulse.play_samples(sound)
         wait_until(lambda: len(events) == 2)
     assert "name" in events[1].text and "receipt" in events[1].text
+
+
+@pytest.mark.parametrize(("we_end", "clipped"), [(0.8, False), (2.0, True)])
+def test_a_turn_that_began_while_we_could_not_listen_is_known(person, we_end, clipped):
+    sound = np.pad(person("Tell me how much a small child can have"), (16000, 40000))
+    speech = SimpleNamespace(
+        playback=Playback(), was_audible=lambda t: t < we_end, reader_was_audible=lambda _: False
+    )
+    events = queue.Queue()
+    turns = Turns(SimpleNamespace(transcribe=lambda *_: "can have"), speech, events.put)
+    threading.Thread(target=turns.recognise, daemon=True).start()
+    for at in range(0, len(sound) - BLOCK, BLOCK):
+        turns.feed(AudioBlock(np.float32(sound[at : at + BLOCK]), at / 16000), Settings())
+    _, heard = events.get(timeout=60), events.get(timeout=60)
+    assert (heard.text, heard.clipped) == ("can have", clipped)
 
 
 def test_the_words_of_questions_are_favoured_and_no_medicine_is(transcribe, person):

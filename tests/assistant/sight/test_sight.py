@@ -1,4 +1,5 @@
 import threading
+from itertools import chain, repeat
 from unittest.mock import Mock
 
 import cv2
@@ -168,6 +169,13 @@ class TestLookAlikeBottles:
         jobs = Jobs(models, subject := CurrentPicture(hand, models), hand, Mock(), print)
         subject.prepare(never_cancelled)
         hand.lines = LOOK_ALIKES[0]
+        done = jobs.do(Job(1, "question", "What's the dose?"), never_cancelled)
+        assert done.answer.text == 'For "Velmarin", it says "Take 3 tablets a day."'
+
+    def test_print_that_changed_as_it_was_asked_about_is_answered_as_it_is_now(self, models):
+        hand = Hand(LOOK_ALIKES[0])
+        hand.sharpest = Mock(side_effect=chain([Hand(BOTTLE).newest()], repeat(hand.newest())))
+        jobs = Jobs(models, CurrentPicture(hand, models), hand, Mock(), print)
         done = jobs.do(Job(1, "question", "What's the dose?"), never_cancelled)
         assert done.answer.text == 'For "Velmarin", it says "Take 3 tablets a day."'
 

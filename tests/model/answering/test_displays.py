@@ -5,6 +5,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from model import answering
+from model.perception.ocr import segments
+from model.perception.ocr.marks import SEEN_ONCE
 from model.perception.perceiver import read_scene
 from tests.support.displays import display
 from tests.support.pictures import MEDICINE, RECEIPT
@@ -33,6 +35,18 @@ def test_a_reading_keeps_its_sign_point_unit_and_label(models, picture, question
     scene = read_scene(models, display(**picture))
     assert said in answering.answer(models, scene, question).text
     assert said in answering.describe(models, scene).text
+
+
+@pytest.mark.parametrize(("looks", "sure"), [((0.02, 0, 0.85, 0), False), ((1, 1, 0.05, 1), True)])
+def test_a_point_that_most_looks_miss_is_never_sure(looks, sure):
+    def digit(x, value, point):
+        chances = np.zeros(segments.DIGITS.stop)
+        chances[segments.POINT], chances[segments.DIGITS.start + value] = point, 1
+        return segments._Digit(x, 50, 40, 1, chances)
+
+    seen = [*(digit(20, 9, point) for point in looks), digit(50, 8, 0)]
+    reading = segments._number(sorted(segments._distinct(seen))).reading
+    assert reading.text == "9.8" and (min(reading.confidences) > SEEN_ONCE) == sure
 
 
 def test_a_blank_display_is_not_answered_with_its_label(models):
