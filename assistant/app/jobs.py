@@ -103,23 +103,22 @@ class Jobs:
     def prepare(self, check: CancelCheck) -> None:
         """Checks or reads the view while the user is still talking."""
         if self._mode is None and (scene := self._picture.prepare(check)):
-            self._work_ahead(scene, check)
+            work_ahead(self._models, self._to_ask(scene, check), check)
 
     def use_idle_time(self, check: CancelCheck) -> None:
         scene = self._picture.last_read
         if self._mode or not scene or scene.quality.flaw:
             return
-        scene = self._work_ahead(scene, check)
+        scene = self._to_ask(scene, check)
+        work_ahead(self._models, scene, check)
         if may_hold_more(scene):  # only dates and unclear print need the rest, so it comes last
             looked_closer(self._models, scene, check)
             if self._watcher.bursts_smoothly:
                 looked_closer(self._models, self._picture.clearer(scene, check), check)
 
-    def _work_ahead(self, scene: Scene, check: CancelCheck) -> Scene:
-        """On the Scene that a question would be put to."""
-        scene = self._picture.clearer(scene, check) if scene.too_small else scene
-        work_ahead(self._models, scene, check)
-        return scene
+    def _to_ask(self, scene: Scene, check: CancelCheck) -> Scene:
+        """The Scene that a question is put to, and so the one to work ahead on."""
+        return self._picture.clearer(scene, check) if scene.too_small else scene
 
     def _obey(self, job: Job, order: Order, check: CancelCheck) -> Answer:
         """The view is needed only for "forget that", if no thing has just been named."""
@@ -151,7 +150,7 @@ class Jobs:
 
     def _reply(self, job: Job, scene: Scene, check: CancelCheck) -> Answer | None:
         if job.kind == "question":
-            scene = self._picture.clearer(scene, check) if scene.too_small else scene
+            scene = self._to_ask(scene, check)
             answer: Answer | None = self._answer(job, scene, check)
             if answer and not (self._heard or self._mode) and self._may_read_better(job, answer):
                 first, scene = scene, self._picture.clearer(scene, check)

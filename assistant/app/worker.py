@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from assistant.app.jobs import Jobs
 from assistant.core import console, phrases
@@ -55,17 +54,14 @@ class Worker:
                 self._preparing &= not preparing
             with suppress(Cancelled):
                 if job:
-                    self._post(self._outcome(job, _cancel_check(cancelled)))
+                    self._post(self._outcome(job, _cancel_check(cancelled.is_set)))
                     self.has_worked.set()
                 elif preparing:
-                    _unasked(self._jobs.prepare, _cancel_check(cancelled))
+                    _unasked(self._jobs.prepare, _cancel_check(cancelled.is_set))
                 elif not self._closed:
-                    _unasked(self._jobs.use_idle_time, partial(self._give_way, cancelled))
+                    check = _cancel_check(cancelled.is_set, lambda: self._preparing)
+                    _unasked(self._jobs.use_idle_time, check)
             timeout = IDLE_SECONDS if job else None
-
-    def _give_way(self, cancelled: threading.Event) -> None:
-        if cancelled.is_set() or self._preparing:
-            raise Cancelled
 
     def _outcome(self, job: Job, check: CancelCheck) -> JobDone | JobFailed:
         started = time.perf_counter()
@@ -96,9 +92,9 @@ def _unasked(work: Callable[[CancelCheck], None], check: CancelCheck) -> None:
         console.debug(error)
 
 
-def _cancel_check(cancelled: threading.Event) -> CancelCheck:
+def _cancel_check(*reasons: Callable[[], bool]) -> CancelCheck:
     def check() -> None:
-        if cancelled.is_set():
+        if any(holds() for holds in reasons):
             raise Cancelled
 
     return check
